@@ -1,0 +1,15 @@
+//! What every other crate stands on: handles, interned names, source positions and diagnostics.
+//!
+//! Nothing here knows a shading language, and nothing here does I/O.
+
+mod diagnostic;
+mod handle;
+mod name;
+mod source;
+mod span;
+
+pub use diagnostic::{Code, Diagnostic, Diagnostics, Fix, Label, Severity};
+pub use handle::{Arena, Handle, Interner};
+pub use name::{Name, Names};
+pub use source::SourceMap;
+pub use span::Span;

@@ -1,0 +1,103 @@
+//! The exact language that one unit is written in, and what it is compiled for.
+
+use glasswing_base::Span;
+
+use crate::{Behavior, Extension, Extensions, Stage};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    /// GLSL and ESSL.
+    Glsl,
+    Hlsl,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Profile {
+    /// Desktop GLSL before 1.50, which had no profiles.
+    None,
+    Core,
+    Compatibility,
+    Es,
+}
+
+/// The API that will run the module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Client {
+    /// Vulkan 1.`minor`.
+    Vulkan {
+        minor: u8,
+    },
+    OpenGl,
+}
+
+/// SPIR-V 1.`self.0`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SpirvVersion(pub u8);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Target {
+    pub client: Client,
+    pub spirv: SpirvVersion,
+    /// glslang's `-R`: loose uniforms and atomic counters are gathered into blocks.
+    pub relaxed: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Dialect {
+    pub language: Language,
+    pub stage: Stage,
+    /// As in `#version`: 100, 310, 460.
+    pub version: u16,
+    pub profile: Profile,
+    /// `None` when a shader is only checked, under OpenGL's rules for source text.
+    pub target: Option<Target>,
+    pub extensions: Extensions,
+    /// Some errors are only warnings, such as the use of an extension that was not enabled.
+    pub relaxed_errors: bool,
+    /// The `#version` line, for fixes. It is empty, at the start of the file, if there is none.
+    pub version_span: Span,
+}
+
+impl Dialect {
+    pub fn new(language: Language, stage: Stage, version: u16, profile: Profile, target: Option<Target>) -> Self {
+        let extensions = Extensions::default();
+        Self { language, stage, version, profile, target, extensions, relaxed_errors: false, version_span: Span::NONE }
+    }
+
+    pub fn is_es(&self) -> bool {
+        self.profile == Profile::Es
+    }
+
+    pub fn is_hlsl(&self) -> bool {
+        self.language == Language::Hlsl
+    }
+
+    pub fn is_spirv(&self) -> bool {
+        self.target.is_some()
+    }
+
+    pub fn is_vulkan(&self) -> bool {
+        matches!(self.target, Some(Target { client: Client::Vulkan { .. }, .. }))
+    }
+
+    pub fn is_relaxed_vulkan(&self) -> bool {
+        self.is_vulkan() && self.target.is_some_and(|target| target.relaxed)
+    }
+
+    pub fn spirv_at_least(&self, minor: u8) -> bool {
+        self.target.is_some_and(|target| target.spirv.0 >= minor)
+    }
+
+    /// Whether the version is at least `desktop`, or at least `es` for ESSL.
+    pub fn at_least(&self, desktop: u16, es: u16) -> bool {
+        self.version >= if self.is_es() { es } else { desktop }
+    }
+
+    pub fn has(&self, extension: Extension) -> bool {
+        self.extensions.behavior(extension) != Behavior::Disable
+    }
+
+    pub fn has_any(&self, extensions: &[Extension]) -> bool {
+        extensions.iter().any(|&extension| self.has(extension))
+    }
+}

@@ -1,0 +1,22 @@
+//! What the languages offer: stages, versions, extensions, the gates that tie features to them, and limits.
+
+mod dialect;
+mod extension;
+mod gate;
+mod stage;
+
+pub use dialect::{Client, Dialect, Language, Profile, SpirvVersion, Target};
+pub use extension::{Behavior, Extension, Extensions};
+pub use gate::{Feature, Gate};
+pub use stage::{Stage, Stages};
+
+/// The codes of this crate's diagnostics.
+pub mod code {
+    glasswing_base::codes! {
+        NEEDS_VERSION = "E0201", "a feature needs another version or an extension";
+        WRONG_STAGE = "E0202", "a feature does not exist in this stage";
+        WRONG_TARGET = "E0203", "a feature does not exist for this target API";
+        REMOVED = "E0204", "a feature was removed from this version of the language";
+        EXTENSION_USED = "W0201", "a feature of an extension set to `warn` is used";
+    }
+}
