@@ -11,5 +11,5 @@ mod span;
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Fix, Label, Severity};
 pub use handle::{Arena, Handle, Interner};
 pub use name::{Name, Names};
-pub use source::SourceMap;
+pub use source::{FileId, FileKind, Location, Place, SourceFile, SourceMap};
 pub use span::Span;

@@ -23,4 +23,9 @@ impl Span {
     pub const fn to(self, last: Span) -> Span {
         Span { start: self.start, end: last.end }
     }
+
+    /// The same span after [`SourceMap::append`](crate::SourceMap::append) moved its unit by `shift`.
+    pub const fn shifted(self, shift: u32) -> Span {
+        if self.is_none() { self } else { Span { start: self.start + shift, end: self.end + shift } }
+    }
 }

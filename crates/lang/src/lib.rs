@@ -3,11 +3,13 @@
 mod dialect;
 mod extension;
 mod gate;
+mod limits;
 mod stage;
 
 pub use dialect::{Client, Dialect, Language, Profile, SpirvVersion, Target};
 pub use extension::{Behavior, Extension, Extensions};
 pub use gate::{Feature, Gate};
+pub use limits::{Limit, Limits};
 pub use stage::{Stage, Stages};
 
 /// The codes of this crate's diagnostics.
