@@ -1,0 +1,27 @@
+//! The typed tree that front ends build, the linker merges and the emitter reads.
+//!
+//! A [`Unit`] owns every arena. Nodes are never shared, because qualifiers belong to each use.
+
+mod built_in;
+mod intrinsics;
+mod layout_qualifier;
+mod modes;
+mod node;
+mod op;
+mod qualifier;
+mod symbol;
+mod types;
+mod unit;
+mod value;
+
+pub use built_in::BuiltIn;
+pub use intrinsics::*;
+pub use layout_qualifier::*;
+pub use modes::*;
+pub use node::*;
+pub use op::*;
+pub use qualifier::*;
+pub use symbol::*;
+pub use types::*;
+pub use unit::Unit;
+pub use value::{Value, Values};

@@ -1,0 +1,214 @@
+//! One compiled source text, or several merged by the linker.
+
+use std::ops::{Index, IndexMut};
+
+use glasswing_base::{Arena, Name, Names, SourceMap, Span};
+use glasswing_lang::Dialect;
+use smallvec::SmallVec;
+
+use crate::{
+    Function, FunctionId, Layout, LayoutId, Loop, LoopId, Modes, Node, NodeId, NodeKind, NodeList, Precision,
+    Qualifiers, SpirvDecorationsId, SpirvEnumerant, Type, Types, Value, Values, Variable, VariableId,
+};
+
+/// `unit[node]` gives a node.
+#[derive(Clone, Debug)]
+pub struct Unit {
+    pub dialect: Dialect,
+    pub names: Names,
+    pub sources: SourceMap,
+    pub types: Types,
+    pub nodes: Arena<NodeId, Node>,
+    pub lists: Vec<NodeId>,
+    pub values: Vec<Value>,
+    pub loops: Arena<LoopId, Loop>,
+    /// Never change one in place, as qualifiers share them: use [`Unit::edit_layout`].
+    pub layouts: Arena<LayoutId, Layout>,
+    pub spirv_decorations: Arena<SpirvDecorationsId, Vec<SpirvEnumerant>>,
+    pub variables: Arena<VariableId, Variable>,
+    pub functions: Arena<FunctionId, Function>,
+    /// Function definitions and the sequences that initialize globals, in source order.
+    pub items: Vec<NodeId>,
+    /// The global variables in the order of their declaration: the dump's "Linker Objects".
+    pub globals: Vec<VariableId>,
+    /// The functions that initializers of globals call.
+    pub global_calls: Vec<(FunctionId, Span)>,
+    /// The entry point's function, if this unit defines it. It bears the name that the module gives it.
+    pub entry_point: Option<FunctionId>,
+    /// The name that the entry point has or should have.
+    pub entry_point_name: Name,
+    pub modes: Modes,
+}
+
+impl Unit {
+    pub fn new(dialect: Dialect, mut names: Names, sources: SourceMap) -> Unit {
+        Unit {
+            dialect,
+            entry_point_name: names.intern("main"),
+            names,
+            sources,
+            types: Types::default(),
+            nodes: Arena::default(),
+            lists: Vec::new(),
+            values: Vec::new(),
+            loops: Arena::default(),
+            layouts: Arena::default(),
+            spirv_decorations: Arena::default(),
+            variables: Arena::default(),
+            functions: Arena::default(),
+            items: Vec::new(),
+            globals: Vec::new(),
+            global_calls: Vec::new(),
+            entry_point: None,
+            modes: Modes::default(),
+        }
+    }
+
+    #[inline]
+    pub fn add(&mut self, kind: NodeKind, ty: Type, qualifiers: Qualifiers, span: Span) -> NodeId {
+        self.nodes.push(Node { kind, ty, qualifiers, span, operation_precision: Precision::None })
+    }
+
+    pub fn add_statement(&mut self, kind: NodeKind, span: Span) -> NodeId {
+        self.add(kind, Type::VOID, Qualifiers::TEMPORARY, span)
+    }
+
+    pub fn add_error(&mut self, span: Span) -> NodeId {
+        self.add(NodeKind::Error, Type::ERROR, Qualifiers::TEMPORARY, span)
+    }
+
+    pub fn add_symbol(&mut self, variable: VariableId, span: Span) -> NodeId {
+        let Variable { ty, qualifiers, .. } = self.variables[variable];
+        self.add(NodeKind::Symbol(variable), ty, qualifiers, span)
+    }
+
+    pub fn add_constant(&mut self, values: &[Value], ty: Type, span: Span) -> NodeId {
+        let values = self.add_values(values);
+        self.add(NodeKind::Constant(values), ty, Qualifiers::CONST, span)
+    }
+
+    pub fn add_list(&mut self, nodes: &[NodeId]) -> NodeList {
+        let start = self.lists.len() as u32;
+        self.lists.extend_from_slice(nodes);
+        NodeList { start, len: nodes.len() as u32 }
+    }
+
+    pub fn add_values(&mut self, values: &[Value]) -> Values {
+        let start = self.values.len() as u32;
+        self.values.extend_from_slice(values);
+        Values { start, len: values.len() as u32 }
+    }
+
+    #[inline]
+    pub fn list(&self, list: NodeList) -> &[NodeId] {
+        &self.lists[list.start as usize..][..list.len as usize]
+    }
+
+    #[inline]
+    pub fn values(&self, values: Values) -> &[Value] {
+        &self.values[values.start as usize..][..values.len as usize]
+    }
+
+    /// The components of a constant node.
+    #[inline]
+    pub fn constant(&self, node: NodeId) -> Option<&[Value]> {
+        if let NodeKind::Constant(values) = self[node].kind { Some(self.values(values)) } else { None }
+    }
+
+    /// The value of a constant node that is one integer.
+    pub fn constant_int(&self, node: NodeId) -> Option<i64> {
+        match self.constant(node)? {
+            [value @ (Value::Int(_) | Value::Uint(_))] => Some(value.as_i64()),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn layout(&self, qualifiers: Qualifiers) -> &Layout {
+        qualifiers.layout.map_or(&Layout::NONE, |id| &self.layouts[id])
+    }
+
+    /// `qualifiers` with `layout` in place of its own.
+    #[must_use]
+    pub fn with_layout(&mut self, qualifiers: Qualifiers, layout: &Layout) -> Qualifiers {
+        Qualifiers { layout: (*layout != Layout::NONE).then(|| self.layouts.push(*layout)), ..qualifiers }
+    }
+
+    /// `qualifiers` with a changed copy of its layout.
+    #[must_use]
+    pub fn edit_layout(&mut self, qualifiers: Qualifiers, edit: impl FnOnce(&mut Layout)) -> Qualifiers {
+        let mut layout = *self.layout(qualifiers);
+        edit(&mut layout);
+        self.with_layout(qualifiers, &layout)
+    }
+
+    /// The children of a node, in the order of the dump. A function's child is its body.
+    pub fn children(&self, node: NodeId) -> SmallVec<[NodeId; 4]> {
+        let some = |nodes: &[Option<NodeId>]| nodes.iter().flatten().copied().collect();
+        match self[node].kind {
+            NodeKind::Error | NodeKind::Constant(_) | NodeKind::Symbol(_) | NodeKind::FunctionName(_) => some(&[]),
+            NodeKind::Unary { operand: only, .. }
+            | NodeKind::Member { base: only, .. }
+            | NodeKind::Swizzle { base: only, .. } => some(&[Some(only)]),
+            NodeKind::Binary { left, right, .. } | NodeKind::Switch { selector: left, body: right, .. } => {
+                some(&[Some(left), Some(right)])
+            }
+            NodeKind::Operation { arguments: list, .. }
+            | NodeKind::Call { arguments: list, .. }
+            | NodeKind::Sequence { statements: list, .. } => self.list(list).into(),
+            NodeKind::Select { condition, then, otherwise, .. } => some(&[Some(condition), then, otherwise]),
+            NodeKind::Declaration { initializer: only, .. } | NodeKind::Branch { value: only, .. } => some(&[only]),
+            NodeKind::Loop(id) => some(&[self.loops[id].condition, self.loops[id].body, self.loops[id].step]),
+            NodeKind::Function(function) => some(&[self.functions[function].body]),
+        }
+    }
+
+    /// Visits `root` and everything below it, parents first, without recursion.
+    pub fn walk(&self, root: NodeId, mut visit: impl FnMut(NodeId)) {
+        let mut pending = vec![root];
+        while let Some(node) = pending.pop() {
+            visit(node);
+            pending.extend(self.children(node).into_iter().rev());
+        }
+    }
+
+    /// What an index, a member selection or a swizzle applies to.
+    #[inline]
+    pub fn accessed(&self, node: NodeId) -> Option<NodeId> {
+        use crate::Op::{IndexDirect, IndexIndirect};
+        match self[node].kind {
+            NodeKind::Member { base, .. } | NodeKind::Swizzle { base, .. } => Some(base),
+            NodeKind::Binary { op: IndexDirect | IndexIndirect, left, .. } => Some(left),
+            _ => None,
+        }
+    }
+
+    /// Where a chain of indexing, member selection and swizzles begins.
+    pub fn access_root(&self, mut node: NodeId) -> NodeId {
+        while let Some(base) = self.accessed(node) {
+            node = base;
+        }
+        node
+    }
+
+    /// The variable that a chain of indexing, member selection and swizzles begins with.
+    pub fn root_variable(&self, node: NodeId) -> Option<VariableId> {
+        if let NodeKind::Symbol(variable) = self[self.access_root(node)].kind { Some(variable) } else { None }
+    }
+}
+
+impl Index<NodeId> for Unit {
+    type Output = Node;
+
+    #[inline]
+    fn index(&self, node: NodeId) -> &Node {
+        &self.nodes[node]
+    }
+}
+
+impl IndexMut<NodeId> for Unit {
+    #[inline]
+    fn index_mut(&mut self, node: NodeId) -> &mut Node {
+        &mut self.nodes[node]
+    }
+}
