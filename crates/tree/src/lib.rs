@@ -4,6 +4,7 @@
 
 mod built_in;
 mod intrinsics;
+pub mod layout;
 mod layout_qualifier;
 mod modes;
 mod node;

@@ -1,0 +1,261 @@
+//! Where things lie: bytes in a block, interface locations, and bytes of transform feedback.
+//!
+//! Each structure is measured once a question, so nesting costs linear time. All sums saturate.
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    Family, Flags, MatrixOrder, Member, ModeFlags, Packing, Qualifiers, Scalar, StructId, Type, TypeKind, Unit,
+};
+
+/// The room that a type takes in a block, in bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Extent {
+    /// An array of unknown size counts one element.
+    pub size: u32,
+    pub alignment: u32,
+    /// Between the elements of an array, or the columns or rows of a matrix; otherwise 0.
+    pub stride: u32,
+}
+
+/// The size of a `vec4`, to which std140 aligns arrays and structures.
+const REGISTER: u32 = 16;
+
+/// The next multiple of `alignment`. It saturates.
+pub fn round_up(value: u32, alignment: u32) -> u32 {
+    value.checked_next_multiple_of(alignment.max(1)).unwrap_or(u32::MAX)
+}
+
+/// Measures one type. `shared` and `packed` count as std140. For many questions, keep a [`Ruler`].
+pub fn measure(unit: &Unit, ty: Type, packing: Packing, row_major: bool) -> Extent {
+    Ruler::default().measure(unit, ty, packing, row_major)
+}
+
+/// The offset of each member of a structure or block. An `offset` in a member's layout is kept.
+pub fn member_offsets(unit: &Unit, id: StructId, packing: Packing, row_major: bool) -> Vec<u32> {
+    Ruler::default().member_offsets(unit, id, packing, row_major)
+}
+
+/// Whether matrices under `qualifiers` are stored by rows, given the order of what encloses them.
+pub fn is_row_major(unit: &Unit, qualifiers: Qualifiers, inherited: bool) -> bool {
+    unit.layout(qualifiers).matrix.map_or(inherited, |order| order == MatrixOrder::RowMajor)
+}
+
+/// Measures types of one unit, and remembers its structures.
+#[derive(Debug, Default)]
+pub struct Ruler {
+    structs: FxHashMap<(StructId, Packing, bool), Extent>,
+}
+
+impl Ruler {
+    pub fn measure(&mut self, unit: &Unit, ty: Type, packing: Packing, row_major: bool) -> Extent {
+        match unit.types.kind(ty) {
+            TypeKind::Scalar(scalar) => vector(scalar, 1, packing),
+            TypeKind::Vector(scalar, size) => vector(scalar, size, packing),
+            TypeKind::Matrix { scalar, columns, rows } if row_major => {
+                repeated(vector(scalar, columns, packing), rows, packing)
+            }
+            TypeKind::Matrix { scalar, columns, rows } => repeated(vector(scalar, rows, packing), columns, packing),
+            TypeKind::Array(element, size) => {
+                repeated(self.measure(unit, element, packing, row_major), size.value().unwrap_or(1), packing)
+            }
+            TypeKind::Struct(id) => self.structure(unit, id, packing, row_major),
+            TypeKind::Reference(_) | TypeKind::Sampler(_) => vector(Scalar::Uint64, 1, packing),
+            TypeKind::Parametric(id) => {
+                let parametric = unit.types.parameters(id);
+                let is_vector = matches!(parametric.family, Family::LongVector | Family::CooperativeVector);
+                let count = if is_vector { unit.types.component_count(ty) } else { 1 };
+                vector(parametric.component.component().unwrap_or(Scalar::Uint), count, packing)
+            }
+            _ => vector(Scalar::Uint, 1, packing),
+        }
+    }
+
+    pub fn member_offsets(&mut self, unit: &Unit, id: StructId, packing: Packing, row_major: bool) -> Vec<u32> {
+        let mut end = 0;
+        let place = |member| self.place(unit, id, member, packing, row_major, &mut end);
+        unit.types.structs[id].members.iter().map(place).collect()
+    }
+
+    /// The offset of `member` of `owner`, when the members before it reach to `end`. Moves `end` past it.
+    pub fn place(
+        &mut self,
+        unit: &Unit,
+        owner: StructId,
+        member: &Member,
+        packing: Packing,
+        row_major: bool,
+        end: &mut u32,
+    ) -> u32 {
+        let row_major = is_row_major(unit, member.qualifiers, row_major);
+        let mut extent = self.measure(unit, member.ty, packing, row_major);
+        let is_hlsl =
+            unit.modes.has(ModeFlags::HLSL_OFFSETS) && &unit.names[unit.types.structs[owner].name] != "$Global";
+        if is_hlsl {
+            extent = self.hlsl_extent(unit, member.ty, packing, row_major, extent);
+        }
+        let offset = unit.layout(member.qualifiers).offset.unwrap_or_else(|| {
+            let offset = round_up(*end, extent.alignment);
+            let straddles = member.ty.is_vector() && offset % REGISTER + extent.size.min(REGISTER) > REGISTER;
+            if straddles && packing != Packing::Scalar { round_up(offset, REGISTER) } else { offset }
+        });
+        *end = offset.saturating_add(extent.size);
+        offset
+    }
+
+    /// HLSL aligns a vector as its components, and lets the next member use the padding after an array or matrix.
+    fn hlsl_extent(&mut self, unit: &Unit, ty: Type, packing: Packing, row_major: bool, extent: Extent) -> Extent {
+        let inner = unit.types.innermost(ty);
+        let Some(bytes) = inner.component().map(bytes) else { return extent };
+        if ty.is_vector() {
+            return if bytes <= 4 { Extent { alignment: bytes, ..extent } } else { extent };
+        }
+        if ty.is_scalar() || packing != Packing::Std140 {
+            return extent;
+        }
+        let last = bytes * if row_major && inner.is_matrix() { inner.columns() } else { inner.rows() };
+        let stride = if inner.is_matrix() { self.measure(unit, inner, packing, row_major) } else { extent }.stride;
+        let padding = if ty == inner || !inner.is_matrix() { round_up(last, REGISTER) } else { stride } - last;
+        Extent { size: extent.size.saturating_sub(padding), ..extent }
+    }
+
+    fn structure(&mut self, unit: &Unit, id: StructId, packing: Packing, row_major: bool) -> Extent {
+        if let Some(&known) = self.structs.get(&(id, packing, row_major)) {
+            return known;
+        }
+        let (mut size, mut alignment) = (0u32, least_alignment(packing));
+        for member in &unit.types.structs[id].members {
+            let extent = self.measure(unit, member.ty, packing, is_row_major(unit, member.qualifiers, row_major));
+            alignment = alignment.max(extent.alignment);
+            let offset = unit.layout(member.qualifiers).offset.unwrap_or(round_up(size, extent.alignment));
+            size = size.max(offset.saturating_add(extent.size));
+        }
+        if packing != Packing::Scalar {
+            size = round_up(size, alignment);
+        }
+        let extent = Extent { size, alignment, stride: 0 };
+        self.structs.insert((id, packing, row_major), extent);
+        extent
+    }
+}
+
+fn bytes(scalar: Scalar) -> u32 {
+    scalar.bits().div_ceil(8)
+}
+
+/// What arrays, matrices and structures are aligned to at the least.
+fn least_alignment(packing: Packing) -> u32 {
+    if matches!(packing, Packing::Std430 | Packing::Scalar) { 1 } else { REGISTER }
+}
+
+fn vector(scalar: Scalar, count: u32, packing: Packing) -> Extent {
+    let aligned_count = if packing == Packing::Scalar { 1 } else { count.clamp(1, 4).next_power_of_two() };
+    Extent { size: bytes(scalar).saturating_mul(count), alignment: bytes(scalar) * aligned_count, stride: 0 }
+}
+
+fn repeated(element: Extent, count: u32, packing: Packing) -> Extent {
+    let alignment = element.alignment.max(least_alignment(packing));
+    let stride = round_up(element.size, alignment);
+    let last = if packing == Packing::Scalar { element.size } else { stride };
+    Extent { size: stride.saturating_mul(count.saturating_sub(1)).saturating_add(last), alignment, stride }
+}
+
+/// The locations that an input or output takes. An array of unknown size counts one element, and so does the
+/// outermost size of a per-view member. The caller removes a per-vertex outer size.
+pub fn location_count(unit: &Unit, ty: Type, is_vertex_input: bool) -> u32 {
+    locations(unit, ty, is_vertex_input, &mut FxHashMap::default())
+}
+
+fn locations(unit: &Unit, ty: Type, is_vertex_input: bool, known: &mut FxHashMap<StructId, u32>) -> u32 {
+    let inner = unit.types.innermost(ty);
+    let each = match unit.types.struct_id(inner) {
+        Some(id) => known.get(&id).copied().unwrap_or_else(|| {
+            let count = unit.types.structs[id].members.iter().fold(0u32, |sum, member| {
+                let view = unit.types.as_array(member.ty).filter(|_| member.qualifiers.has(Flags::PER_VIEW));
+                sum.saturating_add(locations(unit, view.map_or(member.ty, |view| view.0), is_vertex_input, known))
+            });
+            known.insert(id, count);
+            count
+        }),
+        None => {
+            let is_wide = inner.rows() > 2 && inner.component().is_some_and(|scalar| scalar.bits() == 64);
+            inner.columns() * if is_wide && !is_vertex_input { 2 } else { 1 }
+        }
+    };
+    each.saturating_mul(unit.types.element_count(ty))
+}
+
+/// The bytes that transform feedback captures of a type, and the size of its widest component.
+pub fn xfb_size(unit: &Unit, ty: Type) -> (u32, u32) {
+    captured(unit, ty, &mut FxHashMap::default())
+}
+
+fn captured(unit: &Unit, ty: Type, known: &mut FxHashMap<StructId, (u32, u32)>) -> (u32, u32) {
+    let inner = unit.types.innermost(ty);
+    let (size, alignment) = match unit.types.struct_id(inner) {
+        Some(id) => known.get(&id).copied().unwrap_or_else(|| {
+            let (mut end, mut widest) = (0u32, 1);
+            for member in &unit.types.structs[id].members {
+                let (size, alignment) = captured(unit, member.ty, known);
+                end = round_up(end, alignment).saturating_add(size);
+                widest = widest.max(alignment);
+            }
+            *known.entry(id).or_insert((round_up(end, widest), widest))
+        }),
+        None => {
+            let width = inner.component().map_or(4, bytes);
+            (width * inner.rows() * inner.columns(), width)
+        }
+    };
+    (size.saturating_mul(unit.types.element_count(ty)), alignment)
+}
+
+#[cfg(test)]
+mod tests {
+    use glasswing_base::{Name, Names, SourceMap, Span};
+    use glasswing_lang::{Dialect, Language, Profile, Stage};
+
+    use super::*;
+    use crate::Size;
+
+    fn unit() -> Unit {
+        let dialect = Dialect::new(Language::Glsl, Stage::Vertex, 450, Profile::Core, None);
+        Unit::new(dialect, Names::default(), SourceMap::default())
+    }
+
+    fn structure(unit: &mut Unit, types: &[Type]) -> (StructId, Type) {
+        let member = |&ty| Member { name: Name::EMPTY, ty, qualifiers: Qualifiers::TEMPORARY, span: Span::NONE };
+        let id = unit.types.add_struct(Name::EMPTY, types.iter().map(member).collect(), false, Span::NONE);
+        (id, unit.types.intern(TypeKind::Struct(id)))
+    }
+
+    #[test]
+    fn each_packing_places_members_by_its_rules() {
+        let mut unit = unit();
+        let floats = unit.types.array(Type::FLOAT, Size::Fixed(3));
+        let members =
+            [Type::FLOAT, Type::vector(Scalar::Float, 3), floats, Type::matrix(Scalar::Float, 2, 2), Type::INT];
+        let (id, _) = structure(&mut unit, &members);
+        assert_eq!(member_offsets(&unit, id, Packing::Std140, false), [0, 16, 32, 80, 112]);
+        assert_eq!(member_offsets(&unit, id, Packing::Std430, false), [0, 16, 28, 40, 56]);
+        assert_eq!(member_offsets(&unit, id, Packing::Scalar, false), [0, 4, 16, 28, 44]);
+    }
+
+    #[test]
+    fn wide_vectors_take_two_locations_and_align_captures() {
+        let mut unit = unit();
+        let (_, ty) = structure(&mut unit, &[Type::FLOAT, Type::matrix(Scalar::Double, 2, 3), Type::FLOAT]);
+        assert_eq!(location_count(&unit, ty, false), 6);
+        assert_eq!(location_count(&unit, ty, true), 4);
+        assert_eq!(xfb_size(&unit, ty), (64, 8));
+    }
+
+    #[test]
+    fn doubling_structures_saturate() {
+        let mut unit = unit();
+        let ty = (0..60).fold(Type::FLOAT, |ty, _| structure(&mut unit, &[ty, ty]).1);
+        assert_eq!(measure(&unit, ty, Packing::Std430, false).size, u32::MAX);
+        assert_eq!(location_count(&unit, ty, false), u32::MAX);
+        assert_eq!(xfb_size(&unit, ty).0, u32::MAX);
+    }
+}
