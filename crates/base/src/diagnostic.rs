@@ -101,6 +101,12 @@ impl Diagnostics {
         &mut self.list[index]
     }
 
+    /// Takes back all but the first `length` diagnostics, as after a reading that was only a trial.
+    pub fn truncate(&mut self, length: usize) {
+        let dropped = self.list.drain(length.min(self.list.len())..);
+        self.errors -= dropped.filter(|diagnostic| diagnostic.severity == Severity::Error).count();
+    }
+
     pub fn error_count(&self) -> usize {
         self.errors
     }

@@ -5,11 +5,13 @@
 mod diagnostic;
 mod handle;
 mod name;
+mod nearest;
 mod source;
 mod span;
 
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Fix, Label, Severity};
 pub use handle::{Arena, Handle, Interner};
 pub use name::{Name, Names};
+pub use nearest::nearest;
 pub use source::{FileId, FileKind, Location, Place, SourceFile, SourceMap};
 pub use span::Span;

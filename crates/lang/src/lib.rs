@@ -2,6 +2,7 @@
 
 mod dialect;
 mod extension;
+mod extension_rules;
 mod gate;
 mod limits;
 mod stage;

@@ -5,12 +5,37 @@ use glasswing_base::{Name, Span};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Token {
     pub kind: TokenKind,
+    pub(crate) flags: u8,
     pub span: Span,
     /// The value of a number, the index of a name or of a pragma. Read it through the methods.
     pub(crate) payload: u64,
 }
 
+const _: () = assert!(size_of::<Token>() == 24);
+
 impl Token {
+    /// White space comes before it.
+    pub(crate) const SPACE: u8 = 1;
+    /// It is the first on its line.
+    pub(crate) const LINE_START: u8 = 2;
+    /// It names a macro that was being expanded when it was read, so it never expands.
+    pub(crate) const INERT: u8 = 4;
+    /// It was made by the preprocessor, so the text at its span does not spell it.
+    pub(crate) const MADE: u8 = 8;
+
+    pub(crate) fn made(kind: TokenKind, span: Span, payload: u64) -> Token {
+        Token { kind, flags: Token::MADE, span, payload }
+    }
+
+    pub(crate) fn has(self, flag: u8) -> bool {
+        self.flags & flag != 0
+    }
+
+    /// The same token, with white space before it exactly if `other` has.
+    pub(crate) fn spaced_as(self, other: Token) -> Token {
+        Token { flags: self.flags & !Token::SPACE | other.flags & Token::SPACE, ..self }
+    }
+
     /// The text of an `Identifier`, or the contents of a `String` with its escapes resolved.
     pub fn name(self) -> Name {
         Name::at(self.payload as usize)
@@ -111,4 +136,23 @@ pub enum TokenKind {
     AmpersandEqual,
     BarEqual,
     CaretEqual,
+    /// Never reaches a parser.
+    Internal(Internal),
+}
+
+/// The tokens that only the preprocessor sees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Internal {
+    Hash,
+    HashHash,
+    /// A character that starts no token. The payload holds it.
+    Stray,
+    /// The end of a directive, or of a macro argument that is being expanded. It repeats.
+    Stop,
+    /// In a macro's body: the parameter whose index is the payload.
+    Parameter,
+    /// Follows the expansion of the macro whose index is the payload.
+    MacroEnd,
+    /// A directive that preprocessed text keeps. The payload is its index.
+    Echo,
 }

@@ -1,0 +1,115 @@
+//! `#if` and its kin.
+
+use glasswing_base::Span;
+
+use crate::{Context, Preprocessor, code};
+
+/// An `#if` that has not reached its `#endif`.
+pub(crate) struct Conditional {
+    span: Span,
+    /// No later group can be active: one has been, or the whole is inside an inactive group.
+    done: bool,
+    has_else: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Branch {
+    If,
+    IfDefined,
+    IfNotDefined,
+    ElseIf,
+    Else,
+    End,
+}
+
+impl Branch {
+    pub fn from_name(name: &str) -> Option<Branch> {
+        Some(match name {
+            "if" => Branch::If,
+            "ifdef" => Branch::IfDefined,
+            "ifndef" => Branch::IfNotDefined,
+            "elif" => Branch::ElseIf,
+            "else" => Branch::Else,
+            "endif" => Branch::End,
+            _ => return None,
+        })
+    }
+}
+
+impl Preprocessor<'_> {
+    /// Carries out a conditional directive in active text, and passes any inactive groups after it.
+    pub(crate) fn conditional(&mut self, branch: Branch, span: Span, cx: &mut Context<'_>) {
+        if self.branch(branch, span, cx) {
+            return;
+        }
+        let depth = self.conditionals.len();
+        while !self.halted {
+            let Some((name, span)) = self.lexer.skip_to_directive(cx) else {
+                return self.close_conditionals(cx);
+            };
+            match Branch::from_name(name) {
+                Some(Branch::If | Branch::IfDefined | Branch::IfNotDefined) => {
+                    self.conditionals.push(Conditional { span, done: true, has_else: false });
+                }
+                Some(branch) => {
+                    let outermost = self.conditionals.len() == depth;
+                    if self.branch(branch, span, cx) && outermost {
+                        return;
+                    }
+                    self.count_errors(span, cx);
+                }
+                None => {}
+            }
+        }
+    }
+
+    /// Gives whether the text after the directive is active, provided that the text around the conditional is.
+    fn branch(&mut self, branch: Branch, span: Span, cx: &mut Context<'_>) -> bool {
+        if matches!(branch, Branch::If | Branch::IfDefined | Branch::IfNotDefined) {
+            self.conditionals.push(Conditional { span, done: false, has_else: false });
+        }
+        let Some(open) = self.conditionals.last_mut() else {
+            cx.diagnostics.error(code::UNBALANCED, span, "there is no `#if` for this directive");
+            return true;
+        };
+        if open.has_else && branch != Branch::End {
+            let error = cx.diagnostics.error(code::UNBALANCED, span, "only `#endif` can follow `#else`");
+            error.label(open.span, "the conditional starts here");
+        }
+        open.has_else |= branch == Branch::Else;
+        let done = open.done;
+        let (directive, active) = match branch {
+            Branch::End => {
+                self.conditionals.pop();
+                self.expect_end("#endif", cx);
+                return true;
+            }
+            Branch::Else => ("#else", Some(!done)),
+            Branch::ElseIf if done => return false,
+            Branch::If | Branch::ElseIf => ("#if", self.evaluate(cx).map(|value| value != 0)),
+            Branch::IfDefined | Branch::IfNotDefined => {
+                let directive = if branch == Branch::IfDefined { "#ifdef" } else { "#ifndef" };
+                let defined = self.macro_name(directive, cx).map(|name| self.macros.find(name.name(), cx).is_some());
+                (directive, defined.map(|defined| defined == (branch == Branch::IfDefined)))
+            }
+        };
+        match active {
+            Some(_) => self.expect_end(directive, cx),
+            None => self.finish_line(cx),
+        }
+        // After a faulty condition the first group is read, as the likelier intent.
+        let active = active.unwrap_or(true);
+        if let Some(open) = self.conditionals.last_mut() {
+            open.done |= active;
+        }
+        active
+    }
+
+    pub(crate) fn close_conditionals(&mut self, cx: &mut Context<'_>) {
+        if let Some(open) = self.conditionals.pop() {
+            let error = cx.diagnostics.error(code::UNBALANCED, self.lexer.here(), "the file ends without an `#endif`");
+            error.label(open.span, "this conditional is still open");
+            self.conditionals.clear();
+        }
+    }
+}

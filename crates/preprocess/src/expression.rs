@@ -1,0 +1,176 @@
+//! The integer expressions of `#if`, `#elif` and `#line`.
+
+use glasswing_base::{Diagnostic, Severity, Span};
+
+use crate::token::Internal;
+use crate::{Context, IntSuffix, Preprocessor, Token, TokenKind, code, limit};
+
+/// How tightly a binary operator binds.
+fn precedence(kind: TokenKind) -> Option<u8> {
+    use TokenKind::*;
+    Some(match kind {
+        OrOr => 1,
+        AndAnd => 2,
+        Bar => 3,
+        Caret => 4,
+        Ampersand => 5,
+        EqualEqual | BangEqual => 6,
+        Less | Greater | LessEqual | GreaterEqual => 7,
+        ShiftLeft | ShiftRight => 8,
+        Plus | Minus => 9,
+        Star | Slash | Percent => 10,
+        _ => return None,
+    })
+}
+
+/// `None` for a division by zero.
+fn apply(kind: TokenKind, left: i32, right: i32) -> Option<i32> {
+    use TokenKind::*;
+    Some(match kind {
+        OrOr => (left != 0 || right != 0).into(),
+        AndAnd => (left != 0 && right != 0).into(),
+        Bar => left | right,
+        Caret => left ^ right,
+        Ampersand => left & right,
+        EqualEqual => (left == right).into(),
+        BangEqual => (left != right).into(),
+        Less => (left < right).into(),
+        Greater => (left > right).into(),
+        LessEqual => (left <= right).into(),
+        GreaterEqual => (left >= right).into(),
+        ShiftLeft => left.wrapping_shl(right as u32),
+        ShiftRight => left.wrapping_shr(right as u32),
+        Plus => left.wrapping_add(right),
+        Minus => left.wrapping_sub(right),
+        Star => left.wrapping_mul(right),
+        _ if right == 0 => return None,
+        Slash => left.wrapping_div(right),
+        _ => left.wrapping_rem(right),
+    })
+}
+
+fn fail(span: Span, message: &str, cx: &mut Context<'_>) -> Option<i32> {
+    cx.diagnostics.error(code::BAD_CONDITION, span, message);
+    None
+}
+
+fn relaxable(span: Span, message: String, cx: &mut Context<'_>) {
+    let severity = if cx.dialect.relaxed_errors { Severity::Warning } else { Severity::Error };
+    cx.diagnostics.push(Diagnostic::new(severity, code::BAD_CONDITION, span, message));
+}
+
+impl Preprocessor<'_> {
+    /// Reads one expression, and leaves the token after it. Gives `None` after reporting an error.
+    pub(crate) fn evaluate(&mut self, cx: &mut Context<'_>) -> Option<i32> {
+        self.conditional_expression(true, cx)
+    }
+
+    /// `live` is false in an operand that `&&` or `||` cut short, where only the syntax matters.
+    fn conditional_expression(&mut self, live: bool, cx: &mut Context<'_>) -> Option<i32> {
+        let value = self.binary(1, live, cx)?;
+        if !cx.dialect.is_hlsl() || !self.eat(TokenKind::Question, cx) {
+            return Some(value);
+        }
+        let yes = self.nested(cx, |this, cx| this.conditional_expression(live && value != 0, cx))?;
+        if !self.eat(TokenKind::Colon, cx) {
+            return fail(self.lexer.here(), "expected `:`", cx);
+        }
+        let no = self.nested(cx, |this, cx| this.conditional_expression(live && value == 0, cx))?;
+        Some(if value != 0 { yes } else { no })
+    }
+
+    pub(crate) fn eat(&mut self, kind: TokenKind, cx: &mut Context<'_>) -> bool {
+        let token = self.next_expanded(cx);
+        if token.kind != kind {
+            self.put_back(token);
+        }
+        token.kind == kind
+    }
+
+    fn nested(
+        &mut self,
+        cx: &mut Context<'_>,
+        read: impl FnOnce(&mut Self, &mut Context<'_>) -> Option<i32>,
+    ) -> Option<i32> {
+        if self.nesting >= limit::NESTING {
+            self.halt(
+                format!("the expression nests deeper than the limit of {}", limit::NESTING),
+                self.lexer.here(),
+                cx,
+            );
+            return None;
+        }
+        self.nesting += 1;
+        let value = read(self, cx);
+        self.nesting -= 1;
+        value
+    }
+
+    fn binary(&mut self, least: u8, live: bool, cx: &mut Context<'_>) -> Option<i32> {
+        let mut left = self.operand(live, cx)?;
+        loop {
+            let operator = self.next_expanded(cx);
+            let Some(level) = precedence(operator.kind).filter(|&level| level >= least) else {
+                self.put_back(operator);
+                return Some(left);
+            };
+            let decided = matches!((operator.kind, left != 0), (TokenKind::OrOr, true) | (TokenKind::AndAnd, false));
+            let right = self.nested(cx, |this, cx| this.binary(level + 1, live && !decided, cx))?;
+            left = match apply(operator.kind, left, right) {
+                None if live => return fail(operator.span, "division by zero", cx),
+                value => value.unwrap_or(0),
+            };
+        }
+    }
+
+    fn operand(&mut self, live: bool, cx: &mut Context<'_>) -> Option<i32> {
+        let token = self.next_expanded(cx);
+        match token.kind {
+            TokenKind::Int(suffix) if suffix == IntSuffix::None || cx.dialect.is_hlsl() => Some(token.int() as i32),
+            TokenKind::Identifier if &cx.names[token.name()] == "defined" => self.defined(token, cx),
+            TokenKind::Identifier => {
+                if live && cx.dialect.is_es() {
+                    let message = format!("`{}` is not a macro, which ESSL asks for here", &cx.names[token.name()]);
+                    relaxable(token.span, message, cx);
+                }
+                Some((cx.dialect.is_hlsl() && &cx.names[token.name()] == "true").into())
+            }
+            TokenKind::LeftParen => {
+                let value = self.nested(cx, |this, cx| this.conditional_expression(live, cx))?;
+                if !self.eat(TokenKind::RightParen, cx) {
+                    cx.diagnostics.error(code::BAD_CONDITION, token.span, "this `(` lacks its `)`");
+                    self.finish_line(cx);
+                }
+                Some(value)
+            }
+            TokenKind::Plus | TokenKind::Minus | TokenKind::Tilde | TokenKind::Bang => {
+                let value = self.nested(cx, |this, cx| this.operand(live, cx))?;
+                Some(match token.kind {
+                    TokenKind::Plus => value,
+                    TokenKind::Minus => value.wrapping_neg(),
+                    TokenKind::Tilde => !value,
+                    _ => (value == 0).into(),
+                })
+            }
+            TokenKind::Internal(Internal::Stop) => fail(token.span, "the line ends where a value is expected", cx),
+            _ => fail(token.span, "expected an integer without a suffix, or the name of a macro", cx),
+        }
+    }
+
+    fn defined(&mut self, keyword: Token, cx: &mut Context<'_>) -> Option<i32> {
+        if !cx.dialect.is_hlsl() && !self.pending.is_empty() && cx.sources.is_expanded(keyword.span) {
+            relaxable(keyword.span, "`defined` cannot come from a macro".to_owned(), cx);
+        }
+        let mut name = self.unexpanded(cx);
+        let parenthesized = name.kind == TokenKind::LeftParen;
+        if parenthesized {
+            name = self.unexpanded(cx);
+        }
+        if name.kind != TokenKind::Identifier {
+            return fail(name.span, "`defined` needs the name of a macro", cx);
+        } else if parenthesized && self.unexpanded(cx).kind != TokenKind::RightParen {
+            return fail(name.span, "expected `)` after the name", cx);
+        }
+        Some(self.macros.find(name.name(), cx).is_some().into())
+    }
+}

@@ -1,0 +1,131 @@
+//! `#include` and `#pragma once`.
+
+use std::sync::Arc;
+
+use glasswing_base::{FileId, FileKind, Span};
+use glasswing_lang::{Extension, Gate};
+
+use crate::directive::line_bias;
+use crate::lexer::Lexer;
+use crate::print::Echo;
+use crate::{Context, Preprocessor, Token, TokenKind, code, limit};
+
+const INCLUDE: Gate = Gate::extension(&[Extension::GOOGLE_include_directive, Extension::ARB_shading_language_include]);
+
+/// One `#include` directive.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct IncludeRequest<'a> {
+    /// What stands between the quotes or the angle brackets.
+    pub name: &'a str,
+    /// Whether it was written as `<name>`.
+    pub angled: bool,
+    /// The name of the file that holds the directive.
+    pub from: &'a str,
+    /// 1 for a directive in the shader itself, 2 for one in a file that the shader includes, and so on.
+    pub depth: usize,
+}
+
+/// The answer to an [`IncludeRequest`].
+#[derive(Clone, Debug)]
+pub struct Included {
+    name: String,
+    text: Arc<str>,
+}
+
+impl Included {
+    /// `name` appears in messages and debug information, and as `from` in the file's own requests.
+    pub fn new(name: impl Into<String>, text: impl Into<Arc<str>>) -> Self {
+        Self { name: name.into(), text: text.into() }
+    }
+
+    /// The name under which the file was found.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+/// Supplies the files that a shader includes. The compiler reads none by itself.
+pub trait Includer {
+    /// Gives the file, or says why not, as in "there is no such file".
+    fn include(&mut self, request: &IncludeRequest<'_>) -> Result<Included, String>;
+
+    /// Gives the same text for all names of one file. Only shaders with `#pragma once` cause a call.
+    fn identity(&mut self, name: &str) -> String {
+        name.to_owned()
+    }
+}
+
+impl<F: FnMut(&IncludeRequest<'_>) -> Result<Included, String>> Includer for F {
+    fn include(&mut self, request: &IncludeRequest<'_>) -> Result<Included, String> {
+        self(request)
+    }
+}
+
+impl Preprocessor<'_> {
+    /// Reads the rest of the directive, and gives the file to enter.
+    pub(crate) fn include(&mut self, directive: Span, cx: &mut Context<'_>) -> Option<FileId> {
+        if !cx.dialect.is_hlsl() {
+            cx.dialect.require(&INCLUDE, "`#include`", directive, cx.diagnostics);
+        }
+        let (name, angled, span) = self.lexer.header_name(cx).or_else(|| self.computed_header_name(cx))?;
+        self.expect_end("#include", cx);
+        let depth = self.includers.len() + 1;
+        if depth > limit::INCLUDE_DEPTH {
+            self.halt(format!("includes nest deeper than the limit of {}", limit::INCLUDE_DEPTH), span, cx);
+            return None;
+        }
+        let request = IncludeRequest { name: &name, angled, from: &cx.sources.file(self.lexer.file).name, depth };
+        let answer = match &mut self.includer {
+            Some(includer) => includer.include(&request),
+            None => Err("the compiler was given no way to read files".to_owned()),
+        };
+        let included = answer
+            .map_err(|why| cx.diagnostics.error(code::INCLUDE_FAILED, span, format!("cannot include `{name}`: {why}")))
+            .ok()?;
+        self.included_bytes += included.text.len().max(1024);
+        if self.included_bytes > limit::INCLUDED_BYTES {
+            let message = format!("includes add up to more than the limit of {} MiB", limit::INCLUDED_BYTES >> 20);
+            self.halt(message, span, cx);
+            return None;
+        }
+        if !self.once.is_empty() && self.once.contains(&self.includer.as_mut()?.identity(&included.name)) {
+            return None;
+        }
+        cx.sources.add_file(&included.name, included.text, FileKind::Included(span)).or_else(|| {
+            self.halt("the shader has more than the limit of a gigabyte of text".to_owned(), span, cx);
+            None
+        })
+    }
+
+    /// The name in `#include MACRO`.
+    fn computed_header_name(&mut self, cx: &mut Context<'_>) -> Option<(String, bool, Span)> {
+        let token = self.next_expanded(cx);
+        if token.kind != TokenKind::String {
+            cx.diagnostics.error(code::BAD_DIRECTIVE, token.span, "`#include` needs a \"name\" or a <name>");
+            return None;
+        }
+        Some((cx.names[token.name()].to_owned(), false, token.span))
+    }
+
+    pub(crate) fn enter(&mut self, file: FileId, directive: Span, cx: &mut Context<'_>) -> Option<Token> {
+        self.includers.push(std::mem::replace(&mut self.lexer, Lexer::new(file, cx.sources)));
+        self.echo(directive, || Echo::line(1 - line_bias(cx.dialect), None, Some(&cx.sources.file(file).name)))
+    }
+
+    /// In preprocessed text, says that the including file goes on.
+    pub(crate) fn echo_return(&mut self, cx: &mut Context<'_>) -> Option<Token> {
+        let here = self.lexer.here();
+        self.echo(Span::NONE, || {
+            let location = cx.sources.logical(here);
+            let line = location.line.wrapping_add(1 - line_bias(cx.dialect));
+            Echo::line(line, Some(location.number).filter(|_| location.name.is_none()), location.name)
+        })
+    }
+
+    pub(crate) fn include_once(&mut self, cx: &Context<'_>) {
+        if let Some(includer) = &mut self.includer {
+            self.once.push(includer.identity(&cx.sources.file(self.lexer.file).name));
+        }
+    }
+}

@@ -1,0 +1,341 @@
+//! Turns one file into tokens, and passes over the lines of inactive groups.
+
+use std::sync::Arc;
+
+use glasswing_base::{FileId, SourceMap, Span};
+use glasswing_lang::{Extension, Gate};
+
+use crate::scan::{self, byte_at};
+use crate::token::Internal;
+use crate::{Context, IntSuffix, Token, TokenKind, code, limit};
+
+const CONTINUATION: Gate = Gate::since(420, 300).or(&[Extension::ARB_shading_language_420pack]);
+
+pub(crate) struct Lexer {
+    pub file: FileId,
+    text: Arc<str>,
+    /// The span offset of the first byte.
+    pub base: u32,
+    position: usize,
+    /// The flags of the next token, so far.
+    flags: u8,
+    /// The end of the line is a token, which is not consumed.
+    pub in_directive: bool,
+}
+
+/// The length of the line ending at `index`, or 0.
+fn newline_length(bytes: &[u8], index: usize) -> usize {
+    match byte_at(bytes, index) {
+        b'\r' => 1 + usize::from(byte_at(bytes, index + 1) == b'\n'),
+        byte => usize::from(byte == b'\n'),
+    }
+}
+
+/// The length of the backslash and line ending at `index`, or 0.
+fn continuation_length(bytes: &[u8], index: usize) -> usize {
+    let newline = if byte_at(bytes, index) == b'\\' { newline_length(bytes, index + 1) } else { 0 };
+    newline + usize::from(newline > 0)
+}
+
+fn line_end(bytes: &[u8], start: usize) -> usize {
+    memchr::memchr2(b'\n', b'\r', &bytes[start..]).map_or(bytes.len(), |length| start + length)
+}
+
+/// The position after the `/*` comment at `start`.
+pub(crate) fn comment_end(bytes: &[u8], start: usize) -> Option<usize> {
+    let body = &bytes[start + 2..];
+    memchr::memchr_iter(b'/', body).find(|&slash| slash > 0 && body[slash - 1] == b'*').map(|slash| start + slash + 3)
+}
+
+/// The position of the quote that ends the string at `start`, or else of the end of its line.
+fn closing_quote(bytes: &[u8], start: usize) -> usize {
+    let mut position = start + 1;
+    while position < bytes.len() && !matches!(bytes[position], b'\n' | b'\r') && bytes[position] != bytes[start] {
+        position += if bytes[position] == b'\\' { continuation_length(bytes, position).max(2) } else { 1 };
+    }
+    position.min(bytes.len())
+}
+
+pub(crate) fn without_continuations(text: &str) -> String {
+    text.replace("\\\r\n", "").replace("\\\n", "").replace("\\\r", "")
+}
+
+/// Reads the identifier, number or operator that `text` starts with. Gives its kind, payload and length.
+#[inline(always)]
+pub(crate) fn plain_token(text: &str, start: u32, cx: &mut Context<'_>) -> (TokenKind, u64, usize) {
+    let bytes = text.as_bytes();
+    let span = |length| Span::new(start, start + length as u32);
+    if matches!(bytes[0], b'a'..=b'z' | b'A'..=b'Z' | b'_') {
+        let length = scan::word_length(bytes);
+        if length > limit::TOKEN_LENGTH {
+            too_long("identifier", span(length), cx);
+        }
+        (TokenKind::Identifier, cx.names.intern(&text[..length.min(limit::TOKEN_LENGTH)]).index() as u64, length)
+    } else if scan::starts_number(bytes) {
+        let number = scan::number(text, cx.dialect.is_hlsl());
+        if number.length > limit::TOKEN_LENGTH {
+            too_long("number", span(number.length), cx);
+        } else if let Some(problem) = number.problem {
+            cx.diagnostics.error(code::BAD_NUMBER, span(number.length), problem);
+        }
+        (number.kind, number.value, number.length)
+    } else if let Some((kind, length)) = scan::operator(bytes) {
+        (kind, 0, length)
+    } else {
+        let character = text.chars().next().unwrap_or_default();
+        (TokenKind::Internal(Internal::Stray), character.into(), character.len_utf8())
+    }
+}
+
+#[cold]
+fn too_long(what: &str, span: Span, cx: &mut Context<'_>) {
+    let message = format!("this {what} is longer than the limit of {} characters", limit::TOKEN_LENGTH);
+    cx.diagnostics.error(code::TOKEN_TOO_LONG, span, message);
+}
+
+impl Lexer {
+    pub fn new(file: FileId, sources: &SourceMap) -> Self {
+        let source = sources.file(file);
+        let position = if source.text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+        let flags = Token::LINE_START | Token::SPACE;
+        Self { file, text: source.text.clone(), base: source.start, position, flags, in_directive: false }
+    }
+
+    fn span(&self, start: usize, end: usize) -> Span {
+        Span::new(self.base + start as u32, self.base + end as u32)
+    }
+
+    /// An empty span at the current position.
+    pub fn here(&self) -> Span {
+        self.span(self.position, self.position)
+    }
+
+    /// Where the next line starts, when a directive has been read to its end.
+    pub fn next_line(&self) -> Option<u32> {
+        let length = newline_length(self.text.as_bytes(), self.position);
+        (length > 0).then(|| self.base + (self.position + length) as u32)
+    }
+
+    pub fn skip_file(&mut self) {
+        self.position = self.text.len();
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self, cx: &mut Context<'_>) -> Token {
+        self.skip_blanks(cx);
+        let start = self.position;
+        let (kind, payload, length) = match byte_at(self.text.as_bytes(), start) {
+            b'\0' | b'\n' | b'\r' | b'"' | b'\'' => self.unusual_token(cx),
+            _ => {
+                let reported = cx.diagnostics.as_slice().len();
+                let token = plain_token(&self.text[start..], self.base + start as u32, cx);
+                match byte_at(self.text.as_bytes(), start + token.2) {
+                    b'\\' => self.spliced_token(reported, cx),
+                    _ => token,
+                }
+            }
+        };
+        self.position += length;
+        Token { kind, flags: std::mem::take(&mut self.flags), span: self.span(start, self.position), payload }
+    }
+
+    /// Passes white space, comments and line continuations.
+    #[inline(always)]
+    fn skip_blanks(&mut self, cx: &mut Context<'_>) {
+        loop {
+            let bytes = self.text.as_bytes();
+            let mut position = self.position;
+            let byte = loop {
+                match byte_at(bytes, position) {
+                    b' ' | b'\t' | b'\x0b' | b'\x0c' => self.flags |= Token::SPACE,
+                    b'\n' | b'\r' if !self.in_directive => self.flags |= Token::SPACE | Token::LINE_START,
+                    byte => break byte,
+                }
+                position += 1;
+            };
+            self.position = position;
+            if !matches!(byte, b'/' | b'\\') || !self.skip_comment_or_continuation(cx) {
+                return;
+            }
+        }
+    }
+
+    fn skip_comment_or_continuation(&mut self, cx: &mut Context<'_>) -> bool {
+        let (bytes, start) = (self.text.as_bytes(), self.position);
+        match (bytes[start], byte_at(bytes, start + 1)) {
+            (b'/', b'/') => self.position = self.line_comment_end(start, true, cx),
+            (b'/', b'*') => {
+                self.position = comment_end(bytes, start).unwrap_or_else(|| {
+                    let end = self.span(bytes.len(), bytes.len());
+                    let error = cx.diagnostics.error(code::UNTERMINATED, end, "the file ends inside a comment");
+                    error.label(self.span(start, start + 2), "the comment starts here");
+                    bytes.len()
+                });
+            }
+            (b'\\', b'\n' | b'\r') => {
+                self.check_continuation(start, cx);
+                self.position += continuation_length(bytes, start);
+                return true;
+            }
+            _ => return false,
+        }
+        self.flags |= Token::SPACE;
+        true
+    }
+
+    fn line_comment_end(&self, start: usize, warn: bool, cx: &mut Context<'_>) -> usize {
+        let bytes = self.text.as_bytes();
+        let mut end = line_end(bytes, start);
+        while end < bytes.len() && bytes[end - 1] == b'\\' {
+            let continues = cx.dialect.is_hlsl() || cx.dialect.allows(&CONTINUATION);
+            if warn {
+                let message = match continues {
+                    true => "this backslash makes the next line part of the comment",
+                    false => "in later versions, this backslash makes the next line part of the comment",
+                };
+                cx.diagnostics.warning(code::CONTINUED_COMMENT, self.span(end - 1, end), message);
+            }
+            if !continues {
+                break;
+            }
+            end = line_end(bytes, end + newline_length(bytes, end));
+        }
+        end
+    }
+
+    fn check_continuation(&self, position: usize, cx: &mut Context<'_>) {
+        if !cx.dialect.is_hlsl() && !cx.dialect.relaxed_errors {
+            cx.dialect.require(&CONTINUATION, "line continuation", self.span(position, position + 1), cx.diagnostics);
+        }
+    }
+
+    fn check_continuations(&self, start: usize, end: usize, cx: &mut Context<'_>) {
+        for position in (start..end).filter(|&position| continuation_length(self.text.as_bytes(), position) > 0) {
+            self.check_continuation(position, cx);
+        }
+    }
+
+    /// Reads again a token that ran into a backslash, with the lines joined. The diagnostics from `reported` on are
+    /// about its first piece alone.
+    #[cold]
+    fn spliced_token(&self, reported: usize, cx: &mut Context<'_>) -> (TokenKind, u64, usize) {
+        cx.diagnostics.truncate(reported);
+        let (bytes, start) = (self.text.as_bytes(), self.position);
+        let (mut joined, mut ends, mut position) = (String::new(), Vec::new(), start);
+        while let Some(character) = self.text[position..].chars().next() {
+            if !joined.is_empty() && (" \t\r\n;,(){}".contains(character) || joined.len() > limit::TOKEN_LENGTH) {
+                break;
+            }
+            joined.push(character);
+            position += character.len_utf8();
+            ends.resize(joined.len(), position);
+            while continuation_length(bytes, position) > 0 {
+                position += continuation_length(bytes, position);
+            }
+        }
+        let (kind, payload, length) = plain_token(&joined, self.base + start as u32, cx);
+        self.check_continuations(start, ends[length - 1], cx);
+        (kind, payload, ends[length - 1] - start)
+    }
+
+    /// The end of a line or file, a string, or a character.
+    fn unusual_token(&self, cx: &mut Context<'_>) -> (TokenKind, u64, usize) {
+        let (bytes, start) = (self.text.as_bytes(), self.position);
+        match byte_at(bytes, start) {
+            b'"' => {
+                let (text, length) = self.quoted(cx);
+                (TokenKind::String, cx.names.intern(&text).index() as u64, length)
+            }
+            b'\'' if cx.dialect.is_hlsl() && byte_at(bytes, closing_quote(bytes, start)) == b'\'' => {
+                let (text, length) = self.quoted(cx);
+                (TokenKind::Int(IntSuffix::None), text.chars().next().unwrap_or_default().into(), length)
+            }
+            // Tools that dump C strings leave NULs at the end.
+            byte @ (b'\0' | b'\'') if bytes[start..].iter().any(|byte| !b"\0\r\n".contains(byte)) => {
+                (TokenKind::Internal(Internal::Stray), byte.into(), 1)
+            }
+            _ if self.in_directive => (TokenKind::Internal(Internal::Stop), 0, 0),
+            _ => (TokenKind::End, 0, 0),
+        }
+    }
+
+    /// The value and the length of the literal in quotes at the current position.
+    fn quoted(&self, cx: &mut Context<'_>) -> (String, usize) {
+        let (bytes, start) = (self.text.as_bytes(), self.position);
+        let end = closing_quote(bytes, start);
+        let closed = byte_at(bytes, end) == bytes[start];
+        if !closed {
+            cx.diagnostics.error(code::UNTERMINATED, self.span(start, end), "this string does not end on its line");
+        }
+        self.check_continuations(start, end, cx);
+        (scan::unescape(&without_continuations(&self.text[start + 1..end])), end + usize::from(closed) - start)
+    }
+
+    /// Reads `"name"` or `<name>`, in which a backslash is an ordinary character. The flag tells the second form.
+    pub fn header_name(&mut self, cx: &mut Context<'_>) -> Option<(String, bool, Span)> {
+        self.skip_blanks(cx);
+        let start = self.position;
+        let line = &self.text[start..line_end(self.text.as_bytes(), start)];
+        let angled = line.starts_with('<');
+        let (name, _) = line.strip_prefix(['<', '"'])?.split_once(if angled { '>' } else { '"' })?;
+        self.position += name.len() + 2;
+        Some((name.to_owned(), angled, self.span(start, self.position)))
+    }
+
+    /// Moves to the end of the line without making tokens. Gives the text that it passed.
+    pub fn skip_line(&mut self, cx: &mut Context<'_>) -> &str {
+        let (bytes, start) = (self.text.as_bytes(), self.position);
+        let mut position = start;
+        let mut end = line_end(bytes, position);
+        while let Some(offset) = memchr::memchr3(b'/', b'\\', b'"', &bytes[position..end]) {
+            position += offset;
+            position = match (bytes[position], byte_at(bytes, position + 1)) {
+                (b'/', b'/') => self.line_comment_end(position, false, cx),
+                (b'/', b'*') => comment_end(bytes, position).unwrap_or(bytes.len()),
+                (b'"', _) => {
+                    let quote = closing_quote(bytes, position);
+                    quote + usize::from(byte_at(bytes, quote) == b'"')
+                }
+                _ => position + continuation_length(bytes, position).max(1),
+            };
+            if position > end {
+                end = line_end(bytes, position);
+            }
+        }
+        self.position = end;
+        &self.text[start..end]
+    }
+
+    /// Moves past the name of the next directive, without making tokens, and gives that name and its span.
+    pub fn skip_to_directive(&mut self, cx: &mut Context<'_>) -> Option<(&str, Span)> {
+        loop {
+            self.skip_line(cx);
+            self.skip_quietly(true);
+            if *self.text.as_bytes().get(self.position)? == b'#' {
+                self.position += 1;
+                self.skip_quietly(false);
+                let start = self.position;
+                self.position += scan::word_length(&self.text.as_bytes()[start..]);
+                self.flags = 0;
+                return Some((&self.text[start..self.position], self.span(start, self.position)));
+            }
+        }
+    }
+
+    fn skip_quietly(&mut self, lines_too: bool) {
+        let bytes = self.text.as_bytes();
+        loop {
+            self.position = match byte_at(bytes, self.position) {
+                b' ' | b'\t' | b'\x0b' | b'\x0c' => self.position + 1,
+                b'\n' | b'\r' if lines_too => self.position + 1,
+                b'/' if byte_at(bytes, self.position + 1) == b'*' => {
+                    comment_end(bytes, self.position).unwrap_or(bytes.len())
+                }
+                b'\\' if continuation_length(bytes, self.position) > 0 => {
+                    self.position + continuation_length(bytes, self.position)
+                }
+                _ => return,
+            };
+        }
+    }
+}

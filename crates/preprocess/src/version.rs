@@ -1,0 +1,194 @@
+//! Settles the version and the profile before any token is read, because the predefined macros depend on them.
+
+use glasswing_base::{Diagnostics, SourceFile, Span};
+use glasswing_lang::{Dialect, Language, Profile, Stage, Target};
+
+use crate::code;
+use crate::lexer::comment_end;
+use crate::scan::word_length;
+
+const DESKTOP_VERSIONS: [u16; 13] = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
+/// HLSL has no versions; this stands for shader model 5.
+const HLSL_VERSION: u16 = 500;
+
+/// What is known of a shader's dialect from outside its text.
+#[derive(Clone, Copy, Debug)]
+pub struct VersionOptions {
+    pub language: Language,
+    pub stage: Stage,
+    pub target: Option<Target>,
+    /// The version of a shader without `#version`.
+    pub default: u16,
+    /// Takes the place of the number in `#version`.
+    pub version: Option<u16>,
+    /// Takes the place of the profile in `#version`.
+    pub profile: Option<Profile>,
+    pub relaxed_errors: bool,
+}
+
+/// A `#version` line.
+struct Line {
+    start: usize,
+    end: usize,
+    version: Option<u16>,
+    profile: Option<Profile>,
+}
+
+/// Passes white space and comments; on one line only, unless `lines_too`.
+fn skip_blanks(text: &str, mut position: usize, lines_too: bool) -> usize {
+    loop {
+        position = match text.as_bytes()[position..] {
+            [b' ' | b'\t' | b'\x0b' | b'\x0c', ..] => position + 1,
+            [b'\n' | b'\r', ..] if lines_too => position + 1,
+            [b'/', b'/', ..] if lines_too => line_end(text, position),
+            [b'/', b'*', ..] => comment_end(text.as_bytes(), position).unwrap_or(text.len()),
+            _ => return position,
+        };
+    }
+}
+
+fn line_end(text: &str, position: usize) -> usize {
+    memchr::memchr2(b'\n', b'\r', &text.as_bytes()[position..]).map_or(text.len(), |length| position + length)
+}
+
+fn version_line(text: &str, start: usize) -> Option<Line> {
+    let mut end = start + text[start..].starts_with('#').then_some(1)?;
+    let mut word = || {
+        let start = skip_blanks(text, end, false);
+        let word = &text[start..start + word_length(&text.as_bytes()[start..])];
+        if !word.is_empty() {
+            end = start + word.len();
+        }
+        word
+    };
+    if word() != "version" {
+        return None;
+    }
+    let version = word().parse::<u32>().ok().map(|version| u16::try_from(version).unwrap_or(u16::MAX));
+    let profile = match word() {
+        "es" => Some(Profile::Es),
+        "core" => Some(Profile::Core),
+        "compatibility" => Some(Profile::Compatibility),
+        _ => None,
+    };
+    Some(Line { start, end, version, profile })
+}
+
+/// The first `#version` line. One that is out of place still tells which rules the rest was written for.
+fn find_line(text: &str, mut position: usize) -> Option<Line> {
+    while position < text.len() {
+        position = skip_blanks(text, position, true);
+        if let Some(line) = version_line(text, position) {
+            return Some(line);
+        }
+        position = line_end(text, position);
+    }
+    None
+}
+
+/// The least desktop and ES versions that have a stage.
+fn least_versions(stage: Stage) -> (u16, Option<u16>) {
+    match stage {
+        Stage::Vertex | Stage::Fragment => (110, Some(100)),
+        Stage::Geometry | Stage::TessControl | Stage::TessEvaluation => (150, Some(310)),
+        Stage::Compute => (420, Some(310)),
+        Stage::Task | Stage::Mesh => (450, Some(320)),
+        _ => (460, None),
+    }
+}
+
+/// Reads the `#version` line of `file`. After an error the dialect is the nearest that exists, so that work goes on.
+pub fn deduce(file: &SourceFile, options: &VersionOptions, diagnostics: &mut Diagnostics) -> Dialect {
+    let mut dialect = Dialect::new(options.language, options.stage, HLSL_VERSION, Profile::Core, options.target);
+    dialect.relaxed_errors = options.relaxed_errors;
+    if dialect.is_hlsl() {
+        return dialect;
+    }
+    let text = &*file.text;
+    let top = text.len() - text.trim_start_matches('\u{feff}').len();
+    let line = find_line(text, top);
+    let span_of = |start: usize, end: usize| Span::new(file.start + start as u32, file.start + end as u32);
+    let span = line.as_ref().map_or(span_of(top, top), |line| span_of(line.start, line.end));
+    let is_first = line.as_ref().is_some_and(|line| line.start == skip_blanks(text, top, true));
+    dialect.version_span = if is_first { span } else { span_of(top, top) };
+
+    let written = line.as_ref().and_then(|line| line.version);
+    dialect.version = options.version.or(written).unwrap_or(options.default);
+    let profile = options.profile.or(line.as_ref().and_then(|line| line.profile));
+    let mut problems = Vec::new();
+    settle_profile(&mut dialect, profile, &mut problems);
+    fit_stage(&mut dialect, &mut problems);
+    fit_target(&mut dialect, &mut problems);
+    // A later problem mostly follows from the first.
+    if let Some(problem) = problems.into_iter().next() {
+        let error = diagnostics.error(code::BAD_VERSION, span, problem);
+        if line.is_none() && options.version.is_none() {
+            error.note(format!("a shader without `#version` has version {}", options.default));
+            error.fix("state the version", span, format!("#version {}\n", dialect.version.max(450)));
+        }
+    }
+    if let Some(line) = line.filter(|_| is_first && dialect.is_es() && written >= Some(300) && !options.relaxed_errors)
+        && !text[top..line.start].trim_matches([' ', '\t']).is_empty()
+    {
+        let message = "in ESSL, `#version` must be on the first line, before any comment";
+        diagnostics.error(code::MISPLACED_VERSION, span, message);
+    }
+    dialect
+}
+
+fn settle_profile(dialect: &mut Dialect, profile: Option<Profile>, problems: &mut Vec<String>) {
+    let version = dialect.version;
+    let natural = match version {
+        100 | 300 | 310 | 320 => Profile::Es,
+        ..150 => Profile::None,
+        _ => Profile::Core,
+    };
+    dialect.profile = natural;
+    match (natural, profile) {
+        (Profile::Es, _) if version > 100 && profile != Some(Profile::Es) => {
+            problems.push(format!("version {version} is ESSL, so it is written `#version {version} es`"));
+        }
+        (_, Some(_)) if version < 150 => problems.push("versions before 150 have no profile".to_owned()),
+        (Profile::Core, Some(Profile::Es)) => problems.push("only versions 300, 310 and 320 take `es`".to_owned()),
+        (_, Some(profile)) => dialect.profile = profile,
+        _ => {}
+    }
+    if natural != Profile::Es && !DESKTOP_VERSIONS.contains(&version) {
+        problems.insert(0, format!("there is no version {version}"));
+        (dialect.version, dialect.profile) = (450, Profile::Core);
+    }
+}
+
+fn raise(dialect: &mut Dialect, version: u16, es: bool) {
+    dialect.version = version;
+    if !es && dialect.profile != Profile::Compatibility {
+        dialect.profile = if version < 150 { Profile::None } else { Profile::Core };
+    }
+}
+
+fn fit_stage(dialect: &mut Dialect, problems: &mut Vec<String>) {
+    let (desktop, es) = least_versions(dialect.stage);
+    if dialect.at_least(desktop, es.unwrap_or(u16::MAX)) {
+        return;
+    }
+    let or_es = es.map(|es| format!(", or {es} es,")).unwrap_or_default();
+    problems.push(format!("a {} shader needs version {desktop}{or_es} or later", dialect.stage.name()));
+    match es.filter(|_| dialect.is_es()) {
+        Some(es) => raise(dialect, es, true),
+        None if matches!(dialect.stage, Stage::TessControl | Stage::TessEvaluation) => raise(dialect, 400, false),
+        None => raise(dialect, desktop, false),
+    }
+}
+
+fn fit_target(dialect: &mut Dialect, problems: &mut Vec<String>) {
+    if !dialect.is_spirv() {
+        return;
+    }
+    let (api, desktop) = if dialect.is_vulkan() { ("Vulkan", 140) } else { ("OpenGL", 330) };
+    if !dialect.at_least(desktop, 310) {
+        problems.push(format!("SPIR-V for {api} needs version {desktop}, or 310 es, or later"));
+        raise(dialect, if dialect.is_es() { 310 } else { desktop }, dialect.is_es());
+    } else if dialect.profile == Profile::Compatibility {
+        problems.push("the compatibility profile cannot be compiled to SPIR-V".to_owned());
+    }
+}
