@@ -21,6 +21,7 @@
 
 #[macro_use]
 mod grammar;
+mod listing;
 mod module;
 mod operand;
 mod read;
@@ -35,6 +36,7 @@ mod generated {
 
 pub use generated::names::*;
 pub use grammar::{Category, Class, Count, Entry, Kind, Version};
+pub use listing::{IdStyle, assembly, glslang_listing};
 pub use module::{Block, Function, Inst, InstId, Module, Section};
 pub use operand::{Id, Operand, decode_string, encode_string};
 pub use read::{ReadError, words_from_bytes};
