@@ -2,6 +2,7 @@
 //!
 //! A [`Unit`] owns every arena. Nodes are never shared, because qualifiers belong to each use.
 
+mod build;
 mod built_in;
 mod intrinsics;
 pub mod layout;
@@ -15,6 +16,7 @@ mod types;
 mod unit;
 mod value;
 
+pub use build::{common_scalar, converts_implicitly, has_arithmetic, has_explicit_types};
 pub use built_in::BuiltIn;
 pub use intrinsics::*;
 pub use layout_qualifier::*;
