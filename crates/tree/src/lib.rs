@@ -17,7 +17,7 @@ mod unit;
 mod value;
 
 pub use build::{common_scalar, converts_implicitly, has_arithmetic, has_explicit_types};
-pub use built_in::BuiltIn;
+pub use built_in::{BuiltIn, BuiltInNeeds};
 pub use intrinsics::*;
 pub use layout_qualifier::*;
 pub use modes::*;
