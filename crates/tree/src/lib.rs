@@ -4,6 +4,7 @@
 
 mod build;
 mod built_in;
+mod dump;
 mod intrinsics;
 pub mod layout;
 mod layout_qualifier;
@@ -18,6 +19,7 @@ mod value;
 
 pub use build::{common_scalar, converts_implicitly, has_arithmetic, has_explicit_types};
 pub use built_in::{BuiltIn, BuiltInNeeds};
+pub use dump::dump;
 pub use intrinsics::*;
 pub use layout_qualifier::*;
 pub use modes::*;

@@ -1,0 +1,22 @@
+//! What the caller chooses about a module.
+
+/// The target's API and SPIR-V version come from the unit's dialect.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// `-g`: `OpLine`, and the text of the sources in `OpSource`.
+    pub lines: bool,
+    /// `-g0`: no names and no `OpSource`.
+    pub strip: bool,
+    /// `-gV`: `NonSemantic.Shader.DebugInfo`. The front end must have made `Declaration` nodes and scopes.
+    pub debug_info: bool,
+    /// `-gVS`: the text of the sources in `DebugSource`.
+    pub debug_source: bool,
+    /// `--nan-clamp`: `min`, `max` and `clamp` prefer the operand that is not NaN.
+    pub nan_clamp: bool,
+    /// `--no-link`: no entry point, and every function is exported.
+    pub no_link: bool,
+    /// `-fhlsl_functionality1`: semantics and counter buffers become decorations.
+    pub hlsl_functionality1: bool,
+    /// What was done to the source, such as `client vulkan100`. Written with `lines` only.
+    pub processes: Vec<String>,
+}
