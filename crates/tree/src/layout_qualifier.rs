@@ -52,7 +52,7 @@ pub struct Layout {
     pub index: Option<u32>,
     pub set: Option<u32>,
     pub binding: Option<u32>,
-    /// The front end sets it on every member of a std140, std430 or scalar block.
+    /// The front end sets it on every member of a block that itself says `std140`, `std430` or `scalar`.
     pub offset: Option<u32>,
     pub align: Option<u32>,
     pub stream: Option<u32>,

@@ -12,6 +12,7 @@ mod modes;
 mod node;
 mod op;
 mod qualifier;
+mod spell;
 mod symbol;
 mod types;
 mod unit;

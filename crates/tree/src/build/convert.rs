@@ -48,7 +48,8 @@ pub fn converts_implicitly(dialect: &Dialect, from: Scalar, to: Scalar) -> bool 
     }
     if from.is_storage_only() || to.is_storage_only() {
         return match from {
-            BFloat16 | FloatUE8M0 => matches!(to, Float | Double),
+            BFloat16 => matches!(to, Float | Double),
+            FloatUE8M0 => false,
             _ => from.is_storage_only() && matches!(to, BFloat16 | Float16 | Float | Double),
         };
     }
