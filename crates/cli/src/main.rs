@@ -1,0 +1,27 @@
+//! The `glasswing` program. It also answers to the command lines of other compilers.
+
+mod formats;
+mod glslang;
+mod native;
+mod output;
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::ExitCode;
+
+/// A command line, which takes its arguments and gives an exit code.
+type Tool = fn(&[OsString]) -> u8;
+
+/// The names under which the program is another tool: as its own name, or as its first argument.
+const TOOLS: &[(&str, Tool)] = &[("glslang", glslang::run), ("glslangValidator", glslang::run)];
+
+fn main() -> ExitCode {
+    let arguments: Vec<OsString> = std::env::args_os().collect();
+    let tool = |name: Option<&std::ffi::OsStr>| TOOLS.iter().find(|tool| name.is_some_and(|name| name == tool.0));
+    let own_name = arguments.first().and_then(|path| Path::new(path).file_stem());
+    ExitCode::from(match (tool(own_name), tool(arguments.get(1).map(OsString::as_os_str))) {
+        (Some((_, run)), _) => run(&arguments[1..]),
+        (None, Some((_, run))) => run(&arguments[2..]),
+        (None, None) => native::run(&arguments),
+    })
+}

@@ -1,0 +1,232 @@
+//! Diagnostics with their places looked up, so that they outlive the compilation.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glasswing_base::{self as base, Code, FileKind, Place, SourceMap, Span};
+use glasswing_lang::Stage;
+
+/// Whether a diagnostic stops the compilation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Severity {
+    /// No module is made.
+    Error,
+    /// The module is made all the same.
+    Warning,
+}
+
+/// A range of text in a file.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Location {
+    /// The name that the shader or the included file was given.
+    pub file: String,
+    /// From 1. `#line` does not change it.
+    pub line: u32,
+    /// From 1, in characters.
+    pub column: u32,
+    /// In bytes of the file's text as UTF-8.
+    pub range: Range<usize>,
+    pub(crate) text: Arc<str>,
+}
+
+/// Another place that explains a diagnostic, such as an earlier declaration.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Label {
+    /// Where it is.
+    pub location: Location,
+    /// What is there.
+    pub message: String,
+}
+
+/// An edit that mends the mistake.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fix {
+    /// What the edit does.
+    pub message: String,
+    /// The text to replace. It is empty for an insertion.
+    pub location: Location,
+    /// What takes its place.
+    pub replacement: String,
+}
+
+/// A position as the shader names it, after `#line`. The compatible command lines report this one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Logical {
+    pub name: Option<String>,
+    pub number: i32,
+    pub line: i32,
+    pub column: u32,
+}
+
+/// An error or a warning.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    /// Error or warning.
+    pub severity: Severity,
+    /// Names this kind of mistake in every release, such as `E0301`.
+    pub code: &'static str,
+    /// One sentence. Its wording may change between releases.
+    pub message: String,
+    /// `None` for a fault of the shader as a whole.
+    pub location: Option<Location>,
+    /// Related places: earlier declarations, and the macros and includes that led here.
+    pub labels: Vec<Label>,
+    /// More to know, such as the candidates of a call.
+    pub notes: Vec<String>,
+    /// Edits, each of which would mend it.
+    pub fixes: Vec<Fix>,
+    pub(crate) logical: Option<Logical>,
+    /// The stage whose linking found it.
+    pub(crate) linking: Option<Stage>,
+}
+
+/// Of a long chain of macros or includes, only this many links are shown.
+const CHAIN: usize = 6;
+
+impl Location {
+    fn of(sources: &SourceMap, place: Place) -> Location {
+        let file = sources.file(place.file);
+        let (line, column) = file.line_and_column(place.range.start);
+        let name = if file.kind == FileKind::Preamble { "<command line>" } else { &file.name };
+        Location { file: name.to_owned(), line, column, range: place.range, text: file.text.clone() }
+    }
+
+    fn at(sources: &SourceMap, span: Span) -> Option<Location> {
+        sources.physical(span).filter(|_| !span.is_none()).map(|place| Location::of(sources, place))
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+impl fmt::Debug for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self} ({:?})", self.range)
+    }
+}
+
+impl Label {
+    pub(crate) fn resolve(sources: &SourceMap, label: base::Label) -> Option<Label> {
+        Some(Label { location: Location::at(sources, label.span)?, message: label.message })
+    }
+}
+
+impl Diagnostic {
+    pub(crate) fn resolve(sources: &SourceMap, found: base::Diagnostic) -> Diagnostic {
+        let span = found.span;
+        let mut labels: Vec<Label> = found.labels.into_iter().filter_map(|it| Label::resolve(sources, it)).collect();
+        let link = |message: &'static str| {
+            move |place| Label { location: Location::of(sources, place), message: message.into() }
+        };
+        labels.extend(sources.expansion_chain(span).into_iter().take(CHAIN).map(link("expanded from this macro")));
+        let at = sources.logical(span);
+        if let Some(file) = at.file {
+            labels.extend(sources.include_chain(file).take(CHAIN).map(link("included from here")));
+        }
+        let fix = |fix: base::Fix| {
+            let location = Location::at(sources, fix.span).filter(|_| !sources.is_expanded(fix.span))?;
+            Some(Fix { message: fix.message, location, replacement: fix.replacement })
+        };
+        let name = at.name.map(str::to_owned);
+        Diagnostic {
+            severity: if found.severity == base::Severity::Error { Severity::Error } else { Severity::Warning },
+            code: found.code.id,
+            message: found.message,
+            location: Location::at(sources, span),
+            labels,
+            notes: found.notes,
+            fixes: found.fixes.into_iter().filter_map(fix).collect(),
+            logical: at.file.map(|_| Logical { name, number: at.number, line: at.line, column: at.column }),
+            linking: None,
+        }
+    }
+
+    /// Whether it stops the compilation.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Severity::Error { "error" } else { "warning" })
+    }
+}
+
+/// One line: `blur.frag:4:9: error[E0301]: ...`.
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(location) = &self.location {
+            write!(f, "{location}: ")?;
+        }
+        write!(f, "{}[{}]: {}", self.severity, self.code, self.message)
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// The diagnostics of some steps of the pipeline, in the order in which they were found.
+#[derive(Clone, Debug, Default)]
+pub struct Log(pub Vec<Diagnostic>);
+
+impl Log {
+    /// Adds an error that has no place.
+    pub fn error(&mut self, code: Code, message: impl Into<String>) {
+        let found = base::Diagnostic::new(base::Severity::Error, code, Span::NONE, message.into());
+        self.0.push(Diagnostic::resolve(&SourceMap::default(), found));
+    }
+
+    /// Gives whether there was no error among them.
+    pub(crate) fn add(&mut self, sources: &SourceMap, found: base::Diagnostics) -> bool {
+        let is_clean = !found.has_errors();
+        self.0.extend(found.into_vec().into_iter().map(|found| Diagnostic::resolve(sources, found)));
+        is_clean
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.0.iter().filter(|diagnostic| diagnostic.is_error()).count()
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.0.iter().any(Diagnostic::is_error)
+    }
+
+    /// Drops the warnings, except those that the shader asked for with `#extension NAME : warn`.
+    pub fn suppress_warnings(&mut self) {
+        self.0.retain(|diagnostic| diagnostic.is_error() || diagnostic.code == glasswing_lang::code::EXTENSION_USED.id);
+    }
+}
+
+impl Diagnostic {
+    /// The labels, notes and fixes, a line each, for the forms that show no source text.
+    pub(crate) fn write_details(&self, indent: &str, out: &mut String) {
+        let labels = self.labels.iter().map(|Label { location, message }| match location.file.as_str() {
+            "" => format!("{message} (line {})", location.line),
+            file => format!("{message} ({file}, line {})", location.line),
+        });
+        let fixes = self.fixes.iter().map(|fix| format!("{}: `{}`", fix.message, fix.replacement.trim()));
+        for detail in labels.chain(self.notes.iter().cloned()).chain(fixes) {
+            detail.lines().for_each(|line| out.extend([indent, &printable(line), "\n"]));
+        }
+    }
+}
+
+/// Users' text, with the characters that a terminal would obey spelled out.
+pub(crate) fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() && character != '\t' {
+            safe.extend(character.escape_default())
+        } else {
+            safe.push(character)
+        }
+    }
+    safe
+}

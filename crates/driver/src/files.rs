@@ -1,0 +1,125 @@
+//! Shaders as files: their text, their names, and an includer that reads them. Nothing else here touches files.
+
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glasswing_lang::{Language, Stage};
+use glasswing_preprocess::{IncludeRequest, Included, Includer};
+
+/// The largest file that is read, so that an endless one such as `/dev/zero` ends.
+const LARGEST_FILE: u64 = 256 << 20;
+
+/// Turns the bytes of a shader into text: UTF-8, or UTF-16 with a byte order mark. Stray bytes become U+FFFD.
+pub fn decode(bytes: &[u8]) -> Arc<str> {
+    encoding_rs::UTF_8.decode(bytes).0.trim_end_matches('\0').into()
+}
+
+/// Reads a file and [`decode`]s it.
+pub fn read_text(path: &Path) -> io::Result<Arc<str>> {
+    let file = std::fs::File::open(path)?;
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(LARGEST_FILE) as usize + 1);
+    if file.take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64 > LARGEST_FILE {
+        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", LARGEST_FILE >> 20)));
+    }
+    Ok(decode(&bytes))
+}
+
+/// What a file's name says, in any letter case: `a.frag`, `a.frag.glsl`, `a.frag.hlsl`, `a.hlsl`.
+pub fn classify(path: &Path) -> (Option<Stage>, Option<Language>) {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let (stem, language) = match name.rsplit_once('.') {
+        Some((stem, "glsl")) => (stem, Some(Language::Glsl)),
+        Some((stem, "hlsl")) => (stem, Some(Language::Hlsl)),
+        _ => (&*name, None),
+    };
+    (stem.rsplit_once('.').and_then(|(_, suffix)| Stage::from_suffix(suffix)), language)
+}
+
+/// An [`Includer`] that reads the file system.
+///
+/// `#include "name"` looks beside the file that holds the directive, then in each directory in the order of adding.
+/// `#include <name>` looks in the directories only. A backslash in a name counts as a slash.
+#[derive(Clone, Debug, Default)]
+pub struct FileIncluder {
+    directories: Vec<PathBuf>,
+    files: Vec<PathBuf>,
+    /// For glslang's search: the directory of each open file, outermost first.
+    open: Option<Vec<PathBuf>>,
+}
+
+impl FileIncluder {
+    /// An includer with no directories.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a directory to search.
+    #[must_use]
+    pub fn directory(mut self, directory: impl Into<PathBuf>) -> Self {
+        self.directories.push(directory.into());
+        self
+    }
+
+    /// Also looks beside the files that include the including file, and spells names as glslang does.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn like_glslang(self) -> Self {
+        Self { open: Some(Vec::new()), ..self }
+    }
+
+    /// Every file read so far, once each, for a build system to watch.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    fn local_directories(&mut self, request: &IncludeRequest<'_>) -> Vec<PathBuf> {
+        let beside = Path::new(request.from).parent().unwrap_or(Path::new(""));
+        let Some(open) = &mut self.open else { return vec![beside.to_owned()] };
+        open.truncate(request.depth - 1);
+        open.push(if beside.as_os_str().is_empty() { ".".into() } else { beside.to_owned() });
+        open.iter().rev().cloned().collect()
+    }
+}
+
+impl Includer for FileIncluder {
+    fn include(&mut self, request: &IncludeRequest<'_>) -> Result<Included, String> {
+        let name = request.name.replace('\\', "/");
+        let mut directories = self.local_directories(request);
+        if request.angled && Path::new(&name).is_relative() {
+            directories.clear();
+        }
+        directories.extend_from_slice(&self.directories);
+        for path in directories.iter().map(|directory| directory.join(&name)) {
+            match read_text(&path) {
+                Ok(text) => {
+                    let included = Included::new(path.to_string_lossy(), text);
+                    if !self.files.contains(&path) {
+                        self.files.push(path);
+                    }
+                    return Ok(included);
+                }
+                Err(error)
+                    if matches!(
+                        error.kind(),
+                        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory
+                    ) => {}
+                Err(error) => return Err(format!("{}: {error}", path.display())),
+            }
+        }
+        let spell = |directory: &PathBuf| match directory.as_os_str().is_empty() {
+            true => "`.`".to_owned(),
+            false => format!("`{}`", directory.display()),
+        };
+        Err(match directories.is_empty() {
+            true => "no include directory was given".to_owned(),
+            false => {
+                format!("there is no such file in {}", directories.iter().map(spell).collect::<Vec<_>>().join(", "))
+            }
+        })
+    }
+
+    fn identity(&mut self, name: &str) -> String {
+        std::fs::canonicalize(name).map_or_else(|_| name.to_owned(), |path| path.to_string_lossy().into_owned())
+    }
+}

@@ -1,0 +1,59 @@
+//! Diagnostics in glslang's form: `ERROR: FILE:LINE: message`.
+
+use std::fmt::Write;
+
+use glasswing_lang::Stage;
+
+use crate::diagnostic::Logical;
+use crate::{Diagnostic, Log};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct GlslangForm {
+    pub columns: bool,
+    pub absolute_paths: bool,
+}
+
+/// What stands before the dump of a linked stage.
+pub fn linked_heading(stage: Stage) -> String {
+    format!("\nLinked {} stage:\n\n\n", stage.name())
+}
+
+impl GlslangForm {
+    pub fn write(self, log: &Log, out: &mut String) {
+        for diagnostic in &log.0 {
+            self.write_one(diagnostic, out);
+        }
+        let errors = log.0.iter().filter(|diagnostic| diagnostic.is_error() && diagnostic.linking.is_none()).count();
+        if errors > 0 {
+            let _ = writeln!(out, "ERROR: {errors} compilation errors.  No code generated.\n");
+        }
+        if !log.0.is_empty() {
+            out.push('\n');
+        }
+    }
+
+    fn write_one(self, diagnostic: &Diagnostic, out: &mut String) {
+        out.push_str(if diagnostic.is_error() { "ERROR: " } else { "WARNING: " });
+        if let Some(at) = &diagnostic.logical {
+            self.write_place(at, out);
+        }
+        if let Some(stage) = diagnostic.linking {
+            let _ = write!(out, "Linking {} stage: ", stage.name());
+        }
+        let _ = writeln!(out, "{}", crate::diagnostic::printable(&diagnostic.message));
+        diagnostic.write_details("    ", out);
+    }
+
+    fn write_place(self, at: &Logical, out: &mut String) {
+        let absolute = at.name.as_ref().filter(|_| self.absolute_paths).and_then(|name| std::path::absolute(name).ok());
+        let _ = match (absolute, &at.name) {
+            (Some(path), _) => write!(out, "{}:{}:", path.display(), at.line),
+            (None, Some(name)) => write!(out, "{}:{}:", crate::diagnostic::printable(name), at.line),
+            (None, None) => write!(out, "{}:{}:", at.number, at.line),
+        };
+        if self.columns {
+            let _ = write!(out, "{}:", at.column);
+        }
+        out.push(' ');
+    }
+}

@@ -1,0 +1,38 @@
+//! The names that options give to targets and versions.
+
+use glasswing_lang::{Client, Profile, SpirvVersion};
+
+fn minor(name: &str, prefix: &str, highest: u8) -> Option<u8> {
+    match name.strip_prefix(prefix)?.as_bytes() {
+        [b'1', b'.', digit] => digit.checked_sub(b'0').filter(|&minor| minor <= highest),
+        _ => None,
+    }
+}
+
+/// `vulkan1.2`, `opengl`
+pub fn client(name: &str) -> Option<Client> {
+    match name {
+        "vulkan" => Some(Client::Vulkan { minor: 0 }),
+        "opengl" | "opengl4.5" => Some(Client::OpenGl),
+        _ => minor(name, "vulkan", 4).map(|minor| Client::Vulkan { minor }),
+    }
+}
+
+/// `1.4` after a prefix.
+pub fn spirv_version(name: &str, prefix: &str) -> Option<SpirvVersion> {
+    minor(name, prefix, 6).map(SpirvVersion)
+}
+
+/// `450`, `450core`, `310es`
+pub fn version(name: &str) -> Option<(u16, Option<Profile>)> {
+    const VERSIONS: [u16; 17] = [100, 110, 120, 130, 140, 150, 300, 310, 320, 330, 400, 410, 420, 430, 440, 450, 460];
+    let (number, profile) = name.split_at_checked(3)?;
+    let profile = match profile {
+        "" => None,
+        "es" => Some(Profile::Es),
+        "core" => Some(Profile::Core),
+        "compatibility" => Some(Profile::Compatibility),
+        _ => return None,
+    };
+    Some((number.parse().ok().filter(|number| VERSIONS.contains(number))?, profile))
+}

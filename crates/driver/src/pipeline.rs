@@ -1,0 +1,213 @@
+//! The steps from text to words. Each adds to a [`Log`], and gives `None` if it found an error.
+
+use std::sync::Arc;
+
+use glasswing_base::{Diagnostics, FileId, FileKind, Names, SourceMap, Span};
+use glasswing_lang::{Dialect, Language, Stage};
+use glasswing_link::Problems;
+use glasswing_preprocess::{Context, Includer, Preprocessor, Style, VersionOptions};
+use glasswing_spirv::Module;
+use glasswing_tree::{ModeFlags, Unit};
+
+use crate::{Diagnostic, Label, Log, Optimization, Settings, code, processes};
+
+/// One shader's text.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// Empty for a text that messages call `0`.
+    pub name: String,
+    pub text: Arc<str>,
+    pub stage: Stage,
+}
+
+/// A unit's texts before any token is read.
+struct Opened {
+    sources: SourceMap,
+    dialect: Dialect,
+    diagnostics: Diagnostics,
+    preamble: Option<FileId>,
+    main: FileId,
+}
+
+fn open(source: &Source, settings: &Settings, log: &mut Log) -> Option<Opened> {
+    let mut sources = SourceMap::default();
+    let Some(main) = sources.add_file(&source.name, source.text.clone(), FileKind::Main(0)) else {
+        log.error(code::TOO_LARGE, "the shader has more than the limit of a gigabyte of text");
+        return None;
+    };
+    let preamble = Some(&*settings.preamble).filter(|text| !text.is_empty());
+    let preamble = preamble.and_then(|text| sources.add_file("", text.into(), FileKind::Preamble));
+    let options = VersionOptions {
+        language: settings.language,
+        stage: source.stage,
+        target: settings.target,
+        default: settings.default_version,
+        version: settings.version,
+        profile: settings.profile,
+        relaxed_errors: settings.relaxed_errors,
+    };
+    let mut diagnostics = Diagnostics::default();
+    let dialect = glasswing_preprocess::deduce(sources.file(main), &options, &mut diagnostics);
+    Some(Opened { sources, dialect, diagnostics, preamble, main })
+}
+
+impl Opened {
+    fn preprocessor<'a>(&self, includer: Option<&'a mut dyn Includer>) -> Preprocessor<'a> {
+        match self.preamble {
+            Some(preamble) => Preprocessor::new(preamble, &[self.main], &self.sources, includer),
+            None => Preprocessor::new(self.main, &[], &self.sources, includer),
+        }
+    }
+}
+
+/// The dialect that a shader starts in.
+pub fn dialect(source: &Source, settings: &Settings) -> Option<Dialect> {
+    open(source, settings, &mut Log::default()).map(|opened| opened.dialect)
+}
+
+pub fn preprocess(
+    source: &Source,
+    settings: &Settings,
+    includer: Option<&mut dyn Includer>,
+    style: Style,
+    log: &mut Log,
+) -> Option<String> {
+    let opened = open(source, settings, log)?;
+    let preprocessor = opened.preprocessor(includer);
+    let Opened { mut sources, mut dialect, mut diagnostics, .. } = opened;
+    let names = &mut Names::default();
+    let mut context = Context { names, sources: &mut sources, dialect: &mut dialect, diagnostics: &mut diagnostics };
+    let text = preprocessor.print(style, &mut context);
+    log.add(&sources, diagnostics).then_some(text)
+}
+
+pub fn parse(source: &Source, settings: &Settings, includer: Option<&mut dyn Includer>, log: &mut Log) -> Option<Unit> {
+    let opened = open(source, settings, log)?;
+    let mut preprocessor = opened.preprocessor(includer);
+    let Opened { sources, dialect, mut diagnostics, .. } = opened;
+    let mut unit = Unit::new(dialect, Names::default(), sources);
+    unit.entry_point_name = unit.names.intern(settings.entry_point_name());
+    unit.modes.flags.set(ModeFlags::HLSL_OFFSETS, settings.hlsl_offsets || settings.language == Language::Hlsl);
+    match settings.language {
+        Language::Glsl => parse_glsl(&mut unit, &mut preprocessor, settings, &mut diagnostics),
+        Language::Hlsl => parse_hlsl(&mut unit, &mut preprocessor, settings, &mut diagnostics),
+    }
+    if !log.add(&unit.sources, diagnostics) {
+        return None;
+    }
+    if settings.combine_textures {
+        glasswing_link::combine_textures(&mut unit);
+    }
+    Some(unit)
+}
+
+fn parse_glsl(unit: &mut Unit, text: &mut Preprocessor<'_>, settings: &Settings, diagnostics: &mut Diagnostics) {
+    if let Some(name) = settings.source_entry_point.as_ref().filter(|name| *name != "main") {
+        let message = format!("the entry point of a GLSL shader is `main` in its source, not `{name}`");
+        diagnostics.error(code::BAD_SETTING, Span::NONE, message);
+    }
+    let mut options = glasswing_glsl::Options::new(&settings.link.limits);
+    options.entry_point = settings.entry_point_name();
+    options.auto_bindings = settings.mapping.auto_bindings;
+    options.auto_locations = settings.mapping.auto_locations;
+    options.debug_declarations = settings.emit.debug_info;
+    options.large_bindings = settings.mapping.large_bindings;
+    options.no_link = settings.emit.no_link;
+    glasswing_glsl::parse(unit, text, &options, diagnostics);
+}
+
+#[cfg(feature = "hlsl")]
+fn parse_hlsl(unit: &mut Unit, text: &mut Preprocessor<'_>, settings: &Settings, diagnostics: &mut Diagnostics) {
+    let options = glasswing_hlsl::Options {
+        source_entry_point: settings.source_entry_point.clone(),
+        resource_set_binding: settings.mapping.resource_sets_of(unit.dialect.stage),
+        functionality1: settings.emit.hlsl_functionality1,
+        debug_info: settings.emit.debug_info,
+        ..settings.hlsl.clone()
+    };
+    glasswing_hlsl::parse(unit, text, &options, diagnostics);
+}
+
+#[cfg(not(feature = "hlsl"))]
+fn parse_hlsl(_: &mut Unit, _: &mut Preprocessor<'_>, _: &Settings, diagnostics: &mut Diagnostics) {
+    diagnostics.error(code::NOT_BUILT_IN, Span::NONE, "HLSL needs the cargo feature `hlsl`");
+}
+
+/// Gives one unit for each stage, in pipeline order. With `no_link`, the units stay apart.
+pub fn link(mut units: Vec<Unit>, settings: &Settings, log: &mut Log) -> Option<Vec<Unit>> {
+    if settings.emit.no_link {
+        units.iter_mut().for_each(glasswing_link::finish_unlinked);
+        return Some(units);
+    }
+    let mut problems = Problems::default();
+    let stages = glasswing_link::link(units, &settings.link, &mut problems);
+    report(&stages, problems, log).map(|()| stages)
+}
+
+/// Shifts bindings, and gives out the automatic ones and the automatic locations.
+pub fn map(stages: &mut [Unit], settings: &Settings, log: &mut Log) -> Option<()> {
+    let mut problems = Problems::default();
+    glasswing_link::map(stages, &settings.mapping, &mut problems);
+    report(stages, problems, log)
+}
+
+fn report(stages: &[Unit], problems: Problems, log: &mut Log) -> Option<()> {
+    let none = SourceMap::default();
+    let sources = |stage| stages.iter().find(|unit| unit.dialect.stage == stage).map_or(&none, |unit| &unit.sources);
+    let mut is_clean = true;
+    for problem in problems.0 {
+        let mut diagnostic = Diagnostic::resolve(sources(problem.stage), problem.diagnostic);
+        diagnostic.labels.extend(problem.other.and_then(|(stage, label)| Label::resolve(sources(stage), label)));
+        diagnostic.linking = Some(problem.stage);
+        is_clean &= !diagnostic.is_error();
+        log.0.push(diagnostic);
+    }
+    is_clean.then_some(())
+}
+
+/// Emits a linked and mapped stage, and optimizes it.
+pub fn generate(unit: &Unit, settings: &Settings, log: &mut Log) -> Option<Vec<u32>> {
+    let mut diagnostics = Diagnostics::default();
+    let mut options = settings.emit.clone();
+    if options.lines {
+        options.processes = processes::list(settings, &unit.dialect);
+    }
+    let words = glasswing_emit::emit(unit, &options, &mut diagnostics).and_then(|mut module| {
+        optimize(&mut module, unit.dialect.is_hlsl(), settings, &mut diagnostics);
+        module.write().map_err(|error| diagnostics.error(code::TOO_LARGE, Span::NONE, error.to_string())).ok()
+    });
+    log.add(&unit.sources, diagnostics).then_some(words)?
+}
+
+#[cfg(feature = "optimizer")]
+fn optimize(module: &mut Module, is_hlsl: bool, settings: &Settings, diagnostics: &mut Diagnostics) {
+    use glasswing_opt::{Goal, Options};
+    let goal = if settings.optimization == Optimization::Size { Goal::Size } else { Goal::Speed };
+    let options = Options { goal, keep_bindings: settings.keep_bindings };
+    match settings.optimization {
+        Optimization::Off => {}
+        _ if is_hlsl => glasswing_opt::legalize(module, &options, diagnostics),
+        Optimization::Default => {}
+        _ => glasswing_opt::optimize(module, &options),
+    }
+}
+
+#[cfg(not(feature = "optimizer"))]
+fn optimize(_: &mut Module, _: bool, settings: &Settings, diagnostics: &mut Diagnostics) {
+    if matches!(settings.optimization, Optimization::Speed | Optimization::Size) {
+        diagnostics.error(code::NOT_BUILT_IN, Span::NONE, "optimizing needs the cargo feature `optimizer`");
+    }
+}
+
+/// Every step, for one shader that is a whole stage.
+pub fn compile(
+    source: &Source,
+    settings: &Settings,
+    includer: Option<&mut dyn Includer>,
+    log: &mut Log,
+) -> Option<Vec<u32>> {
+    let unit = parse(source, settings, includer, log)?;
+    let mut stages = link(vec![unit], settings, log)?;
+    map(&mut stages, settings, log)?;
+    generate(stages.first()?, settings, log)
+}

@@ -1,0 +1,80 @@
+//! The call graph: the entry point, missing bodies, recursion, and functions that nothing reaches.
+
+use glasswing_base::Span;
+use glasswing_tree::{FunctionId, NodeKind, Unit};
+
+use crate::{Options, Problems, code};
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Unseen,
+    /// On the path that is being followed.
+    Open,
+    Done,
+}
+
+pub(crate) fn check(unit: &mut Unit, options: &Options, problems: &mut Problems) {
+    if unit.entry_point.is_none() {
+        let name = &unit.names[unit.entry_point_name];
+        let message = format!("the {} stage has no entry point `{name}`", unit.dialect.stage.name());
+        // HLSL files are often libraries, which glslang lets through.
+        match unit.dialect.is_hlsl() {
+            true => problems.warning(unit, code::NO_ENTRY_POINT, Span::NONE, message),
+            false => problems.error(unit, code::NO_ENTRY_POINT, Span::NONE, message),
+        };
+    }
+    let mut states = vec![State::Unseen; unit.functions.len()];
+    let entry_point = unit.entry_point.map(|function| (function, Span::NONE));
+    for &(root, call) in entry_point.iter().chain(&unit.global_calls) {
+        follow(unit, root, call, true, &mut states, problems);
+    }
+    let reached: Vec<bool> = states.iter().map(|&state| state == State::Done).collect();
+    for function in unit.functions.handles().filter(|&function| unit.functions[function].is_defined) {
+        follow(unit, function, Span::NONE, false, &mut states, problems);
+    }
+    if !options.keep_uncalled {
+        let nodes = &unit.nodes;
+        unit.items.retain(|&item| !matches!(nodes[item].kind, NodeKind::Function(id) if !reached[id.index()]));
+    }
+}
+
+/// Visits what `root` calls, depth first.
+fn follow(
+    unit: &Unit,
+    root: FunctionId,
+    call: Span,
+    needs_bodies: bool,
+    states: &mut [State],
+    problems: &mut Problems,
+) {
+    let mut path: Vec<(FunctionId, usize)> = Vec::new();
+    let mut next = Some((root, call));
+    loop {
+        if let Some((id, call)) = next {
+            let function = &unit.functions[id];
+            let name = &unit.names[function.name];
+            match states[id.index()] {
+                State::Done => {}
+                State::Open => {
+                    let message = format!("this call makes `{name}` recursive, which shaders cannot be");
+                    problems.error(unit, code::RECURSION, call, message).other(unit, function.span, "defined here");
+                }
+                State::Unseen => {
+                    if needs_bodies && !function.is_defined && function.instruction.is_none() {
+                        let message = format!("`{name}` is called, but has no body");
+                        problems.error(unit, code::NO_BODY, call, message).other(unit, function.span, "declared here");
+                    }
+                    states[id.index()] = State::Open;
+                    path.push((id, 0));
+                }
+            }
+        }
+        let Some((caller, visited)) = path.last_mut() else { return };
+        next = unit.functions[*caller].calls.get(*visited).copied();
+        *visited += 1;
+        if next.is_none() {
+            states[caller.index()] = State::Done;
+            path.pop();
+        }
+    }
+}

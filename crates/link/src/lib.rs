@@ -1,0 +1,55 @@
+//! From units to a program: merging, checks within and across stages, bindings and locations, and reflection.
+//!
+//! [`link`] gives one [`Unit`] for each stage, in pipeline order. [`map`] then numbers what has no number.
+
+mod arrays;
+mod calls;
+mod map;
+mod options;
+mod problem;
+mod sampled_textures;
+mod stage;
+
+use glasswing_tree::Unit;
+
+pub use map::map;
+pub use options::{Mapping, Options, ResourceClass, Shift};
+pub use problem::{Problem, Problems};
+pub use sampled_textures::combine_textures;
+
+/// The codes of this crate's diagnostics.
+pub mod code {
+    glasswing_base::codes! {
+        NO_ENTRY_POINT = "E0701", "a stage has no entry point";
+        NO_BODY = "E0702", "a function is called, but defined nowhere";
+        RECURSION = "E0703", "a function calls itself, directly or through others";
+        MISSING_MODE = "E0704", "a stage lacks a layout that it must declare";
+        BAD_CAPTURE = "E0705", "a transform feedback buffer does not hold what is captured in it";
+        EXCLUSIVE = "E0706", "a stage uses two things that exclude each other";
+        NEEDS_LOCATION = "E0707", "one of several fragment outputs has no location";
+        DEFINED_TWICE = "E0708", "two units define one function";
+        MISMATCH = "E0709", "two declarations of one object differ";
+        CONTRADICTION = "E0710", "two units give their stage different layouts";
+        INCOMPATIBLE_UNITS = "E0711", "units cannot be linked with each other";
+        UNMATCHED_INPUT = "E0712", "an input has no output in the stage before";
+        OUT_OF_NUMBERS = "E0713", "a binding, a set or a location is out of range";
+        OVERLAP = "E0714", "two objects share a location, a binding or a name";
+        INSTANCE_NAMES = "W0701", "matching blocks have different instance names";
+    }
+}
+
+/// Links units that are free of errors.
+pub fn link(mut units: Vec<Unit>, options: &Options, problems: &mut Problems) -> Vec<Unit> {
+    units.sort_by_key(|unit| unit.dialect.stage);
+    for unit in &mut units {
+        calls::check(unit, options, problems);
+        arrays::settle(unit);
+        stage::check(unit, options, problems);
+    }
+    units
+}
+
+/// Readies a unit that is compiled alone, without an entry point.
+pub fn finish_unlinked(unit: &mut Unit) {
+    arrays::settle(unit);
+}
