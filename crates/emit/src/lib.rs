@@ -1,11 +1,24 @@
 //! Turns a linked unit into a SPIR-V module.
+//!
+//! Everything is a method of one [`Emitter`]. Those in `builder` deal in ids and know nothing of the tree; the others
+//! walk the tree. The instructions of each function, and their order, are those of glslang's unoptimized code.
 
+#![allow(dead_code)]
+
+mod access;
+mod builder;
+mod builtin;
+mod emitter;
+mod expression;
+mod memory;
 mod options;
+mod types;
 
 use glasswing_base::{Diagnostics, Span};
 use glasswing_spirv::Module;
 use glasswing_tree::Unit;
 
+use emitter::Emitter;
 pub use options::Options;
 
 /// The codes of this crate's diagnostics.

@@ -1,0 +1,171 @@
+//! Single instructions, their decorations, and what the module must declare for them.
+
+use glasswing_spirv::{Capability, Decoration, Glsl, Id, InstId, Op, Operand, Section, operands};
+use glasswing_tree::{Flags, Precision, Qualifiers};
+use smallvec::SmallVec;
+
+use crate::Emitter;
+
+pub(crate) type Ids = SmallVec<[Id; 8]>;
+pub(crate) type Operands = SmallVec<[Operand; 8]>;
+
+pub(crate) fn ids(list: &[Id]) -> Operands {
+    list.iter().map(|&id| Operand::Id(id)).collect()
+}
+
+/// The operations that `OpSpecConstantOp` may hold in a shader.
+fn can_specialize(op: Op) -> bool {
+    matches!(op, Op::SConvert | Op::UConvert | Op::FConvert | Op::SNegate | Op::Not | Op::QuantizeToF16)
+        || matches!(op, Op::IAdd | Op::ISub | Op::IMul | Op::UDiv | Op::SDiv | Op::UMod | Op::SRem | Op::SMod)
+        || matches!(op, Op::VectorShuffle | Op::CompositeExtract | Op::CompositeInsert)
+        || (Op::LogicalEqual..=Op::SLessThanEqual).contains(&op)
+        || (Op::ShiftRightLogical..=Op::BitwiseAnd).contains(&op)
+}
+
+impl Emitter<'_> {
+    /// Appends an instruction with a result to the current block. In a specialization constant's expression it
+    /// becomes an `OpSpecConstantOp`.
+    #[inline]
+    pub(crate) fn op(&mut self, op: Op, ty: Id, operands: &[Operand]) -> Id {
+        if self.specializing && self.is_specializable(op, operands) {
+            return self.specialized_op(op, ty, operands);
+        }
+        let result = self.module.new_id();
+        let inst = self.module.create(op, ty, result, operands);
+        self.push(inst);
+        result
+    }
+
+    /// As [`Emitter::op`], where all operands are ids.
+    pub(crate) fn op_ids(&mut self, op: Op, ty: Id, operands: &[Id]) -> Id {
+        self.op(op, ty, &ids(operands))
+    }
+
+    /// Appends an instruction without a result.
+    #[inline]
+    pub(crate) fn effect(&mut self, op: Op, operands: &[Operand]) -> InstId {
+        let inst = self.module.create(op, Id::NONE, Id::NONE, operands);
+        self.push(inst);
+        inst
+    }
+
+    /// Appends an instruction of `GLSL.std.450`.
+    pub(crate) fn glsl(&mut self, instruction: Glsl, ty: Id, arguments: &[Id]) -> Id {
+        let set = self.glsl_set();
+        self.extended(set, instruction.0, ty, arguments)
+    }
+
+    pub(crate) fn glsl_set(&mut self) -> Id {
+        if self.known.glsl.is_none() {
+            self.known.glsl = self.module.import("GLSL.std.450");
+        }
+        self.known.glsl
+    }
+
+    /// Appends an instruction of an imported set.
+    pub(crate) fn extended(&mut self, set: Id, instruction: u32, ty: Id, arguments: &[Id]) -> Id {
+        let mut operands = Operands::from_slice(&operands![set, instruction]);
+        operands.extend(arguments.iter().map(|&id| Operand::Id(id)));
+        self.op(Op::ExtInst, ty, &operands)
+    }
+
+    fn is_specializable(&self, op: Op, operands: &[Operand]) -> bool {
+        can_specialize(op) && operands.iter().filter_map(|operand| operand.as_id()).all(|id| self.is_constant(id))
+    }
+
+    fn specialized_op(&mut self, op: Op, ty: Id, operands: &[Operand]) -> Id {
+        self.require_arithmetic(ty);
+        let mut all = Operands::from_slice(&operands![op]);
+        all.extend_from_slice(operands);
+        // Equal expressions give one id, so that arrays sized by them have one type.
+        self.module.intern(Op::SpecConstantOp, ty, &all)
+    }
+
+    /// Declares what computing with the 8-bit or 16-bit components of `ty` needs.
+    pub(crate) fn require_arithmetic(&mut self, ty: Id) {
+        let scalar = self.scalar_type_of(ty);
+        match (self.module.op_of(scalar), self.module.operands_of(scalar)) {
+            (Op::TypeInt, [Operand::Literal(8), _]) => self.capability(Capability::Int8),
+            (Op::TypeInt, [Operand::Literal(16), _]) => self.capability(Capability::Int16),
+            (Op::TypeFloat, [Operand::Literal(16)]) => self.capability(Capability::Float16),
+            _ => {}
+        }
+    }
+
+    pub(crate) fn capability(&mut self, capability: Capability) {
+        self.module.add_capability(capability);
+    }
+
+    pub(crate) fn extension(&mut self, name: &str) {
+        self.module.add_extension(name);
+    }
+
+    /// Declares an extension that SPIR-V 1.`minor` took in, if the module is older.
+    pub(crate) fn extension_before(&mut self, minor: u8, name: &str) {
+        if !self.at_least(minor) {
+            self.extension(name);
+        }
+    }
+
+    /// Declares a capability and the extension that it comes from.
+    pub(crate) fn require(&mut self, capability: Capability, extension: &str) {
+        self.capability(capability);
+        self.extension(extension);
+    }
+
+    /// Marks a `lowp` or `mediump` result, and gives it back.
+    #[inline]
+    pub(crate) fn with_precision(&mut self, id: Id, precision: Precision) -> Id {
+        if matches!(precision, Precision::Low | Precision::Medium) {
+            self.mark(id, 1, Decoration::RelaxedPrecision);
+        }
+        id
+    }
+
+    /// Marks the result of a `precise` operation.
+    #[inline]
+    pub(crate) fn mark_precise(&mut self, id: Id, qualifiers: Qualifiers) {
+        if qualifiers.has(Flags::NO_CONTRACTION) {
+            self.mark(id, 2, Decoration::NoContraction);
+        }
+    }
+
+    /// Marks a result if `flags` has `NON_UNIFORM`.
+    #[inline]
+    pub(crate) fn mark_non_uniform(&mut self, id: Id, flags: Flags) {
+        if flags.contains(Flags::NON_UNIFORM) {
+            self.require_descriptor_indexing(Capability::ShaderNonUniform);
+            self.mark(id, 4, Decoration::NonUniform);
+        }
+    }
+
+    pub(crate) fn require_descriptor_indexing(&mut self, capability: Capability) {
+        self.extension_before(5, "SPV_EXT_descriptor_indexing");
+        self.capability(capability);
+    }
+
+    fn mark(&mut self, id: Id, bit: u8, decoration: Decoration) {
+        let marks = &mut self.known.marks;
+        if marks.len() <= id.index() {
+            marks.resize(id.index() + 64, 0);
+        }
+        if marks[id.index()] & bit == 0 && id.is_some() {
+            marks[id.index()] |= bit;
+            self.module.decorate(id, decoration, &[]);
+        }
+    }
+
+    /// Decorates `id` unless it has that decoration. This searches all decorations: it is for rare ones.
+    pub(crate) fn decorate_once(&mut self, id: Id, decoration: Decoration) {
+        let wanted = operands![id, decoration];
+        if !self.module.section(Section::Decorations).iter().any(|&inst| self.module.operands(inst) == wanted) {
+            self.module.decorate(id, decoration, &[]);
+        }
+    }
+
+    pub(crate) fn name(&mut self, id: Id, name: &str) {
+        if !self.options.strip {
+            self.module.name(id, name);
+        }
+    }
+}

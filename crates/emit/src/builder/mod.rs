@@ -1,0 +1,27 @@
+//! Writes instructions. Everything here deals in ids, and knows nothing of the tree.
+
+mod blocks;
+mod composites;
+mod constants;
+mod instructions;
+mod shapes;
+mod small_floats;
+
+use glasswing_spirv::Id;
+
+pub(crate) use blocks::Body;
+pub(crate) use instructions::{Ids, Operands, ids};
+
+/// What the builder remembers of the module, to spare itself look-ups.
+#[derive(Default)]
+pub(crate) struct Known {
+    /// Indexed by scalar, and by size: 0 for the scalar itself, and 2 to 4 for vectors.
+    numeric: [[Id; 5]; 20],
+    /// The small `int` and `uint` constants, which index structures and vectors.
+    indices: [[Id; 16]; 2],
+    /// For each id, which of the decorations on results it has.
+    marks: Vec<u8>,
+    glsl: Id,
+    /// The module has an 8-bit or 16-bit type.
+    pub has_narrow_types: bool,
+}

@@ -1,0 +1,53 @@
+//! The state of one emission.
+
+use glasswing_base::{Diagnostics, Span};
+use glasswing_spirv::{Id, Module, Version};
+use glasswing_tree::Unit;
+
+use crate::builder::{Body, Known};
+use crate::{Options, code};
+
+pub(crate) struct Emitter<'a> {
+    pub unit: &'a Unit,
+    pub options: &'a Options,
+    pub diagnostics: &'a mut Diagnostics,
+    pub module: Module,
+    /// The function being written.
+    pub body: Body,
+    pub known: Known,
+    /// Inside a specialization constant's expression, where operations become `OpSpecConstantOp`.
+    pub specializing: bool,
+    /// The id of each variable that was used so far.
+    pub variables: Vec<Id>,
+    /// The id of each function that has a body in the module.
+    pub functions: Vec<Id>,
+}
+
+impl<'a> Emitter<'a> {
+    pub fn new(unit: &'a Unit, options: &'a Options, diagnostics: &'a mut Diagnostics) -> Self {
+        let minor = unit.dialect.target.map_or(0, |target| target.spirv.0);
+        Emitter {
+            unit,
+            options,
+            diagnostics,
+            module: Module::new(Version::new(1, minor)),
+            body: Body::default(),
+            known: Known::default(),
+            specializing: false,
+            variables: vec![Id::NONE; unit.variables.len()],
+            functions: vec![Id::NONE; unit.functions.len()],
+        }
+    }
+
+    /// Whether the module is SPIR-V 1.`minor` or later.
+    pub fn at_least(&self, minor: u8) -> bool {
+        self.module.version.minor() >= minor
+    }
+
+    /// Reports that `what` cannot be written. Emission goes on with the `Id::NONE` returned, and gives no module.
+    #[cold]
+    pub fn unsupported(&mut self, span: Span, what: &str) -> Id {
+        self.diagnostics.error(code::NO_SPIRV_FORM, span, format!("{what} has no form in SPIR-V"));
+        Id::NONE
+    }
+}

@@ -1,0 +1,139 @@
+//! Loads and stores, with the operands that the Vulkan memory model and buffer references call for.
+
+use glasswing_spirv::{Capability, Id, MemoryAccess, Op, Operand, Scope, StorageClass, operands};
+use glasswing_tree::{Flags, ModeFlags, NodeId, Storage};
+
+use crate::Emitter;
+use crate::builder::Operands;
+
+/// What the qualifiers along an access chain say about its memory.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Memory {
+    /// Those of `Flags::MEMORY`, and `NON_UNIFORM`.
+    pub flags: Flags,
+    /// The qualifiers are for an image's texels, not for loading the image itself.
+    pub is_image: bool,
+    /// Every alignment and offset on the way, or-ed together. Its lowest bit is the alignment in bytes.
+    pub alignment: u32,
+}
+
+impl Memory {
+    pub fn with(self, other: Memory) -> Memory {
+        Memory {
+            flags: self.flags | other.flags,
+            is_image: self.is_image | other.is_image,
+            alignment: self.alignment | other.alignment,
+        }
+    }
+}
+
+const SCOPES: [(Flags, Scope); 5] = [
+    (Flags::DEVICE_COHERENT, Scope::Device),
+    (Flags::QUEUE_FAMILY_COHERENT, Scope::QueueFamily),
+    (Flags::WORKGROUP_COHERENT, Scope::Workgroup),
+    (Flags::SUBGROUP_COHERENT, Scope::Subgroup),
+    (Flags::SHADER_CALL_COHERENT, Scope::ShaderCallKHR),
+];
+
+impl Emitter<'_> {
+    pub(crate) fn has_vulkan_memory_model(&self) -> bool {
+        self.unit.modes.has(ModeFlags::VULKAN_MEMORY_MODEL)
+    }
+
+    /// What the qualifiers and the type of one node say. Whatever is coherent or volatile is `NON_PRIVATE` too.
+    #[inline]
+    pub(crate) fn memory_of(&self, node: NodeId) -> Memory {
+        let (node, types) = (&self.unit[node], &self.unit.types);
+        let mut flags = node.qualifiers.flags & (Flags::MEMORY | Flags::NON_UNIFORM);
+        if node.qualifiers.storage == Storage::Shared {
+            flags |= Flags::WORKGROUP_COHERENT;
+        }
+        if flags.intersects(Flags::ANY_COHERENT | Flags::VOLATILE) {
+            flags |= Flags::NON_PRIVATE;
+        }
+        let ty = types.innermost(node.ty);
+        let alignment = types
+            .referent(ty)
+            .map_or(0, |block| self.unit.layout(types.structs[block].qualifiers).buffer_reference_align.unwrap_or(16));
+        Memory { flags, is_image: ty.as_sampler().is_some(), alignment }
+    }
+
+    /// The scope within which memory with these qualifiers is coherent. Declares what that scope needs.
+    pub(crate) fn memory_scope(&mut self, flags: Flags) -> Option<Scope> {
+        let scope = if flags.intersects(Flags::VOLATILE | Flags::COHERENT) {
+            if self.has_vulkan_memory_model() { Scope::QueueFamily } else { Scope::Device }
+        } else {
+            SCOPES.iter().find(|row| flags.contains(row.0))?.1
+        };
+        if scope == Scope::Device && self.has_vulkan_memory_model() {
+            self.capability(Capability::VulkanMemoryModelDeviceScope);
+        }
+        Some(scope)
+    }
+
+    /// The memory operands for a read or a write through `pointer`: a mask and what it calls for, or nothing.
+    pub(crate) fn memory_operands(&mut self, pointer: Id, memory: Memory, is_write: bool) -> Operands {
+        let class = self.storage_class_of(pointer);
+        let (mut mask, mut operands) = (MemoryAccess::None, Operands::new());
+        if class == StorageClass::PhysicalStorageBuffer {
+            mask |= MemoryAccess::Aligned;
+            operands.push(Operand::Literal(1 << self.alignment_bits(pointer, memory).trailing_zeros().min(30)));
+        }
+        if self.has_vulkan_memory_model() && !memory.is_image {
+            use StorageClass as Class;
+            let is_shared = matches!(
+                class,
+                Class::Uniform | Class::Workgroup | Class::StorageBuffer | Class::PhysicalStorageBuffer
+            );
+            if let Some(scope) = self.memory_scope(memory.flags).filter(|_| is_shared) {
+                mask |= if is_write { MemoryAccess::MakePointerAvailable } else { MemoryAccess::MakePointerVisible };
+                operands.push(self.uint(scope.0).into());
+            }
+            if is_shared && memory.flags.contains(Flags::NON_PRIVATE) {
+                mask |= MemoryAccess::NonPrivatePointer;
+            }
+            if memory.flags.contains(Flags::VOLATILE) {
+                mask |= MemoryAccess::Volatile;
+            }
+            if memory.flags.contains(Flags::NON_TEMPORAL) {
+                mask |= MemoryAccess::Nontemporal;
+            }
+        }
+        if mask != MemoryAccess::None {
+            operands.insert(0, mask.into());
+        }
+        operands
+    }
+
+    fn alignment_bits(&self, _pointer: Id, memory: Memory) -> u32 {
+        memory.alignment
+    }
+
+    /// Whether a plain load or store is known to do, which is the common case.
+    #[inline]
+    fn is_plain(&self, memory: Memory) -> bool {
+        memory.alignment == 0 && memory.flags.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn load_pointer(&mut self, pointer: Id, memory: Memory) -> Id {
+        let ty = self.pointee_type(pointer);
+        if self.is_plain(memory) {
+            return self.op(Op::Load, ty, &operands![pointer]);
+        }
+        let mut operands = self.memory_operands(pointer, memory, false);
+        operands.insert(0, pointer.into());
+        self.op(Op::Load, ty, &operands)
+    }
+
+    #[inline]
+    pub(crate) fn store_pointer(&mut self, pointer: Id, value: Id, memory: Memory) {
+        if self.is_plain(memory) {
+            self.effect(Op::Store, &operands![pointer, value]);
+            return;
+        }
+        let mut operands = self.memory_operands(pointer, memory, true);
+        operands.insert_from_slice(0, &operands![pointer, value]);
+        self.effect(Op::Store, &operands);
+    }
+}
