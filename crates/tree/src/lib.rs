@@ -20,7 +20,7 @@ mod value;
 
 pub use build::{common_scalar, converts_implicitly, has_arithmetic, has_explicit_types};
 pub use built_in::{BuiltIn, BuiltInNeeds};
-pub use dump::dump;
+pub use dump::{describe_type, dump, mangled_name};
 pub use intrinsics::*;
 pub use layout_qualifier::*;
 pub use modes::*;
