@@ -2,8 +2,6 @@
 
 use std::fmt::Write;
 
-use glasswing_lang::Stage;
-
 use crate::diagnostic::Logical;
 use crate::{Diagnostic, Log};
 
@@ -11,11 +9,6 @@ use crate::{Diagnostic, Log};
 pub struct GlslangForm {
     pub columns: bool,
     pub absolute_paths: bool,
-}
-
-/// What stands before the dump of a linked stage.
-pub fn linked_heading(stage: Stage) -> String {
-    format!("\nLinked {} stage:\n\n\n", stage.name())
 }
 
 impl GlslangForm {

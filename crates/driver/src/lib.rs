@@ -16,7 +16,7 @@ pub use files::{FileIncluder, classify, decode, read_text};
 #[cfg(feature = "hlsl")]
 pub use glasswing_hlsl as hlsl;
 pub use glasswing_preprocess::{IncludeRequest, Included, Includer, Style};
-pub use glslang_log::{GlslangForm, linked_heading};
+pub use glslang_log::GlslangForm;
 pub use pipeline::{Source, compile, dialect, generate, link, map, parse, preprocess};
 pub use settings::{Optimization, Settings, target_for};
 

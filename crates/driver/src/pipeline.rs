@@ -134,13 +134,13 @@ fn parse_hlsl(_: &mut Unit, _: &mut Preprocessor<'_>, _: &Settings, diagnostics:
 }
 
 /// Gives one unit for each stage, in pipeline order. With `no_link`, the units stay apart.
-pub fn link(mut units: Vec<Unit>, settings: &Settings, log: &mut Log) -> Option<Vec<Unit>> {
+pub fn link(mut units: Vec<Unit>, settings: &Settings, dump: Option<&mut String>, log: &mut Log) -> Option<Vec<Unit>> {
     if settings.emit.no_link {
         units.iter_mut().for_each(glasswing_link::finish_unlinked);
         return Some(units);
     }
     let mut problems = Problems::default();
-    let stages = glasswing_link::link(units, &settings.link, &mut problems);
+    let stages = glasswing_link::link(units, &settings.link, dump, &mut problems);
     report(&stages, problems, log).map(|()| stages)
 }
 
@@ -207,7 +207,7 @@ pub fn compile(
     log: &mut Log,
 ) -> Option<Vec<u32>> {
     let unit = parse(source, settings, includer, log)?;
-    let mut stages = link(vec![unit], settings, log)?;
+    let mut stages = link(vec![unit], settings, None, log)?;
     map(&mut stages, settings, log)?;
     generate(stages.first()?, settings, log)
 }

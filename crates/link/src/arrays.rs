@@ -1,6 +1,8 @@
 //! Gives arrays that were declared as `[]` the size that their uses imply.
 
-use glasswing_tree::{Contents, Size, Storage, Type, TypeKind, Types, Unit};
+use glasswing_tree::{Contents, Size, Slot, Storage, Type, TypeKind, Types, Unit, VariableId};
+
+use crate::{Problems, code, object};
 
 pub(crate) fn settle(unit: &mut Unit) {
     if unit.types.slots.is_empty() {
@@ -34,4 +36,52 @@ fn settle_type(types: &mut Types, ty: Type, is_buffer: bool, seen: &mut [bool]) 
     for index in 0..count {
         settle_type(types, types.structs[id].members[index].ty, false, seen);
     }
+}
+
+/// Lets two declarations of one array, or of one block with arrays, learn from each other how large they are.
+/// Gives the size that an index goes beyond, if one does.
+pub(crate) fn share_sizes(a: (&mut Types, Type), b: (&mut Types, Type)) -> Option<u32> {
+    let ((a_types, a), (b_types, b)) = (a, b);
+    let mut exceeded = share_size((a_types, a), (b_types, b));
+    let block = |types: &Types, ty| types.struct_id(types.innermost(ty)).filter(|&id| types.structs[id].is_block);
+    if let (Some(a), Some(b)) = (block(a_types, a), block(b_types, b)) {
+        for index in 0..a_types.structs[a].members.len().min(b_types.structs[b].members.len()) {
+            let (a, b) = (a_types.structs[a].members[index].ty, b_types.structs[b].members[index].ty);
+            exceeded = exceeded.or(share_size((a_types, a), (b_types, b)));
+        }
+    }
+    exceeded
+}
+
+fn share_size(a: (&mut Types, Type), b: (&mut Types, Type)) -> Option<u32> {
+    match (a.0.as_array(a.1)?.1, b.0.as_array(b.1)?.1) {
+        (Size::Open(m), Size::Open(n)) => {
+            let (m, n) = (&mut a.0.slots[m], &mut b.0.slots[n]);
+            m.used = m.used.max(n.used);
+            m.indexed_dynamically |= n.indexed_dynamically;
+            *n = *m;
+            None
+        }
+        (Size::Open(slot), size) => adopt(&mut a.0.slots[slot], size.value()?),
+        (size, Size::Open(slot)) => adopt(&mut b.0.slots[slot], size.value()?),
+        _ => None,
+    }
+}
+
+fn adopt(slot: &mut Slot, size: u32) -> Option<u32> {
+    slot.size = Some(Size::Fixed(size));
+    (slot.used > size).then_some(size)
+}
+
+pub(crate) fn report_excess(
+    first: (&Unit, VariableId),
+    second: (&Unit, VariableId),
+    size: u32,
+    problems: &mut Problems,
+) {
+    let (a, b) = (&first.0.variables[first.1], &second.0.variables[second.1]);
+    let name = object::shared_name(second.0, b);
+    let message =
+        format!("one declaration of `{name}` gives an array {size} elements, but the other's is indexed beyond them");
+    problems.error(second.0, code::MISMATCH, b.span, message).other(first.0, a.span, "the other declaration");
 }

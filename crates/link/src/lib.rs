@@ -4,12 +4,18 @@
 
 mod arrays;
 mod calls;
+mod compare;
+mod cross_stage;
+mod live;
 mod map;
+mod merge;
+mod object;
 mod options;
 mod problem;
 mod sampled_textures;
 mod stage;
 
+use glasswing_base::Span;
 use glasswing_tree::Unit;
 
 pub use map::map;
@@ -38,15 +44,57 @@ pub mod code {
     }
 }
 
-/// Links units that are free of errors.
-pub fn link(mut units: Vec<Unit>, options: &Options, problems: &mut Problems) -> Vec<Unit> {
+/// Links units that are free of errors. `dump` receives the tree of each stage.
+pub fn link(mut units: Vec<Unit>, options: &Options, dump: Option<&mut String>, problems: &mut Problems) -> Vec<Unit> {
     units.sort_by_key(|unit| unit.dialect.stage);
-    for unit in &mut units {
+    if !check_profiles(&units, problems) {
+        return Vec::new();
+    }
+    let (mut stages, mut aliases): (Vec<Unit>, Vec<merge::Aliases>) = Default::default();
+    for unit in units {
+        match stages.last_mut().zip(aliases.last_mut()).filter(|(stage, _)| stage.dialect.stage == unit.dialect.stage) {
+            Some((stage, aliases)) => merge::merge(stage, unit, aliases, problems),
+            None => {
+                stages.push(unit);
+                aliases.push(Default::default());
+            }
+        }
+    }
+    if stages.len() > 1 {
+        cross_stage::check(&mut stages, problems);
+    }
+    for unit in &mut stages {
         calls::check(unit, options, problems);
         arrays::settle(unit);
         stage::check(unit, options, problems);
     }
-    units
+    if options.validate_io || options.drop_unread_outputs {
+        cross_stage::connect(&mut stages, options, problems);
+    }
+    if let Some(out) = dump {
+        out.extend(stages.iter().map(|unit| format!("\nLinked {} stage:\n\n\n", unit.dialect.stage.name())));
+        stages.iter().for_each(|unit| glasswing_tree::dump(unit, out));
+        out.push('\n');
+    }
+    stages.iter_mut().zip(aliases).for_each(|(unit, aliases)| aliases.resolve(unit));
+    stages
+}
+
+/// Gives whether the units, sorted by stage, may be in one program.
+fn check_profiles(units: &[Unit], problems: &mut Problems) -> bool {
+    for (first, second) in units.iter().zip(units.iter().skip(1)) {
+        let (a, b) = (&first.dialect, &second.dialect);
+        let why = match a.is_es() {
+            is_es if is_es != b.is_es() => "one is ESSL, and the other is not",
+            true if a.stage == b.stage => "in ESSL, a stage has only one unit",
+            _ => continue,
+        };
+        let message =
+            format!("`{}` and `{}` cannot be linked: {why}", merge::file_name(first), merge::file_name(second));
+        problems.error(second, code::INCOMPATIBLE_UNITS, Span::NONE, message);
+        return false;
+    }
+    true
 }
 
 /// Readies a unit that is compiled alone, without an entry point.

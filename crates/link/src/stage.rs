@@ -119,7 +119,7 @@ fn single_objects(unit: &Unit, problems: &mut Problems) {
 }
 
 fn is_user(unit: &Unit, variable: &Variable) -> bool {
-    !crate::map::is_built_in(unit, variable)
+    !crate::object::is_built_in(unit, variable)
 }
 
 /// Where a built-in variable, or a member of a nameless built-in block, is first used.

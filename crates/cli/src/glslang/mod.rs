@@ -203,13 +203,10 @@ impl Run {
     }
 
     fn link(&mut self, units: Vec<Unit>) -> Result<Status, String> {
-        let Some(mut stages) = self.step(|settings, log| driver::link(units, settings, log)) else {
-            return Ok(Status::LinkError);
-        };
-        if self.arguments.tree && !self.arguments.settings.emit.no_link {
-            self.messages.extend(stages.iter().map(|unit| driver::linked_heading(unit.dialect.stage)));
-            stages.iter().for_each(|unit| self.dump(unit));
-        }
+        let mut dump = self.arguments.tree.then(String::new);
+        let stages = self.step(|settings, log| driver::link(units, settings, dump.as_mut(), log));
+        self.messages.extend(dump);
+        let Some(mut stages) = stages else { return Ok(Status::LinkError) };
         if self.step(|settings, log| driver::map(&mut stages, settings, log)).is_none() {
             return Ok(Status::LinkError);
         }

@@ -1,7 +1,81 @@
-use glasswing_tree::{Unit, Variable};
-pub fn map(_: &mut [Unit], _: &crate::Mapping, _: &mut crate::Problems) {}
-pub(crate) fn is_built_in(unit: &Unit, variable: &Variable) -> bool {
-    let block = unit.types.as_struct(unit.types.innermost(variable.ty));
-    variable.qualifiers.built_in.is_some()
-        || block.is_some_and(|block| block.members.iter().any(|member| member.qualifiers.built_in.is_some()))
+//! Bindings and locations for what has none. An automatic number never overlaps an explicit one.
+
+mod bindings;
+mod locations;
+mod numbers;
+
+use glasswing_tree::{Layout, Storage, Unit, Variable, VariableId};
+
+pub(crate) use self::numbers::Numbers;
+use crate::{Mapping, Problems, live, object};
+
+/// A global variable of one of the stages that are mapped together.
+#[derive(Clone, Copy)]
+struct Object {
+    stage: usize,
+    id: VariableId,
+    is_live: bool,
+    /// How many of the shader's own globals its unit declares before it.
+    rank: usize,
+}
+
+impl Object {
+    fn of(self, stages: &[Unit]) -> (&Unit, &Variable, &Layout) {
+        let unit = &stages[self.stage];
+        let variable = &unit.variables[self.id];
+        (unit, variable, unit.layout(variable.qualifiers))
+    }
+
+    fn edit(self, stages: &mut [Unit], edit: impl FnOnce(&mut Layout)) {
+        let unit = &mut stages[self.stage];
+        unit.variables[self.id].qualifiers = unit.edit_layout(unit.variables[self.id].qualifiers, edit);
+    }
+}
+
+pub fn map(stages: &mut [Unit], mapping: &Mapping, problems: &mut Problems) {
+    let has_shifts = !mapping.shifts.is_empty() || !mapping.resource_sets.is_empty();
+    if !mapping.auto_bindings && !mapping.auto_locations && !has_shifts {
+        return;
+    }
+    for group in stages.chunks_mut(if mapping.cross_stage { usize::MAX } else { 1 }) {
+        let mut objects = objects(group, mapping);
+        if mapping.auto_locations {
+            locations::map_interfaces(group, &objects, mapping, problems);
+        }
+        objects.retain(|object| object.of(group).1.qualifiers.storage.is_uniform_or_buffer());
+        if !mapping.cross_stage {
+            // glslang serves those first that say the most of themselves.
+            objects.sort_by_key(|object| (object.of(group).2.binding.is_none(), object.of(group).2.set.is_none()));
+        }
+        if mapping.auto_locations {
+            locations::map_uniforms(group, &objects, mapping, problems);
+        }
+        bindings::map(group, &objects, mapping, problems);
+    }
+}
+
+/// In the order in which they get their numbers.
+fn objects(stages: &[Unit], mapping: &Mapping) -> Vec<Object> {
+    let mut objects = Vec::new();
+    for (stage, unit) in stages.iter().enumerate() {
+        let is_live = if mapping.auto_bindings || mapping.cross_stage { live::variables(unit) } else { Vec::new() };
+        let is_mapped = |variable: &Variable| {
+            matches!(variable.qualifiers.storage, Storage::In | Storage::Out | Storage::Uniform | Storage::Buffer)
+                && !object::is_built_in(unit, variable)
+        };
+        let mut ids: Vec<VariableId> = object::globals(unit).filter(|it| is_mapped(it.1)).map(|it| it.0).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        let object = |(rank, id): (usize, VariableId)| Object {
+            stage,
+            id,
+            is_live: is_live.get(id.index()) == Some(&true),
+            rank,
+        };
+        objects.extend(ids.into_iter().enumerate().map(object));
+    }
+    if mapping.cross_stage {
+        objects.sort_by_key(|object| (!object.is_live, object.rank));
+    }
+    objects
 }

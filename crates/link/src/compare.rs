@@ -1,0 +1,177 @@
+//! Whether two declarations, in two units, declare one object.
+
+use glasswing_tree::{
+    Flags, Layout, LayoutFlags, MatrixOrder, Qualifiers, Size, Storage, StructId, Type, TypeKind, Unit, Variable,
+};
+use rustc_hash::FxHashSet;
+
+use crate::{Problems, code, object};
+
+/// How the two declarations are related.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Relation {
+    /// They are in two units of one stage.
+    SameStage,
+    /// They are one resource in two stages.
+    SharedResource,
+    /// The first is an output, and the second the input that reads it.
+    Connected,
+}
+
+/// Compares things of unit `a` with things of unit `b`. Each answer says how they differ, if they do.
+pub(crate) struct Comparison<'a> {
+    a: &'a Unit,
+    b: &'a Unit,
+    /// Pairs that are equal, or are being compared: references may be recursive.
+    assumed: FxHashSet<(StructId, StructId)>,
+    depth: u32,
+}
+
+impl<'a> Comparison<'a> {
+    pub fn new(a: &'a Unit, b: &'a Unit) -> Self {
+        Comparison { a, b, assumed: FxHashSet::default(), depth: 0 }
+    }
+
+    pub fn types(&mut self, a: Type, b: Type) -> Option<String> {
+        let is_same = match (self.a.types.kind(a), self.b.types.kind(b)) {
+            (TypeKind::Array(a, m), TypeKind::Array(b, n)) if same_size(m, n) => return self.types(a, b),
+            (TypeKind::Struct(a), TypeKind::Struct(b)) | (TypeKind::Reference(a), TypeKind::Reference(b)) => {
+                return self.structures(a, b);
+            }
+            (TypeKind::Parametric(a), TypeKind::Parametric(b)) => {
+                let (a, b) = (self.a.types.parameters(a), self.b.types.parameters(b));
+                let same_parameters = a.parameters.iter().zip(&b.parameters).all(|(&m, &n)| same_size(m, n));
+                a.family == b.family && same_parameters && self.types(a.component, b.component).is_none()
+            }
+            (TypeKind::Spirv(a), TypeKind::Spirv(b)) => {
+                self.a.types.spirv_types[a].instruction.id == self.b.types.spirv_types[b].instruction.id
+            }
+            _ => a.is_fixed() && a == b,
+        };
+        (!is_same).then(|| format!("it is `{}` here and `{}` there", self.b.spell(b), self.a.spell(a)))
+    }
+
+    pub fn structures(&mut self, first: StructId, second: StructId) -> Option<String> {
+        let (a, b) = (&self.a.types.structs[first], &self.b.types.structs[second]);
+        let (a_name, b_name) = (&self.a.names[a.name], &self.b.names[b.name]);
+        if a_name != b_name {
+            return Some(format!("it is `{b_name}` here and `{a_name}` there"));
+        }
+        // Only a chain of references can be this deep; its far end goes by name.
+        if self.depth > glasswing_tree::MAX_NESTING || !self.assumed.insert((first, second)) {
+            return None;
+        }
+        self.depth += 1;
+        let difference = a.members.iter().zip(&b.members).find_map(|(a, b)| {
+            let (a_name, b_name) = (&self.a.names[a.name], &self.b.names[b.name]);
+            if a_name != b_name {
+                return Some(format!("the member `{b_name}` stands where the other has `{a_name}`"));
+            }
+            self.types(a.ty, b.ty).map(|why| format!("in the member `{b_name}`, {why}"))
+        });
+        self.depth -= 1;
+        let (m, n) = (a.members.len(), b.members.len());
+        difference.or_else(|| (m != n).then(|| format!("`{b_name}` has {n} members here and {m} there")))
+    }
+
+    fn variables(&mut self, a: &Variable, b: &Variable, relation: Relation) -> Option<String> {
+        let is_gathered = a.qualifiers.has(Flags::DEFAULT_BLOCK) && b.qualifiers.has(Flags::DEFAULT_BLOCK);
+        let types = match relation {
+            _ if is_gathered || (object::is_built_in(self.a, a) && object::block(self.a, a).is_some()) => None,
+            Relation::Connected => self.types(object::per_vertex_type(self.a, a), object::per_vertex_type(self.b, b)),
+            _ => self.types(a.ty, b.ty),
+        };
+        let qualifier =
+            || self.qualifiers(a.qualifiers, b.qualifiers, relation).map(|it| format!("they differ in {it}"));
+        types.or_else(qualifier).or_else(|| self.members(a, b, relation).filter(|_| !is_gathered)).or_else(|| {
+            let (a, b) = (self.a.values(a.value?), self.b.values(b.value?));
+            (a != b).then(|| "their initializers differ".to_owned())
+        })
+    }
+
+    /// Where the members of two blocks lie.
+    fn members(&self, a: &Variable, b: &Variable, relation: Relation) -> Option<String> {
+        let (a, b) = (object::block(self.a, a)?, object::block(self.b, b)?);
+        a.members.iter().zip(&b.members).find_map(|(a, b)| {
+            let (x, y) = (self.a.layout(a.qualifiers), self.b.layout(b.qualifiers));
+            let row_major = |layout: &Layout| layout.matrix == Some(MatrixOrder::RowMajor);
+            let has_matrix = self.a.types.contents(a.ty).contains(glasswing_tree::Contents::MATRIX);
+            let differences = [
+                (has_matrix && row_major(x) != row_major(y), "`row_major`"),
+                (contradict(x.offset, y.offset), "its offset"),
+                (relation == Relation::SameStage && contradict(x.location, y.location), "`location`"),
+            ];
+            let what = differences.iter().find(|row| row.0)?.1;
+            Some(format!("the member `{}` differs in {what}", &self.b.names[b.name]))
+        })
+    }
+
+    fn qualifiers(&self, a: Qualifiers, b: Qualifiers, relation: Relation) -> Option<&'static str> {
+        let (x, y) = (self.a.layout(a), self.b.layout(b));
+        let differ = |flags| a.flags & flags != b.flags & flags;
+        let (same_stage, connected) = (relation == Relation::SameStage, relation == Relation::Connected);
+        // A constant's storage depends on whether its unit could fold the initializer.
+        let storage = |storage| if storage == Storage::ReadOnly { Storage::Const } else { storage };
+        let differences = [
+            (!connected && storage(a.storage) != storage(b.storage), "their storage"),
+            (
+                !connected
+                    && a.precision != b.precision
+                    && (same_stage || self.a.dialect.is_es() || self.a.dialect.is_vulkan()),
+                "their precision",
+            ),
+            (same_stage && differ(Flags::INVARIANT), "`invariant`"),
+            (same_stage && differ(Flags::NO_CONTRACTION), "`precise`"),
+            (same_stage && differ(Flags::INTERPOLATION | Flags::CENTROID | Flags::SAMPLE), "their interpolation"),
+            (differ(Flags::PATCH), "`patch`"),
+            (differ(Flags::MEMORY), "their memory qualifiers"),
+            (x.matrix != y.matrix, "`row_major`"),
+            (x.packing != y.packing, "their packing"),
+            (x.flags & LayoutFlags::PUSH_CONSTANT != y.flags & LayoutFlags::PUSH_CONSTANT, "`push_constant`"),
+            (x.format != y.format, "their image format"),
+            (contradict(x.location, y.location), "`location`"),
+            (x.component.unwrap_or(0) != y.component.unwrap_or(0), "`component`"),
+            (x.index.unwrap_or(0) != y.index.unwrap_or(0), "`index`"),
+            (contradict(x.binding, y.binding), "`binding`"),
+            (contradict(x.set, y.set), "`set`"),
+            (contradict(x.offset, y.offset), "`offset`"),
+            (contradict(x.constant_id, y.constant_id), "`constant_id`"),
+        ];
+        differences.iter().find(|row| row.0).map(|row| row.1)
+    }
+}
+
+fn contradict<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {
+    a.is_some() && b.is_some() && a != b
+}
+
+/// A size that is still open fits any other; [`crate::arrays::share_sizes`] checks the indices used.
+fn same_size(m: Size, n: Size) -> bool {
+    !contradict(m.value(), n.value())
+}
+
+/// Reports how `b` differs from `a`, which has the same name. Gives whether they match.
+pub(crate) fn check(
+    first: (&Unit, &Variable),
+    second: (&Unit, &Variable),
+    relation: Relation,
+    problems: &mut Problems,
+) -> bool {
+    let ((a_unit, a), (b_unit, b)) = (first, second);
+    let name = object::shared_name(b_unit, b);
+    let other = match relation {
+        Relation::SameStage => "another unit".to_owned(),
+        _ => format!("the {} stage", a_unit.dialect.stage.name()),
+    };
+    if let Some(why) = Comparison::new(a_unit, b_unit).variables(a, b, relation) {
+        let message = format!("`{name}` does not match its declaration in {other}: {why}");
+        problems.error(b_unit, code::MISMATCH, b.span, message).other(a_unit, a.span, "the other declaration");
+        return false;
+    }
+    let is_renamed = !(a.is_anonymous && b.is_anonymous) && a_unit.names[a.name] != b_unit.names[b.name];
+    if is_renamed && relation != Relation::Connected {
+        let message = format!("Matched shader interfaces are using different instance names: the block `{name}`");
+        problems.warning(b_unit, code::INSTANCE_NAMES, b.span, message).other(a_unit, a.span, "the other declaration");
+    }
+    true
+}

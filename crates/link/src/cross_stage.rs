@@ -1,0 +1,190 @@
+//! Checks between stages: resources that they share, and outputs with the inputs that read them.
+
+use std::ops::Range;
+
+use glasswing_lang::Stage;
+use glasswing_tree::layout::location_count;
+use glasswing_tree::{ModeFlags, NodeId, NodeKind, Op, Qualifiers, Storage, Unit, Variable, VariableId};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::compare::{self, Relation};
+use crate::map::Numbers;
+use crate::{Options, Problems, arrays, code, live, object};
+
+/// Two declarations of one object: each is a stage's index and a variable.
+struct Match {
+    first: (usize, VariableId),
+    second: (usize, VariableId),
+    relation: Relation,
+}
+
+fn matches(stages: &[Unit]) -> Vec<Match> {
+    let mut all = Vec::new();
+    let mut resources = FxHashMap::default();
+    for (index, unit) in stages.iter().enumerate() {
+        for (id, variable) in object::globals(unit).filter(|it| it.1.qualifiers.storage.is_uniform_or_buffer()) {
+            let storage = object::block(unit, variable).map(|_| variable.qualifiers.storage);
+            let first = *resources.entry((object::shared_name(unit, variable), storage)).or_insert((index, id));
+            if first.0 != index {
+                all.push(Match { first, second: (index, id), relation: Relation::SharedResource });
+            }
+        }
+    }
+    for (before, after) in object::neighbours(stages) {
+        let named = |index: usize, storage| {
+            let unit = &stages[index];
+            let variables = object::globals(unit).filter(move |it| it.1.qualifiers.storage == storage);
+            variables.map(move |(id, it)| ((object::shared_name(unit, it), unit.types.is_block(it.ty)), (index, id)))
+        };
+        let outputs: FxHashMap<_, _> = named(before, Storage::Out).collect();
+        let connect =
+            |(name, second)| Some(Match { first: *outputs.get(&name)?, second, relation: Relation::Connected });
+        all.extend(named(after, Storage::In).filter_map(connect));
+    }
+    all
+}
+
+/// Runs before open arrays are given their sizes, since a use in any stage counts.
+pub(crate) fn check(stages: &mut [Unit], problems: &mut Problems) {
+    let matches = matches(stages);
+    // The second round carries what the last stage knows back to those in the middle.
+    for is_first_round in [true, false] {
+        for &Match { first, second, relation } in &matches {
+            let Ok([a, b]) = stages.get_disjoint_mut([first.0, second.0]) else { continue };
+            let ty = |unit: &Unit, id| match relation {
+                Relation::Connected => object::per_vertex_type(unit, &unit.variables[id]),
+                _ => unit.variables[id].ty,
+            };
+            let types = (ty(a, first.1), ty(b, second.1));
+            let exceeded = arrays::share_sizes((&mut a.types, types.0), (&mut b.types, types.1));
+            match exceeded {
+                Some(size) => arrays::report_excess((a, first.1), (b, second.1), size, problems),
+                None if is_first_round && !object::is_built_in(a, &a.variables[first.1]) => {
+                    compare::check((a, &a.variables[first.1]), (b, &b.variables[second.1]), relation, problems);
+                }
+                None => {}
+            }
+        }
+    }
+}
+
+/// Runs once arrays have their sizes.
+pub(crate) fn connect(stages: &mut [Unit], options: &Options, problems: &mut Problems) {
+    for (before, after) in object::neighbours(stages) {
+        let Ok([before, after]) = stages.get_disjoint_mut([before, after]) else { continue };
+        if options.validate_io {
+            check_inputs(before, after, problems);
+        }
+        // Other invocations can read the outputs of these two stages, and captures read any.
+        let has_other_readers = matches!(before.dialect.stage, Stage::TessControl | Stage::Mesh);
+        if options.drop_unread_outputs && !has_other_readers && !before.modes.has(ModeFlags::XFB) {
+            drop_unread(before, after);
+        }
+    }
+}
+
+/// Some inputs or outputs, by location and by name.
+#[derive(Default)]
+struct Side<'a> {
+    locations: Numbers,
+    names: FxHashSet<&'a str>,
+}
+
+impl<'a> Side<'a> {
+    fn new(unit: &'a Unit, variables: impl Iterator<Item = &'a Variable>) -> Self {
+        let mut side = Side::default();
+        for variable in variables {
+            object::locations(unit, variable).into_iter().for_each(|range| side.locations.reserve(range));
+            side.names.insert(object::shared_name(unit, variable));
+        }
+        side
+    }
+}
+
+fn check_inputs(before: &Unit, after: &Unit, problems: &mut Problems) {
+    let outputs = Side::new(before, object::user_variables(before, Storage::Out).map(|it| it.1));
+    let mut parts = FxHashSet::default();
+    live::walk(after, |node| {
+        let is_part = parts.remove(&node);
+        parts.extend(after.accessed(node));
+        let Some(input) = after.root_variable(node).filter(|_| !is_part).map(|id| &after.variables[id]) else {
+            return true;
+        };
+        if input.qualifiers.storage != Storage::In || object::is_built_in(after, input) {
+            return true;
+        }
+        let (name, ranges) = (object::shared_name(after, input), locations_read(after, node, input));
+        let is_covered = !ranges.is_empty() && ranges.iter().all(|range| outputs.locations.covers(range));
+        if !is_covered && !outputs.names.contains(name) {
+            let message =
+                format!("the input `{name}` is read, but the {} stage has no such output", before.dialect.stage.name());
+            problems.error(after, code::UNMATCHED_INPUT, after[node].span, message).other(
+                after,
+                input.span,
+                "declared here",
+            );
+        }
+        true
+    });
+}
+
+/// The locations that an access to an input touches. It narrows through members and constant indices.
+fn locations_read(unit: &Unit, access: NodeId, input: &Variable) -> Vec<Range<u32>> {
+    let mut chain: Vec<NodeId> = std::iter::successors(Some(access), |&node| unit.accessed(node)).collect();
+    let skipped = if object::per_vertex_type(unit, input) == input.ty { 1 } else { 2 };
+    chain.truncate(chain.len().saturating_sub(skipped));
+    let mut ranges = object::locations(unit, input);
+    for &node in chain.iter().rev() {
+        let size = location_count(unit, unit[node].ty, false);
+        let Some(start) = ranges.first().map(|range| range.start) else { break };
+        let start = match unit[node].kind {
+            NodeKind::Member { base, index } => {
+                let Some(definition) = unit.types.as_struct(unit[base].ty) else { break };
+                let (earlier, rest) = definition.members.split_at(index as usize);
+                let after = |sum: u32, member: &glasswing_tree::Member| {
+                    sum.saturating_add(location_count(unit, member.ty, false))
+                };
+                unit.layout(rest[0].qualifiers).location.unwrap_or_else(|| earlier.iter().fold(start, after))
+            }
+            NodeKind::Binary { op: Op::IndexDirect, left, right }
+                if !unit[left].ty.is_vector() && ranges.len() == 1 =>
+            {
+                start.saturating_add(size.saturating_mul(unit.constant_int(right).unwrap_or(0) as u32))
+            }
+            _ => break,
+        };
+        ranges.clear();
+        ranges.push(start..start.saturating_add(size));
+    }
+    ranges
+}
+
+/// Makes private the inputs that no live code reads, and the outputs that only such inputs would receive.
+fn drop_unread(before: &mut Unit, after: &mut Unit) {
+    let is_live = live::variables(after);
+    let read =
+        Side::new(after, object::user_variables(after, Storage::In).filter(|it| is_live[it.0.index()]).map(|it| it.1));
+    let is_read = |output: &Variable| {
+        read.names.contains(object::shared_name(before, output))
+            || object::locations(before, output).iter().any(|range| read.locations.overlaps(range))
+    };
+    let is_plain = |unit: &Unit, variable: &Variable| !unit.types.is_block(variable.ty);
+    let outputs = object::user_variables(before, Storage::Out).filter(|it| is_plain(before, it.1) && !is_read(it.1));
+    let inputs =
+        object::user_variables(after, Storage::In).filter(|it| is_plain(after, it.1) && !is_live[it.0.index()]);
+    let (outputs, inputs) = (outputs.map(|it| it.0).collect(), inputs.map(|it| it.0).collect());
+    make_private(before, &outputs);
+    make_private(after, &inputs);
+}
+
+fn make_private(unit: &mut Unit, variables: &FxHashSet<VariableId>) {
+    let private = |qualifiers: Qualifiers| Qualifiers::new(Storage::Global).with_precision(qualifiers.precision);
+    for &id in variables {
+        unit.variables[id].qualifiers = private(unit.variables[id].qualifiers);
+    }
+    for node in unit.nodes.values_mut() {
+        if matches!(node.kind, NodeKind::Symbol(id) if variables.contains(&id)) {
+            node.qualifiers = private(node.qualifiers);
+        }
+    }
+}
