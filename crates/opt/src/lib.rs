@@ -1,5 +1,9 @@
 //! The optimizer and the HLSL legalizer. Both rewrite a [`Module`] in place.
 
+mod ir;
+mod passes;
+mod pipeline;
+
 use glasswing_base::Diagnostics;
 use glasswing_spirv::Module;
 
@@ -27,9 +31,13 @@ pub struct Options {
 }
 
 /// Makes the module smaller and faster.
-pub fn optimize(_module: &mut Module, _options: &Options) {}
+pub fn optimize(module: &mut Module, options: &Options) {
+    pipeline::run(module, options, None);
+}
 
 /// As [`optimize`], for a module from HLSL: it also moves resources out of locals, structs and parameters.
 ///
 /// An error's span starts at the `location` that the emitter gave to the instruction, if it gave one.
-pub fn legalize(_module: &mut Module, _options: &Options, _diagnostics: &mut Diagnostics) {}
+pub fn legalize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) {
+    pipeline::run(module, options, Some(diagnostics));
+}

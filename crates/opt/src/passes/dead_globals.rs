@@ -1,0 +1,139 @@
+//! Removes the variables, constants and types that nothing uses, with their names and decorations.
+//!
+//! What a pipeline may depend on stays: outputs, specialization constants, and bindings if the caller asks.
+
+use glasswing_spirv::{DebugInfo, Function, Id, InstId, Op, Operand, Section, StorageClass};
+
+use crate::ir::{Flags, Ir};
+
+/// An entry point's model and function come before its name, and its interface after.
+const INTERFACE_START: usize = 2;
+
+struct Marker<'a> {
+    ir: &'a Ir,
+    /// By id. Everything that is not a global counts as live if it is placed.
+    live: Vec<bool>,
+    pending: Vec<InstId>,
+}
+
+pub fn remove_dead_globals(ir: &mut Ir, functions: &[Function], keep_bindings: bool) {
+    let mut marker = Marker { ir, live: vec![false; ir.bound() as usize], pending: Vec::new() };
+    marker.mark_roots(functions, keep_bindings);
+    let mut live = marker.live;
+    live[0] = true;
+    let mut globals = std::mem::take(ir.section_mut(Section::Globals));
+    globals.retain(|&inst| match ir[inst].op {
+        Op::TypeForwardPointer => live[ir.arg(inst, 0).index()],
+        _ => live[ir[inst].result.index()],
+    });
+    // A line that another follows at once describes nothing.
+    globals.reverse();
+    globals.dedup_by(|earlier, later| ir[*earlier].op == Op::Line && ir[*later].op == Op::Line);
+    globals.reverse();
+    forget_in_debug_info(ir, &mut globals, &live);
+    for section in [Section::Names, Section::Decorations] {
+        let mut insts = std::mem::take(ir.section_mut(section));
+        insts.retain(|&inst| live[ir.arg(inst, 0).index()]);
+        *ir.section_mut(section) = insts;
+    }
+    let mut is_global = vec![false; ir.bound() as usize];
+    globals.iter().for_each(|&inst| is_global[ir[inst].result.index()] = true);
+    *ir.section_mut(Section::Globals) = globals;
+    for entry in ir.section(Section::EntryPoints).to_vec() {
+        let stays = |&(at, operand): &(usize, &Operand)| {
+            at < INTERFACE_START || operand.as_id().is_none_or(|id| is_global[id.index()])
+        };
+        let operands: Vec<Operand> =
+            ir.operands(entry).iter().enumerate().filter(stays).map(|(_, &operand)| operand).collect();
+        ir.set_operands(entry, &operands);
+    }
+}
+
+/// Makes debug information say "none" where it named a variable that is gone, or is now local.
+fn forget_in_debug_info(ir: &mut Ir, globals: &mut Vec<InstId>, live: &[bool]) {
+    let mut none = None;
+    let mut at = 0;
+    while let Some(&inst) = globals.get(at) {
+        let count = if ir.debug_op(inst).is_some() { ir.operands(inst).len() } else { 0 };
+        for operand in 0..count {
+            let id = ir.arg(inst, operand);
+            let is_local = ir.op_of(id) == Op::Variable && !ir.is_global_value(id);
+            if is_local || !live[id.index()] {
+                let none = *none.get_or_insert_with(|| {
+                    globals.insert(at, ir.make_debug(DebugInfo::DebugInfoNone, &[]));
+                    at += 1;
+                    ir[globals[at - 1]].result
+                });
+                ir.operands_mut(inst)[operand] = none.into();
+            }
+        }
+        at += 1;
+    }
+}
+
+impl Marker<'_> {
+    fn mark_roots(&mut self, functions: &[Function], keep_bindings: bool) {
+        let ir = self.ir;
+        let code = || {
+            functions.iter().flat_map(|function| {
+                let body = function.blocks.iter().flat_map(|block| &block.insts);
+                function.lines.iter().chain([&function.def]).chain(&function.params).chain(body).copied()
+            })
+        };
+        code().for_each(|inst| self.live[ir[inst].result.index()] = true);
+        code().for_each(|inst| self.mark_needs(inst));
+        for section in [Section::Imports, Section::Strings, Section::ExecutionModes, Section::Trailer] {
+            ir.section(section).iter().for_each(|&inst| self.keep(inst));
+        }
+        for &inst in ir.section(Section::Globals).iter().filter(|&&inst| is_root(ir, inst, keep_bindings)) {
+            self.keep(inst);
+        }
+        while let Some(inst) = self.pending.pop() {
+            self.mark_needs(inst);
+        }
+    }
+
+    fn keep(&mut self, inst: InstId) {
+        self.live[self.ir[inst].result.index()] = true;
+        self.pending.push(inst);
+    }
+
+    #[inline]
+    fn mark(&mut self, id: Id) {
+        if !std::mem::replace(&mut self.live[id.index()], true) {
+            self.pending.extend(self.ir.def(id));
+        }
+    }
+
+    fn mark_needs(&mut self, inst: InstId) {
+        let ir = self.ir;
+        let is_debug = ir.debug_op(inst).is_some();
+        let is_weak = |id: Id| is_debug && matches!(ir.op_of(id), Op::Variable | Op::UntypedVariableKHR | Op::Function);
+        self.mark(ir[inst].ty);
+        ir.ids(inst).filter(|&id| !is_weak(id)).for_each(|id| self.mark(id));
+        if ir.has(ir[inst].result, Flags::DECORATED) {
+            ir.decorations_of(ir[inst].result)
+                .iter()
+                .flat_map(|&decoration| ir.ids(decoration))
+                .for_each(|id| self.mark(id));
+        }
+    }
+}
+
+fn is_root(ir: &Ir, inst: InstId, keep_bindings: bool) -> bool {
+    use StorageClass as Class;
+    match ir[inst].op {
+        _ if ir.has(ir[inst].result, Flags::PINNED) => true,
+        Op::Variable => match Class(ir.word(inst, 0)) {
+            Class::Private | Class::Workgroup | Class::Input => false,
+            Class::UniformConstant
+            | Class::Uniform
+            | Class::StorageBuffer
+            | Class::PushConstant
+            | Class::AtomicCounter => keep_bindings,
+            _ => true,
+        },
+        Op::ExtInst | Op::ExtInstWithForwardRefsKHR | Op::UntypedVariableKHR => true,
+        op => op.entry().is_none(),
+    }
+}

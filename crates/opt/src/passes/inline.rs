@@ -1,0 +1,166 @@
+//! Replaces calls by the bodies of their functions, and drops the functions that nothing needs any more.
+//!
+//! Calls are expanded from the outside in, so each instruction of the result is made once.
+
+use glasswing_spirv::{Block, DebugInfo, Function, Id, InstId, Op, operands};
+
+use super::inline_plan::{Inlining, Plan, plan_inlining};
+use crate::ir::{IdMap, Ir};
+
+pub fn inline(ir: &mut Ir, mut functions: Vec<Function>, mode: Inlining) -> Vec<Function> {
+    let plan = plan_inlining(ir, &mut functions, mode);
+    let mut remains = vec![false; functions.len()];
+    // Callers come first, so a function is never copied after its own calls were expanded.
+    for &at in &plan.remaining {
+        remains[at] = true;
+        if functions[at].blocks.iter().flat_map(|block| &block.insts).any(|&inst| plan.inlined.has(inst)) {
+            functions[at].blocks = expand(ir, &functions, &plan, at);
+            ir.refresh(&functions[at]);
+        }
+    }
+    ir.recycle(plan.positions);
+    ir.recycle(plan.inlined);
+    functions.into_iter().zip(remains).filter_map(|(function, remains)| remains.then_some(function)).collect()
+}
+
+/// A function that is being copied.
+struct Frame<'a> {
+    blocks: &'a [Block],
+    block: usize,
+    next: usize,
+    /// The call's result; none for the outermost function, whose instructions are moved, not copied.
+    result: Id,
+    /// Stands for the call in debug information.
+    site: Id,
+    /// The label by which the phis of other blocks know the block being copied.
+    label: Id,
+}
+
+struct Expander<'a> {
+    ir: &'a mut Ir,
+    /// No function is open twice at once, so one map serves them all.
+    renamed: IdMap,
+    /// For a block that a call has split, the label of its last piece.
+    last_pieces: IdMap,
+    variables: Vec<InstId>,
+    done: Vec<Block>,
+    open: Block,
+}
+
+fn expand(ir: &mut Ir, functions: &[Function], plan: &Plan, outermost: usize) -> Vec<Block> {
+    let blocks = &functions[outermost].blocks[..];
+    let label = blocks[0].label;
+    let (renamed, last_pieces) = (ir.map(), ir.map());
+    let mut expander =
+        Expander { ir, renamed, last_pieces, variables: Vec::new(), done: Vec::new(), open: Block::new(label) };
+    let mut frames = vec![Frame { blocks, block: 0, next: 0, result: Id::NONE, site: Id::NONE, label }];
+    while let Some(frame) = frames.last_mut() {
+        let Some(&inst) = frame.blocks[frame.block].insts.get(frame.next) else {
+            if !expander.next_block(frame) {
+                frames.pop();
+            }
+            continue;
+        };
+        frame.next += 1;
+        match plan.inlined.get(inst) {
+            Some(callee) => {
+                let call = expander.take(frame, inst);
+                frames.push(expander.enter(call, &functions[callee]));
+            }
+            None => expander.add(frame, inst),
+        }
+    }
+    expander.finish()
+}
+
+impl Expander<'_> {
+    fn take(&mut self, frame: &Frame, inst: InstId) -> InstId {
+        if frame.result.is_none() {
+            return inst;
+        }
+        let copy = self.ir.copy(inst, &self.renamed);
+        self.ir.set_call_site(copy, frame.site);
+        copy
+    }
+
+    /// The callee's first block carries on the open one, and the caller will carry on the callee's last.
+    fn enter<'f>(&mut self, call: InstId, callee: &'f Function) -> Frame<'f> {
+        let ir = &mut *self.ir;
+        ir.rename_all(&callee.blocks, &mut self.renamed);
+        for (at, &param) in callee.params.iter().filter(|&&param| ir[param].op == Op::FunctionParameter).enumerate() {
+            self.renamed.set(ir[param].result, ir.arg(call, at + 1).index());
+        }
+        let label = self.renamed.rename(callee.blocks[0].label);
+        Frame {
+            blocks: &callee.blocks,
+            block: 0,
+            next: 0,
+            result: ir[call].result,
+            site: ir.note_call_site(call),
+            label,
+        }
+    }
+
+    fn add(&mut self, frame: &Frame, original: InstId) {
+        let is_inlined = frame.result.is_some();
+        match self.ir[original].op {
+            Op::Return if is_inlined => {}
+            Op::ReturnValue if is_inlined => {
+                self.ir.replace(frame.result, self.renamed.rename(self.ir.arg(original, 0)))
+            }
+            Op::Variable | Op::UntypedVariableKHR => {
+                let variable = self.take(frame, original);
+                if is_inlined && self.ir[variable].op == Op::Variable {
+                    self.initialize_by_store(variable);
+                }
+                self.variables.push(variable);
+            }
+            _ if is_inlined && self.ir.debug_op(original) == Some(DebugInfo::DebugFunctionDefinition) => {}
+            _ => {
+                let inst = self.take(frame, original);
+                self.open.insts.push(inst);
+            }
+        }
+    }
+
+    /// An initializer must take effect at each call.
+    fn initialize_by_store(&mut self, variable: InstId) {
+        if let &[storage, value] = self.ir.operands(variable) {
+            self.ir.set_operands(variable, &[storage]);
+            let operands = operands![self.ir[variable].result, value];
+            self.ir.append(&mut self.open.insts, variable, Op::Store, Id::NONE, &operands);
+        }
+    }
+
+    /// Moves on from a finished block. Says whether the function has another.
+    fn next_block(&mut self, frame: &mut Frame) -> bool {
+        self.last_pieces.set(frame.label, self.open.label.index());
+        (frame.block, frame.next) = (frame.block + 1, 0);
+        if let Some(block) = frame.blocks.get(frame.block) {
+            frame.label = self.renamed.rename(block.label);
+            self.done.push(std::mem::replace(&mut self.open, Block::new(frame.label)));
+            return true;
+        }
+        let never_returns = self.open.insts.last().is_some_and(|&last| self.ir[last].op.is_terminator());
+        if frame.result.is_some() && never_returns {
+            // What follows the call goes into a block that nothing reaches.
+            self.done.push(std::mem::replace(&mut self.open, Block::new(self.ir.new_id())));
+        }
+        false
+    }
+
+    fn finish(mut self) -> Vec<Block> {
+        self.done.push(self.open);
+        self.done[0].insts.splice(0..0, self.variables);
+        for block in &self.done {
+            for &phi in &block.insts[..self.ir.phi_count(block)] {
+                for label in self.ir.operands_mut(phi).iter_mut().skip(1).step_by(2) {
+                    *label = self.last_pieces.rename(label.id()).into();
+                }
+            }
+        }
+        self.ir.recycle(self.renamed);
+        self.ir.recycle(self.last_pieces);
+        self.done
+    }
+}

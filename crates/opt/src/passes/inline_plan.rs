@@ -1,0 +1,185 @@
+//! Decides which calls are inlined, and which functions remain.
+
+use glasswing_spirv::{Function, FunctionControl, Id, InstId, Op, Section};
+
+use super::merge_returns;
+use crate::ir::{Cfg, Flags, IdMap, Ir, terminator};
+
+/// Inlining may bring a module to this many instructions, or to `GROWTH` times its size if that is more.
+const BUDGET: usize = 400_000;
+const GROWTH: usize = 4;
+
+/// Tried in turn until the module fits the budget: the size of the largest function that is copied more than once.
+const SIZE_LIMITS: [usize; 5] = [usize::MAX, 4096, 512, 64, 0];
+
+/// For `-Os`: how many instructions the extra copies of one function may add.
+const SMALL_GROWTH: usize = 400;
+
+/// SPIR-V lets constructs nest 1023 deep.
+const MAX_DEPTH: usize = 1000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Inlining {
+    /// What makes the module smaller.
+    Small,
+    /// All but what is marked `DontInline`.
+    Eager,
+    /// Legalization depends on it.
+    Required,
+}
+
+pub struct Plan {
+    /// The position of each function, by its id.
+    pub positions: IdMap,
+    /// The calls to inline.
+    pub inlined: IdMap,
+    /// The functions that remain, callers before callees.
+    pub remaining: Vec<usize>,
+}
+
+/// A place that names a function.
+struct Site {
+    inst: InstId,
+    callee: usize,
+    depth: usize,
+    in_continue: bool,
+    /// False where the function is an operand of something other than a call.
+    is_call: bool,
+}
+
+/// A function's own figures, or those with its inlined calls.
+#[derive(Clone, Copy, Default)]
+struct Shape {
+    size: usize,
+    depth: usize,
+    /// It may end the invocation, which a continue construct must not do.
+    aborts: bool,
+    /// It has a loop or a `switch`. Their merge blocks may turn out unreachable, which a continue construct forbids.
+    breaks: bool,
+}
+
+#[derive(Default)]
+struct Summary {
+    shape: Shape,
+    sites: Vec<Site>,
+    callers: usize,
+    is_exported: bool,
+    can_inline: bool,
+}
+
+/// Also merges the returns of each function that may be inlined.
+pub fn plan_inlining(ir: &mut Ir, functions: &mut [Function], mode: Inlining) -> Plan {
+    let mut positions = ir.map();
+    functions.iter().enumerate().for_each(|(at, function)| positions.set(ir[function.def].result, at));
+    let entries: Vec<Id> = ir.section(Section::EntryPoints).iter().map(|&entry| ir.arg(entry, 1)).collect();
+    let mut summaries = Vec::with_capacity(functions.len());
+    for function in functions {
+        let id = ir[function.def].result;
+        let is_refused = FunctionControl(ir.word(function.def, 0)).contains(FunctionControl::DontInline);
+        let mut summary =
+            Summary { is_exported: entries.contains(&id) || ir.has(id, Flags::PINNED), ..Summary::default() };
+        if !function.blocks.is_empty() {
+            summary.can_inline = !entries.contains(&id) && (!is_refused || mode == Inlining::Required);
+            let mut cfg = super::prune(ir, function);
+            if summary.can_inline {
+                cfg = merge_returns(ir, function, cfg);
+            }
+            summary.survey(ir, function, &cfg, &positions);
+        }
+        summaries.push(summary);
+    }
+    let order = callees_first(&mut summaries);
+    let budget = BUDGET.max(GROWTH * summaries.iter().map(|summary| summary.shape.size).sum::<usize>());
+    let mut plan = Plan { positions, inlined: ir.map(), remaining: Vec::new() };
+    for limit in SIZE_LIMITS {
+        if plan.choose(&summaries, &order, mode, limit) <= budget {
+            break;
+        }
+    }
+    plan
+}
+
+impl Summary {
+    fn survey(&mut self, ir: &Ir, function: &Function, cfg: &Cfg, positions: &IdMap) {
+        // For each block: how deep it is, and whether it is in a continue construct.
+        let mut nesting: Vec<(usize, bool)> = Vec::with_capacity(cfg.len());
+        for (at, block) in function.blocks.iter().enumerate() {
+            let (depth, in_continue) = cfg[at].parent.map_or((0, false), |parent| {
+                let is_past_body = cfg[parent].continue_target.is_some_and(|target| at >= target);
+                (nesting[parent].0 + 1, nesting[parent].1 || is_past_body)
+            });
+            nesting.push((depth, in_continue));
+            let end = ir[terminator(block)].op;
+            let carries_on = !cfg.successors(at).is_empty() || matches!(end, Op::Return | Op::ReturnValue);
+            self.shape.size += block.insts.len();
+            self.shape.depth = self.shape.depth.max(depth);
+            self.shape.aborts |= cfg[at].reachable && !carries_on;
+            self.shape.breaks |= cfg[at].is_loop() || end == Op::Switch;
+            for &inst in block.insts.iter().filter(|&&inst| ir.debug_op(inst).is_none()) {
+                let is_call = ir[inst].op == Op::FunctionCall && !cfg[at].is_loop();
+                let callees = ir.ids(inst).filter_map(|id| positions.get(id));
+                self.sites.extend(callees.map(|callee| Site { inst, callee, depth, in_continue, is_call }));
+            }
+        }
+    }
+}
+
+/// The functions that the exported ones lead to, each after those that it names. Counts their callers.
+fn callees_first(summaries: &mut [Summary]) -> Vec<usize> {
+    let mut seen = vec![false; summaries.len()];
+    let mut order = Vec::new();
+    let mut pending: Vec<_> =
+        (0..summaries.len()).filter(|&at| summaries[at].is_exported).map(|at| (at, false)).collect();
+    while let Some((at, is_finished)) = pending.pop() {
+        if is_finished {
+            order.push(at);
+        } else if !std::mem::replace(&mut seen[at], true) {
+            pending.push((at, true));
+            for site in 0..summaries[at].sites.len() {
+                let callee = summaries[at].sites[site].callee;
+                summaries[callee].callers += 1;
+                pending.push((callee, false));
+            }
+        }
+    }
+    order
+}
+
+impl Plan {
+    /// Chooses the calls to inline. Returns the size that the module would have.
+    fn choose(&mut self, summaries: &[Summary], order: &[usize], mode: Inlining, limit: usize) -> usize {
+        self.inlined.clear();
+        let mut shapes: Vec<Option<Shape>> = vec![None; summaries.len()];
+        let mut remains: Vec<bool> = summaries.iter().map(|summary| summary.is_exported).collect();
+        for &at in order {
+            let mut shape = summaries[at].shape;
+            for site in &summaries[at].sites {
+                let callee = &summaries[site.callee];
+                match shapes[site.callee].filter(|inner| callee.can_inline && site.allows(inner, mode)) {
+                    Some(inner) if callee.callers == 1 || is_worth_copies(&inner, callee.callers, mode, limit) => {
+                        self.inlined.set(site.inst, site.callee);
+                        shape.size = shape.size.saturating_add(inner.size);
+                        shape.depth = shape.depth.max(site.depth + inner.depth);
+                        shape.aborts |= inner.aborts;
+                        shape.breaks |= inner.breaks;
+                    }
+                    _ => remains[site.callee] = true,
+                }
+            }
+            shapes[at] = Some(shape);
+        }
+        self.remaining = order.iter().rev().copied().filter(|&at| remains[at]).collect();
+        self.remaining.iter().filter_map(|&at| shapes[at]).fold(0, |total, shape| total.saturating_add(shape.size))
+    }
+}
+
+impl Site {
+    fn allows(&self, callee: &Shape, mode: Inlining) -> bool {
+        let suits_continue = !callee.aborts && (!callee.breaks || mode == Inlining::Required);
+        self.is_call && self.depth + callee.depth <= MAX_DEPTH && (!self.in_continue || suits_continue)
+    }
+}
+
+fn is_worth_copies(callee: &Shape, callers: usize, mode: Inlining, limit: usize) -> bool {
+    callee.size <= limit && (mode != Inlining::Small || callee.size.saturating_mul(callers - 1) <= SMALL_GROWTH)
+}

@@ -1,0 +1,41 @@
+//! One pass a file. [`crate::pipeline`] orders them.
+
+mod dead_code;
+mod dead_globals;
+mod dead_stores;
+mod forward_copies;
+mod if_convert;
+mod inline;
+mod inline_plan;
+mod merge_blocks;
+mod merge_returns;
+mod private_to_local;
+mod promote;
+mod prune;
+mod renumber;
+mod resolve_resources;
+mod sampled_images;
+mod simplify;
+mod split_variables;
+mod tidy_constructs;
+mod unroll;
+
+pub use dead_code::remove_dead_code;
+pub use dead_globals::remove_dead_globals;
+pub use dead_stores::remove_dead_stores;
+pub use forward_copies::{Tables, forward_copies};
+pub use if_convert::if_convert;
+pub use inline::inline;
+pub use inline_plan::Inlining;
+pub use merge_blocks::merge_blocks;
+use merge_returns::merge_returns;
+pub use private_to_local::private_to_local;
+pub use promote::promote;
+pub use prune::prune;
+pub use renumber::renumber;
+pub use resolve_resources::{report_unresolved, resolve_resources};
+pub use sampled_images::repeat_sampled_images;
+pub use simplify::{Simplified, simplify};
+pub use split_variables::split_variables;
+pub use tidy_constructs::tidy_constructs;
+pub use unroll::unroll;
