@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glasswing_base::{Diagnostics, FileId, FileKind, Names, SourceMap, Span};
-use glasswing_lang::{Dialect, Language, Stage};
+use glasswing_lang::{Behavior, Dialect, Extension, Language, Stage};
 use glasswing_link::Problems;
 use glasswing_preprocess::{Context, Includer, Preprocessor, Style, VersionOptions};
 use glasswing_spirv::Module;
@@ -47,7 +47,11 @@ fn open(source: &Source, settings: &Settings, log: &mut Log) -> Option<Opened> {
         relaxed_errors: settings.relaxed_errors,
     };
     let mut diagnostics = Diagnostics::default();
-    let dialect = glasswing_preprocess::deduce(sources.file(main), &options, &mut diagnostics);
+    let mut dialect = glasswing_preprocess::deduce(sources.file(main), &options, &mut diagnostics);
+    if settings.includes_enabled {
+        dialect.extensions.set(Extension::GOOGLE_cpp_style_line_directive, Behavior::Enable);
+        dialect.extensions.set(Extension::GOOGLE_include_directive, Behavior::Enable);
+    }
     Some(Opened { sources, dialect, diagnostics, preamble, main })
 }
 
@@ -95,6 +99,9 @@ pub fn parse(source: &Source, settings: &Settings, includer: Option<&mut dyn Inc
     if !log.add(&unit.sources, diagnostics) {
         return None;
     }
+    if settings.invert_y && settings.language == Language::Glsl {
+        glasswing_link::invert_y(&mut unit);
+    }
     if settings.combine_textures {
         glasswing_link::combine_textures(&mut unit);
     }
@@ -123,6 +130,7 @@ fn parse_hlsl(unit: &mut Unit, text: &mut Preprocessor<'_>, settings: &Settings,
         resource_set_binding: settings.mapping.resource_sets_of(unit.dialect.stage),
         functionality1: settings.emit.hlsl_functionality1,
         debug_info: settings.emit.debug_info,
+        invert_y: settings.invert_y || settings.hlsl.invert_y,
         ..settings.hlsl.clone()
     };
     glasswing_hlsl::parse(unit, text, &options, diagnostics);

@@ -37,6 +37,7 @@ pub(crate) fn list(settings: &Settings, dialect: &Dialect) -> Vec<String> {
         (mapping.hlsl_registers, "hlsl-iomap"),
         (mapping.auto_bindings, "auto-map-bindings"),
         (mapping.auto_locations, "auto-map-locations"),
+        (settings.invert_y, "invert-y"),
     ]));
     if let Some(target) = dialect.target {
         let (client, environment) = match target.client {

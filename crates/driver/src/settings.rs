@@ -40,6 +40,10 @@ pub struct Settings {
     /// Blocks follow HLSL's rules, in GLSL too.
     pub hlsl_offsets: bool,
     pub combine_textures: bool,
+    /// The position's `y` is negated.
+    pub invert_y: bool,
+    /// `#include` works without an `#extension` line.
+    pub includes_enabled: bool,
     /// The shared fields, such as the entry point, are filled in from the ones here.
     #[cfg(feature = "hlsl")]
     pub hlsl: glasswing_hlsl::Options,
@@ -79,6 +83,8 @@ impl Default for Settings {
             source_entry_point: None,
             hlsl_offsets: false,
             combine_textures: false,
+            invert_y: false,
+            includes_enabled: false,
             #[cfg(feature = "hlsl")]
             hlsl: Default::default(),
             link: Default::default(),

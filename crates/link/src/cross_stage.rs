@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::compare::{self, Relation};
 use crate::map::Numbers;
-use crate::{Options, Problems, arrays, code, live, object};
+use crate::{Options, Problems, Reach, arrays, code, live, object};
 
 /// Two declarations of one object: each is a stage's index and a variable.
 struct Match {
@@ -104,14 +104,14 @@ impl<'a> Side<'a> {
 fn check_inputs(before: &Unit, after: &Unit, problems: &mut Problems) {
     let outputs = Side::new(before, object::user_variables(before, Storage::Out).map(|it| it.1));
     let mut parts = FxHashSet::default();
-    live::walk(after, |node| {
+    live::walk(after, Reach::Runnable, |node| {
         let is_part = parts.remove(&node);
         parts.extend(after.accessed(node));
         let Some(input) = after.root_variable(node).filter(|_| !is_part).map(|id| &after.variables[id]) else {
-            return true;
+            return;
         };
         if input.qualifiers.storage != Storage::In || object::is_built_in(after, input) {
-            return true;
+            return;
         }
         let (name, ranges) = (object::shared_name(after, input), locations_read(after, node, input));
         let is_covered = !ranges.is_empty() && ranges.iter().all(|range| outputs.locations.covers(range));
@@ -124,7 +124,6 @@ fn check_inputs(before: &Unit, after: &Unit, problems: &mut Problems) {
                 "declared here",
             );
         }
-        true
     });
 }
 
@@ -161,7 +160,7 @@ fn locations_read(unit: &Unit, access: NodeId, input: &Variable) -> Vec<Range<u3
 
 /// Makes private the inputs that no live code reads, and the outputs that only such inputs would receive.
 fn drop_unread(before: &mut Unit, after: &mut Unit) {
-    let is_live = live::variables(after);
+    let is_live = live::variables(after, Reach::Runnable);
     let read =
         Side::new(after, object::user_variables(after, Storage::In).filter(|it| is_live[it.0.index()]).map(|it| it.1));
     let is_read = |output: &Variable| {

@@ -9,19 +9,22 @@ mod cross_stage;
 mod live;
 mod map;
 mod merge;
-mod object;
+pub mod object;
 mod options;
 mod problem;
-mod sampled_textures;
+mod query;
+mod rewrite;
 mod stage;
 
 use glasswing_base::Span;
 use glasswing_tree::Unit;
 
+pub use live::{Reach, variables as live_variables};
 pub use map::map;
 pub use options::{Mapping, Options, ResourceClass, Shift};
 pub use problem::{Problem, Problems};
-pub use sampled_textures::combine_textures;
+pub use query::{QueryOptions, query};
+pub use rewrite::*;
 
 /// The codes of this crate's diagnostics.
 pub mod code {

@@ -1,11 +1,17 @@
-//! The code that can run: what the entry point reaches, without branches whose condition is constantly false.
+//! The code that the entry point reaches.
 
 use glasswing_tree::{FunctionId, NodeId, NodeKind, Unit};
 
-/// Visits live nodes, parents first. `visit` says whether to go on to the node's children.
-///
-/// The function found last is visited next, which decides the order of glslang's reflection.
-pub(crate) fn walk(unit: &Unit, mut visit: impl FnMut(NodeId) -> bool) {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    /// Every statement of the functions that are called. This is Vulkan's "static use".
+    Static,
+    /// Without the branches that a constant condition rules out.
+    Runnable,
+}
+
+/// Visits live nodes, parents first.
+pub(crate) fn walk(unit: &Unit, reach: Reach, mut visit: impl FnMut(NodeId)) {
     let mut is_found = vec![false; unit.functions.len()];
     let is_initializer = |&item: &NodeId| !matches!(unit[item].kind, NodeKind::Function(_));
     let mut roots: Vec<NodeId> = unit.items.iter().rev().copied().filter(is_initializer).collect();
@@ -20,13 +26,11 @@ pub(crate) fn walk(unit: &Unit, mut visit: impl FnMut(NodeId) -> bool) {
     }
     let mut pending = Vec::new();
     while let Some(node) = pending.pop().or_else(|| roots.pop()) {
-        if !visit(node) {
-            continue;
-        }
+        visit(node);
         match unit[node].kind {
             NodeKind::Symbol(_) | NodeKind::Constant(_) => continue,
             NodeKind::Call { function, .. } | NodeKind::FunctionName(function) => find(function, &mut roots),
-            NodeKind::Select { condition, then, otherwise, .. } => {
+            NodeKind::Select { condition, then, otherwise, .. } if reach == Reach::Runnable => {
                 if let Some([value]) = unit.constant(condition) {
                     pending.extend(if value.as_bool() { then } else { otherwise });
                     continue;
@@ -39,13 +43,12 @@ pub(crate) fn walk(unit: &Unit, mut visit: impl FnMut(NodeId) -> bool) {
 }
 
 /// For each variable, whether live code names it.
-pub(crate) fn variables(unit: &Unit) -> Vec<bool> {
+pub fn variables(unit: &Unit, reach: Reach) -> Vec<bool> {
     let mut is_live = vec![false; unit.variables.len()];
-    walk(unit, |node| {
+    walk(unit, reach, |node| {
         if let NodeKind::Symbol(variable) = unit[node].kind {
             is_live[variable.index()] = true;
         }
-        true
     });
     is_live
 }

@@ -6,20 +6,20 @@ use glasswing_lang::Stage;
 use glasswing_tree::layout::location_count;
 use glasswing_tree::{Flags, Storage, Struct, Type, Unit, Variable, VariableId};
 
-pub(crate) fn globals(unit: &Unit) -> impl Iterator<Item = (VariableId, &Variable)> {
+pub fn globals(unit: &Unit) -> impl Iterator<Item = (VariableId, &Variable)> {
     unit.globals.iter().map(|&id| (id, &unit.variables[id]))
 }
 
 /// The inputs or the outputs that the shader itself declares.
-pub(crate) fn user_variables(unit: &Unit, storage: Storage) -> impl Iterator<Item = (VariableId, &Variable)> {
+pub fn user_variables(unit: &Unit, storage: Storage) -> impl Iterator<Item = (VariableId, &Variable)> {
     globals(unit).filter(move |(_, variable)| variable.qualifiers.storage == storage && !is_built_in(unit, variable))
 }
 
-pub(crate) fn block<'a>(unit: &'a Unit, variable: &Variable) -> Option<&'a Struct> {
+pub fn block<'a>(unit: &'a Unit, variable: &Variable) -> Option<&'a Struct> {
     unit.types.as_struct(unit.types.innermost(variable.ty)).filter(|definition| definition.is_block)
 }
 
-pub(crate) fn is_built_in(unit: &Unit, variable: &Variable) -> bool {
+pub fn is_built_in(unit: &Unit, variable: &Variable) -> bool {
     let has_built_in = |block: &Struct| block.members.iter().any(|member| member.qualifiers.built_in.is_some());
     variable.qualifiers.built_in.is_some()
         || (variable.qualifiers.storage.is_interface()
@@ -27,14 +27,14 @@ pub(crate) fn is_built_in(unit: &Unit, variable: &Variable) -> bool {
 }
 
 /// The name by which other units know a variable: a block goes by its block name.
-pub(crate) fn shared_name<'a>(unit: &'a Unit, variable: &Variable) -> &'a str {
+pub fn shared_name<'a>(unit: &'a Unit, variable: &Variable) -> &'a str {
     // HLSL's buffers share their block's name with every other buffer of that element type.
     let by_block = block(unit, variable).filter(|_| !unit.dialect.is_hlsl() || variable.is_anonymous);
     &unit.names[by_block.map_or(variable.name, |block| block.name)]
 }
 
 /// The type of an input or output without the outer size that counts vertices or primitives.
-pub(crate) fn per_vertex_type(unit: &Unit, variable: &Variable) -> Type {
+pub fn per_vertex_type(unit: &Unit, variable: &Variable) -> Type {
     let qualifiers = variable.qualifiers;
     let is_arrayed = match (unit.dialect.stage, qualifiers.storage) {
         (Stage::Geometry, Storage::In) => true,
@@ -47,7 +47,7 @@ pub(crate) fn per_vertex_type(unit: &Unit, variable: &Variable) -> Type {
 }
 
 /// The locations that an input or output takes.
-pub(crate) fn location_size(unit: &Unit, variable: &Variable) -> u32 {
+pub fn location_size(unit: &Unit, variable: &Variable) -> u32 {
     let mut ty = per_vertex_type(unit, variable);
     if variable.qualifiers.has(Flags::PER_VIEW) {
         ty = unit.types.as_array(ty).map_or(ty, |(element, _)| element);
@@ -58,7 +58,7 @@ pub(crate) fn location_size(unit: &Unit, variable: &Variable) -> u32 {
 }
 
 /// The locations that an input or output has so far: one range, or one for each member of a block.
-pub(crate) fn locations(unit: &Unit, variable: &Variable) -> Vec<Range<u32>> {
+pub fn locations(unit: &Unit, variable: &Variable) -> Vec<Range<u32>> {
     let range = |start: u32, size| start..start.saturating_add(size);
     let members = block(unit, variable).into_iter().flat_map(|block| &block.members);
     let mut ranges: Vec<_> = members
@@ -71,7 +71,7 @@ pub(crate) fn locations(unit: &Unit, variable: &Variable) -> Vec<Range<u32>> {
 }
 
 /// The indices of each two stages of which the first feeds the second.
-pub(crate) fn neighbours(stages: &[Unit]) -> Vec<(usize, usize)> {
+pub fn neighbours(stages: &[Unit]) -> Vec<(usize, usize)> {
     use Stage::*;
     let order = [Vertex, TessControl, TessEvaluation, Geometry, Mesh, Fragment];
     let present: Vec<usize> =

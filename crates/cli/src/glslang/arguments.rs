@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use glasswing_driver::{GlslangForm, Optimization, Settings, names, target_for};
 use glasswing_lang::{Client, Language, Profile, SpirvVersion, Stage, Target};
-use glasswing_link::{ResourceClass, Shift};
+use glasswing_link::{QueryOptions, ResourceClass, Shift};
 
 /// A flag that prints something in place of compiling.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,6 +35,7 @@ pub struct Arguments {
     pub assembly: bool,
     pub built_in_symbols: bool,
     pub reflects: bool,
+    pub reflection: QueryOptions,
     pub form: GlslangForm,
     pub silent: bool,
     pub quiet: bool,
@@ -209,7 +210,7 @@ impl Arguments {
 
     /// The long flags that only turn something on.
     fn switch(&mut self, name: &str) -> Option<&mut bool> {
-        let Settings { mapping, link, emit, hlsl, combine_textures, hlsl_offsets, relaxed_errors, .. } =
+        let Settings { mapping, link, emit, hlsl, combine_textures, hlsl_offsets, invert_y, relaxed_errors, .. } =
             &mut self.settings;
         Some(match name {
             "absolute-path" => &mut self.form.absolute_paths,
@@ -226,13 +227,22 @@ impl Arguments {
             "hlsl-enable-16bit-types" => &mut hlsl.enable_16bit_types,
             "hlsl-iomap" | "hlsl-iomapper" | "hlsl-iomapping" => &mut mapping.hlsl_registers,
             "hlsl-offsets" => hlsl_offsets,
-            "invert-y" | "iy" => &mut hlsl.invert_y,
+            "invert-y" | "iy" => invert_y,
             "keep-uncalled" | "ku" => &mut link.keep_uncalled,
             "lto" => &mut link.drop_unread_outputs,
             "nan-clamp" => &mut emit.nan_clamp,
             "no-link" => &mut emit.no_link,
             "no-storage-format" | "nsf" => &mut hlsl.no_storage_format,
             "quiet" => &mut self.quiet,
+            "reflect-all-block-variables" => &mut self.reflection.all_block_variables,
+            "reflect-all-io-variables" => &mut self.reflection.all_io_variables,
+            "reflect-basic-array-suffix" => &mut self.reflection.basic_array_suffix,
+            "reflect-intermediate-io" => &mut self.reflection.intermediate_io,
+            "reflect-separate-buffers" => &mut self.reflection.separate_buffers,
+            "reflect-shared-std140-ssbo" => &mut self.reflection.shared_std140_ssbo,
+            "reflect-shared-std140-ubo" => &mut self.reflection.shared_std140_ubo,
+            "reflect-strict-array-suffix" => &mut self.reflection.strict_array_suffix,
+            "reflect-unwrap-io-blocks" => &mut self.reflection.unwrap_io_blocks,
             "relax-set-binding-limits" => &mut mapping.large_bindings,
             "relaxed-errors" => relaxed_errors,
             "spirv-dis" => &mut self.assembly,

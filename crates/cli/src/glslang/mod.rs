@@ -210,6 +210,9 @@ impl Run {
         if self.step(|settings, log| driver::map(&mut stages, settings, log)).is_none() {
             return Ok(Status::LinkError);
         }
+        if self.arguments.reflects {
+            self.out += &glasswing_link::query(&stages, self.arguments.reflection)?;
+        }
         if self.arguments.settings.target.is_none() {
             return Ok(Status::Success);
         }

@@ -7,7 +7,7 @@ mod numbers;
 use glasswing_tree::{Layout, Storage, Unit, Variable, VariableId};
 
 pub(crate) use self::numbers::Numbers;
-use crate::{Mapping, Problems, live, object};
+use crate::{Mapping, Problems, Reach, live, object};
 
 /// A global variable of one of the stages that are mapped together.
 #[derive(Clone, Copy)]
@@ -58,7 +58,9 @@ pub fn map(stages: &mut [Unit], mapping: &Mapping, problems: &mut Problems) {
 fn objects(stages: &[Unit], mapping: &Mapping) -> Vec<Object> {
     let mut objects = Vec::new();
     for (stage, unit) in stages.iter().enumerate() {
-        let is_live = if mapping.auto_bindings || mapping.cross_stage { live::variables(unit) } else { Vec::new() };
+        let reach = if mapping.cross_stage { Reach::Static } else { Reach::Runnable };
+        let is_live =
+            if mapping.auto_bindings || mapping.cross_stage { live::variables(unit, reach) } else { Vec::new() };
         let is_mapped = |variable: &Variable| {
             matches!(variable.qualifiers.storage, Storage::In | Storage::Out | Storage::Uniform | Storage::Buffer)
                 && !object::is_built_in(unit, variable)
