@@ -150,7 +150,7 @@ impl Emitter<'_> {
             access.base = self.local_variable(ty, "indexable", Some(value));
             self.module.decorate(access.base, Decoration::NonWritable, &[]);
         } else {
-            access.base = self.local_variable(ty, "indexable", None);
+            access.base = self.temporary(ty, "indexable", Precision::None);
             self.store_pointer(access.base, value, Memory::default());
         }
         access.is_value = false;

@@ -2,9 +2,11 @@
 
 use glasswing_base::{Diagnostics, Span};
 use glasswing_spirv::{Id, Module, Version};
-use glasswing_tree::Unit;
+use glasswing_tree::{Precision, Unit};
 
 use crate::builder::{Body, Known};
+use crate::statements::Exits;
+use crate::types::TypeTable;
 use crate::{Options, code};
 
 pub(crate) struct Emitter<'a> {
@@ -21,6 +23,17 @@ pub(crate) struct Emitter<'a> {
     pub variables: Vec<Id>,
     /// The id of each function that has a body in the module.
     pub functions: Vec<Id>,
+    pub types: TypeTable,
+    /// The variables that the entry point lists.
+    pub interface: Vec<Id>,
+    pub work_group_sizes: Option<[Id; 3]>,
+    /// The type and the precision that the current function returns.
+    pub result: (Id, Precision),
+    pub exits: Exits,
+    /// The statement being emitted, for errors.
+    pub statement_span: Span,
+    /// A limit on the module's size has been reported.
+    pub is_too_large: bool,
 }
 
 impl<'a> Emitter<'a> {
@@ -36,6 +49,13 @@ impl<'a> Emitter<'a> {
             specializing: false,
             variables: vec![Id::NONE; unit.variables.len()],
             functions: vec![Id::NONE; unit.functions.len()],
+            types: TypeTable::default(),
+            interface: Vec::new(),
+            work_group_sizes: None,
+            result: (Id::NONE, Precision::None),
+            exits: Exits::default(),
+            statement_span: Span::NONE,
+            is_too_large: false,
         }
     }
 

@@ -8,13 +8,20 @@
 mod access;
 mod builder;
 mod builtin;
+mod decorations;
 mod emitter;
+mod entry_point;
 mod expression;
+mod functions;
 mod memory;
+mod narrow_types;
 mod options;
+mod statements;
+mod storage;
 mod types;
+mod variables;
 
-use glasswing_base::{Diagnostics, Span};
+use glasswing_base::Diagnostics;
 use glasswing_spirv::Module;
 use glasswing_tree::Unit;
 
@@ -25,11 +32,21 @@ pub use options::Options;
 pub mod code {
     glasswing_base::codes! {
         NO_SPIRV_FORM = "E0801", "something has no form in SPIR-V";
+        TOO_LARGE = "E0802", "the module would be too large";
     }
 }
 
 /// Emits the functions in `unit.items` and the variables in `unit.globals`. The unit must be free of errors.
-pub fn emit(_unit: &Unit, _options: &Options, diagnostics: &mut Diagnostics) -> Option<Module> {
-    diagnostics.error(code::NO_SPIRV_FORM, Span::NONE, "this build cannot write SPIR-V");
-    None
+pub fn emit(unit: &Unit, options: &Options, diagnostics: &mut Diagnostics) -> Option<Module> {
+    let errors = diagnostics.error_count();
+    let mut emitter = Emitter::new(unit, options, diagnostics);
+    emitter.glsl_set();
+    emitter.emit_functions();
+    for &global in &unit.globals {
+        emitter.variable(global);
+    }
+    emitter.emit_header();
+    emitter.forget_dropped();
+    emitter.require_narrow_arithmetic();
+    (emitter.diagnostics.error_count() == errors).then_some(emitter.module)
 }

@@ -105,8 +105,26 @@ impl Emitter<'_> {
         operands
     }
 
-    fn alignment_bits(&self, _pointer: Id, memory: Memory) -> u32 {
-        memory.alignment
+    /// The alignment of the reference that `pointer` comes from, or-ed with each offset and stride on the way.
+    fn alignment_bits(&self, mut pointer: Id, memory: Memory) -> u32 {
+        let mut bits = memory.alignment;
+        while let (Op::AccessChain, [base, indices @ ..]) =
+            (self.module.op_of(pointer), self.module.operands_of(pointer))
+        {
+            pointer = base.id();
+            let mut ty = self.pointee_type(pointer);
+            for index in indices {
+                let is_struct = self.module.op_of(ty) == Op::TypeStruct;
+                let member = self.constant_word(index.id()).filter(|_| is_struct).unwrap_or(0);
+                bits |= match self.types.spacings.get(&ty) {
+                    Some(spacings) => spacings[member as usize],
+                    None if self.is_vector_type(ty) => self.scalar_of(ty).map_or(0, |scalar| scalar.bits().div_ceil(8)),
+                    None => 0,
+                };
+                ty = self.part_type(ty, member);
+            }
+        }
+        bits
     }
 
     /// Whether a plain load or store is known to do, which is the common case.

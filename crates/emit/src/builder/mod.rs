@@ -8,6 +8,8 @@ mod shapes;
 mod small_floats;
 
 use glasswing_spirv::Id;
+use glasswing_tree::Scalar;
+use rustc_hash::FxHashMap;
 
 pub(crate) use blocks::Body;
 pub(crate) use instructions::{Ids, Operands, ids};
@@ -22,6 +24,13 @@ pub(crate) struct Known {
     /// For each id, which of the decorations on results it has.
     marks: Vec<u8>,
     glsl: Id,
-    /// The module has an 8-bit or 16-bit type.
-    pub has_narrow_types: bool,
+    /// For each structure asked about, a bit for each scalar type that it holds.
+    held: FxHashMap<Id, u32>,
+}
+
+impl Known {
+    /// A scalar type, if the module has it.
+    pub fn scalar_type(&self, scalar: Scalar) -> Option<Id> {
+        Some(self.numeric[scalar as usize][0]).filter(|id| id.is_some())
+    }
 }

@@ -33,7 +33,6 @@ impl Emitter<'_> {
 
     fn new_scalar_type(&mut self, scalar: Scalar) -> Id {
         let bits = scalar.bits();
-        self.known.has_narrow_types |= bits < 32;
         if bits == 64 {
             self.capability(if scalar.is_float() { Capability::Float64 } else { Capability::Int64 });
         }
@@ -154,6 +153,23 @@ impl Emitter<'_> {
     pub(crate) fn scalar_of(&self, ty: Id) -> Option<Scalar> {
         let id = self.scalar_type_of(ty);
         Scalar::all().find(|&scalar| id.is_some() && self.known.numeric[scalar as usize][0] == id)
+    }
+
+    /// Whether `ty` has a `scalar` at any depth.
+    pub(crate) fn holds(&mut self, ty: Id, scalar: Scalar) -> bool {
+        self.held_scalars(ty) >> scalar as u32 & 1 != 0
+    }
+
+    fn held_scalars(&mut self, ty: Id) -> u32 {
+        let inner = self.scalar_type_of(ty);
+        if self.module.op_of(inner) != Op::TypeStruct {
+            return self.scalar_of(inner).map_or(0, |scalar| 1 << scalar as u32);
+        }
+        self.known.held.get(&inner).copied().unwrap_or_else(|| {
+            let held = (0..self.part_count(inner))
+                .fold(0, |held, index| held | self.held_scalars(self.part_type(inner, index)));
+            *self.known.held.entry(inner).or_insert(held)
+        })
     }
 
     /// The type that the value `pointer` points to.

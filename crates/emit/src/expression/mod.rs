@@ -1,0 +1,165 @@
+//! Expressions.
+
+mod arithmetic;
+mod assignment;
+mod call;
+mod constant;
+mod construct;
+mod convert;
+mod indexing;
+mod select;
+
+use glasswing_spirv::{self as spirv, Id, operands};
+use glasswing_tree::{Node, NodeId, NodeKind, Op, Precision, Qualifiers};
+use smallvec::SmallVec;
+
+use crate::Emitter;
+use crate::access::Access;
+
+/// The qualifiers that decorate an operation's result.
+pub(crate) fn operation_qualifiers(node: &Node) -> Qualifiers {
+    match node.operation_precision {
+        Precision::None => node.qualifiers,
+        precision => node.qualifiers.with_precision(precision),
+    }
+}
+
+/// Whether a binary operator takes the value of its left operand and gives a value.
+fn is_chainable(op: Op) -> bool {
+    !matches!(op, Op::IndexDirect | Op::IndexIndirect) && !op.modifies_operand()
+}
+
+impl Emitter<'_> {
+    /// Emits an expression and loads its result. A string gives its `OpString`, and a function's name its id.
+    pub(crate) fn value(&mut self, node: NodeId) -> Id {
+        if let NodeKind::Constant(values) = self.unit[node].kind {
+            return self.constant(values, self.unit[node].ty);
+        }
+        let mut access = self.access(node);
+        self.load(&mut access, node)
+    }
+
+    /// The id of a constant expression, which may stand outside any function.
+    pub(crate) fn specialized_value(&mut self, node: NodeId) -> Id {
+        let outer = std::mem::replace(&mut self.specializing, true);
+        let id = self.value(node);
+        self.specializing = outer;
+        id
+    }
+
+    /// Emits an expression up to its last load, for `load`, `store` or `pointer`.
+    pub(crate) fn access(&mut self, id: NodeId) -> Access {
+        let node = &self.unit[id];
+        let outer = self.specializing;
+        self.specializing |= node.qualifiers.is_specialization();
+        let access = match node.kind {
+            NodeKind::Symbol(variable) => self.symbol(id, variable),
+            NodeKind::Member { base, index } => self.member(base, index),
+            NodeKind::Swizzle { base, components } => self.swizzle(base, components),
+            NodeKind::Binary { op: Op::IndexDirect | Op::IndexIndirect, left, right } => self.index(left, right),
+            NodeKind::Select { .. } => self.select(id),
+            NodeKind::Operation { op: Op::Comma, .. } | NodeKind::Sequence { .. } => self.sequence(id),
+            _ => Access::of_value(self.computed(id)),
+        };
+        self.specializing = outer;
+        access
+    }
+
+    fn computed(&mut self, id: NodeId) -> Id {
+        let unit = self.unit;
+        match unit[id].kind {
+            NodeKind::Constant(values) => self.constant(values, unit[id].ty),
+            NodeKind::FunctionName(function) => self.functions[function.index()],
+            NodeKind::Unary { op, operand } => self.unary(id, op, operand),
+            NodeKind::Binary { op, .. } if is_chainable(op) => self.chain(id),
+            NodeKind::Binary { op, left, right } => self.assignment(id, op, left, right),
+            NodeKind::Operation { op: Op::Construct, arguments } => self.constructor(id, unit.list(arguments)),
+            NodeKind::Operation { op, arguments } => self.built_in_function(id, op, unit.list(arguments)),
+            NodeKind::Call { function, arguments } => self.call(id, function, unit.list(arguments)),
+            _ => self.unsupported(unit[id].span, "a statement inside an expression"),
+        }
+    }
+
+    /// `a, b, c`, or a sequence that HLSL made of one expression. The last part is the result.
+    fn sequence(&mut self, node: NodeId) -> Access {
+        let mut pending = SmallVec::<[NodeId; 8]>::from_slice(&[node]);
+        while let Some(node) = pending.pop() {
+            match self.unit[node].kind {
+                NodeKind::Operation { op: Op::Comma, arguments: parts }
+                | NodeKind::Sequence { statements: parts, .. } => {
+                    pending.extend(self.unit.list(parts).iter().rev().copied())
+                }
+                _ if pending.is_empty() && self.unit[node].ty != glasswing_tree::Type::VOID => {
+                    return self.access(node);
+                }
+                _ => self.statement(node),
+            }
+        }
+        Access::of_value(Id::NONE)
+    }
+
+    /// `a + b + c ...`, from the innermost left operand outward.
+    fn chain(&mut self, mut first: NodeId) -> Id {
+        let mut steps = SmallVec::<[(NodeId, Op, NodeId, NodeId); 4]>::new();
+        while let NodeKind::Binary { op, left, right } = self.unit[first].kind
+            && is_chainable(op)
+        {
+            steps.push((first, op, left, right));
+            first = left;
+        }
+        let outer = self.specializing;
+        let mut value = self.value(first);
+        for &(id, op, left, right) in steps.iter().rev() {
+            let node = &self.unit[id];
+            self.specializing = outer || node.qualifiers.is_specialization();
+            value = if matches!(op, Op::LogicalAnd | Op::LogicalOr) && !self.specializing && !self.is_cheap(right) {
+                self.short_circuit(op, value, right)
+            } else {
+                let values = [value, self.value(right)];
+                let ty = self.node_type(id);
+                self.binary(op, ty, self.unit[left].ty, values, operation_qualifiers(node))
+            };
+        }
+        self.specializing = outer;
+        value
+    }
+
+    fn unary(&mut self, id: NodeId, op: Op, operand: NodeId) -> Id {
+        let node = &self.unit[id];
+        let qualifiers = operation_qualifiers(node);
+        let opcode = match op {
+            Op::ArrayLength => return self.array_length(id, operand),
+            _ if op.is_increment_or_decrement() => return self.increment(id, op, operand),
+            Op::Negate if self.unit.types.scalar_of(node.ty).is_some_and(|scalar| scalar.is_float()) => {
+                spirv::Op::FNegate
+            }
+            Op::Negate => spirv::Op::SNegate,
+            Op::LogicalNot => spirv::Op::LogicalNot,
+            Op::BitwiseNot => spirv::Op::Not,
+            Op::CopyObject => spirv::Op::CopyObject,
+            Op::ReferenceToUint64 => spirv::Op::ConvertPtrToU,
+            Op::Uint64ToReference => spirv::Op::ConvertUToPtr,
+            Op::ReferenceToUvec2 | Op::Uvec2ToReference | Op::SamplerToUvec2 | Op::Uvec2ToSampler => spirv::Op::Bitcast,
+            Op::Uint64ToAccelerationStructure | Op::Uvec2ToAccelerationStructure => {
+                spirv::Op::ConvertUToAccelerationStructureKHR
+            }
+            Op::Convert => {
+                let (value, ty) = (self.value(operand), self.node_type(id));
+                let result = self.convert(value, ty, qualifiers.precision);
+                self.mark_non_uniform(result, qualifiers.flags);
+                return result;
+            }
+            _ => return self.built_in_function(id, op, &[operand]),
+        };
+        if matches!(op, Op::ReferenceToUvec2 | Op::Uvec2ToReference) {
+            self.extension_before(5, "SPV_KHR_physical_storage_buffer");
+        }
+        let value = self.value(operand);
+        let ty = if op == Op::CopyObject { self.type_of(value) } else { self.node_type(id) };
+        if node.ty.is_matrix() && op != Op::CopyObject {
+            return self.by_columns(opcode, ty, &[value], qualifiers);
+        }
+        let result = self.op(opcode, ty, &operands![value]);
+        self.decorated(result, qualifiers)
+    }
+}

@@ -1,0 +1,185 @@
+//! The SPIR-V types of the tree's types.
+//!
+//! One type of the tree can be several here: in a block, arrays have strides, members have offsets, and a `bool`
+//! is a `uint`.
+
+mod images;
+mod parametric;
+mod structs;
+
+use glasswing_base::Span;
+use glasswing_spirv::{Capability, Decoration, Id, Op, Section, StorageClass, operands};
+use glasswing_tree::layout::Ruler;
+use glasswing_tree::{
+    Flags, MatrixOrder, NodeId, Packing, Qualifiers, Scalar, Size, Storage, StructId, Type, TypeKind,
+};
+use rustc_hash::FxHashMap;
+
+use crate::Emitter;
+
+#[derive(Default)]
+pub(crate) struct TypeTable {
+    /// Those without a layout, other than scalars and vectors.
+    plain: FxHashMap<Type, Id>,
+    structs: FxHashMap<(StructId, Option<Packing>, Option<MatrixOrder>), Id>,
+    references: FxHashMap<StructId, Id>,
+    /// The references that are only declared so far. They are defined once no structure is half made.
+    undefined: Vec<(StructId, Id)>,
+    /// The offset and the matrix stride of each member, or-ed together; for an array, its stride.
+    pub spacings: FxHashMap<Id, Vec<u32>>,
+    pub ruler: Ruler,
+}
+
+/// Where a type stands.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Setting {
+    /// Those of the variable or member itself.
+    pub own: Qualifiers,
+    /// Its own flags, and those that it inherits from what encloses it.
+    pub flags: Flags,
+    pub packing: Option<Packing>,
+    pub matrix: Option<MatrixOrder>,
+    /// It is the last member of a storage block, where a run-time array needs no capability.
+    pub ends_buffer: bool,
+}
+
+impl Setting {
+    pub fn is_row_major(self) -> bool {
+        self.matrix == Some(MatrixOrder::RowMajor)
+    }
+}
+
+impl Emitter<'_> {
+    /// The type of a value or of a local variable: it has no explicit layout.
+    #[inline]
+    pub(crate) fn type_id(&mut self, ty: Type) -> Id {
+        match ty.component() {
+            Some(scalar) if !ty.is_matrix() => self.vector_type(scalar, ty.rows()),
+            _ => self.plain_type(ty),
+        }
+    }
+
+    fn plain_type(&mut self, ty: Type) -> Id {
+        if let Some(&id) = self.types.plain.get(&ty) {
+            return id;
+        }
+        let id = self.complete_type(ty, Setting::default());
+        self.types.plain.insert(ty, id);
+        id
+    }
+
+    /// The type of a node, with what its qualifiers add: an image's format, or a block's layout.
+    #[inline]
+    pub(crate) fn node_type(&mut self, node: NodeId) -> Id {
+        self.qualified_type(self.unit[node].ty, self.unit[node].qualifiers)
+    }
+
+    #[inline]
+    pub(crate) fn qualified_type(&mut self, ty: Type, qualifiers: Qualifiers) -> Id {
+        if ty.is_numeric() || ty == Type::VOID {
+            return self.type_id(ty);
+        }
+        self.complete_type(ty, self.setting(ty, qualifiers))
+    }
+
+    pub(crate) fn setting(&self, ty: Type, own: Qualifiers) -> Setting {
+        let packing = if self.unit.types.is_block(ty) { self.block_packing(own) } else { None };
+        Setting { own, flags: own.flags, packing, matrix: self.unit.layout(own).matrix, ends_buffer: false }
+    }
+
+    pub(crate) fn block_packing(&self, qualifiers: Qualifiers) -> Option<Packing> {
+        let is_memory = matches!(qualifiers.storage, Storage::Uniform | Storage::Buffer | Storage::Shared);
+        let packing = self.unit.layout(qualifiers).packing.filter(|_| is_memory || qualifiers.has(Flags::PER_TASK));
+        packing.filter(|packing| !matches!(packing, Packing::Shared | Packing::Packed))
+    }
+
+    /// Makes a type, and the blocks that it refers to.
+    pub(crate) fn complete_type(&mut self, ty: Type, setting: Setting) -> Id {
+        let id = self.type_in(ty, setting);
+        while let Some((block, reference)) = self.types.undefined.pop() {
+            let own = self.unit.types.structs[block].qualifiers;
+            let (packing, matrix) = (self.block_packing(own), self.unit.layout(own).matrix);
+            let referent =
+                self.struct_type(block, false, Setting { own, flags: own.flags, packing, matrix, ends_buffer: false });
+            let operands = operands![StorageClass::PhysicalStorageBuffer, referent];
+            let inst = self.module.create(Op::TypePointer, Id::NONE, reference, &operands);
+            self.module.section_mut(Section::Globals).push(inst);
+            self.module.adopt(inst);
+            self.require_referent_storage(block);
+        }
+        id
+    }
+
+    fn type_in(&mut self, ty: Type, setting: Setting) -> Id {
+        let stored = |scalar| if scalar == Scalar::Bool && setting.packing.is_some() { Scalar::Uint } else { scalar };
+        match self.unit.types.kind(ty) {
+            TypeKind::Void => self.void_type(),
+            TypeKind::Scalar(scalar) => self.scalar_type(stored(scalar)),
+            TypeKind::Vector(scalar, size) => self.vector_type(stored(scalar), size),
+            TypeKind::Matrix { scalar, columns, rows } => self.matrix_type(stored(scalar), columns, rows),
+            TypeKind::Sampler(sampler) => self.sampler_type(sampler, self.unit.layout(setting.own).format),
+            TypeKind::Opaque(opaque) => self.opaque_type(opaque),
+            TypeKind::Array(element, size) => self.array_type(ty, element, size, setting),
+            TypeKind::Struct(id) => self.struct_type(id, false, setting),
+            TypeKind::Reference(block) => self.reference_type(block),
+            TypeKind::Parametric(id) => self.parametric_type(self.unit.types.parameters(id), setting),
+            TypeKind::Spirv(id) => self.spirv_type(&self.unit.types.spirv_types[id]),
+            TypeKind::Error => self.unsupported(Span::NONE, "a type with an error"),
+        }
+    }
+
+    fn array_type(&mut self, ty: Type, element: Type, size: Size, setting: Setting) -> Id {
+        let element = match self.unit.types.struct_id(element) {
+            Some(id) => self.struct_type(id, true, setting),
+            None => self.type_in(element, setting),
+        };
+        // The blocks of an array are apart in memory.
+        let packing = setting.packing.filter(|_| !self.unit.types.is_block(ty));
+        let id = if let Size::Open(_) = size {
+            if !setting.ends_buffer {
+                self.require_descriptor_indexing(Capability::RuntimeDescriptorArray);
+            }
+            self.module.add_global(Op::TypeRuntimeArray, Id::NONE, &operands![element])
+        } else {
+            let operands = operands![element, self.size_id(size)];
+            match packing {
+                Some(_) => self.module.add_global(Op::TypeArray, Id::NONE, &operands),
+                None => self.module.intern_type(Op::TypeArray, &operands),
+            }
+        };
+        if let Some(packing) = packing {
+            let stride = self.types.ruler.measure(self.unit, ty, packing, setting.is_row_major()).stride;
+            self.module.decorate(id, Decoration::ArrayStride, &[stride]);
+            self.record_spacings(id, &[stride]);
+        }
+        id
+    }
+
+    /// Accesses through references state their alignment, which follows from these.
+    fn record_spacings(&mut self, ty: Id, spacings: &[u32]) {
+        if self.unit.modes.has(glasswing_tree::ModeFlags::PHYSICAL_STORAGE_BUFFER) {
+            self.types.spacings.insert(ty, spacings.to_vec());
+        }
+    }
+
+    /// The constant for an array's size or a type's parameter.
+    pub(crate) fn size_id(&mut self, size: Size) -> Id {
+        match size {
+            Size::Specialized { node, .. } => self.specialized_value(node),
+            _ => self.uint(size.value().unwrap_or(1)),
+        }
+    }
+
+    fn reference_type(&mut self, block: StructId) -> Id {
+        *self.types.references.entry(block).or_insert_with(|| {
+            let id = self.module.new_id();
+            self.module.add(
+                Section::Globals,
+                Op::TypeForwardPointer,
+                &operands![id, StorageClass::PhysicalStorageBuffer],
+            );
+            self.types.undefined.push((block, id));
+            id
+        })
+    }
+}

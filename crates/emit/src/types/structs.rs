@@ -1,0 +1,168 @@
+//! Structures and blocks, with their members' decorations.
+
+use glasswing_lang::{Extension, Stage};
+use glasswing_spirv::{Decoration, Id, Op};
+use glasswing_tree::{
+    BuiltIn, Flags, LayoutFlags, MatrixOrder, Member, Packing, Qualifiers, Storage, Struct, StructId,
+};
+
+use super::Setting;
+use crate::Emitter;
+use crate::builder::{Ids, ids};
+use crate::decorations::Target;
+
+/// What a member takes over from its structure.
+const INHERITED: Flags = Flags::INVARIANT
+    .union(Flags::INTERPOLATION)
+    .union(Flags::AUXILIARY)
+    .union(Flags::PER_PRIMITIVE)
+    .union(Flags::PER_VIEW)
+    .union(Flags::PER_TASK)
+    .union(Flags::MEMORY);
+
+impl Emitter<'_> {
+    /// Whether the module leaves out a member of a built-in block: it was not redeclared, or its extension is off.
+    pub(crate) fn is_omitted(&self, member: &Member) -> bool {
+        let dialect = &self.unit.dialect;
+        let extension = match (member.qualifiers.built_in, dialect.stage) {
+            _ if member.qualifiers.has(Flags::HIDDEN) => return true,
+            _ if dialect.is_hlsl() => return false,
+            (Some(BuiltIn::SecondaryPositionNv | BuiltIn::SecondaryViewportMaskNv), _) => {
+                Extension::NV_stereo_view_rendering
+            }
+            (Some(BuiltIn::PrimitiveShadingRateKhr), Stage::Mesh) => Extension::EXT_fragment_shading_rate,
+            (_, Stage::Mesh) => return false,
+            (Some(BuiltIn::ViewportMaskNv), _) => Extension::NV_viewport_array2,
+            (Some(BuiltIn::PositionPerViewNv | BuiltIn::ViewportMaskPerViewNv), _) => {
+                Extension::NVX_multiview_per_view_attributes
+            }
+            _ => return false,
+        };
+        !dialect.extensions.requested().contains(&extension)
+    }
+
+    /// The index that a member has in the module.
+    pub(crate) fn member_index(&self, definition: &Struct, index: u32) -> u32 {
+        if definition.members[index as usize].qualifiers.built_in.is_none() {
+            return index;
+        }
+        definition.members[..index as usize].iter().filter(|member| !self.is_omitted(member)).count() as u32
+    }
+
+    pub(super) fn struct_type(&mut self, id: StructId, is_arrayed: bool, setting: Setting) -> Id {
+        let definition = &self.unit.types.structs[id];
+        // These qualifiers decorate the members, so that other uses cannot share the type.
+        let is_shared = !setting.flags.contains(Flags::INVARIANT);
+        let key = (id, setting.packing, setting.matrix);
+        if let Some(&known) = self.types.structs.get(&key).filter(|_| is_shared) {
+            return known;
+        }
+        let mut parts = Ids::new();
+        for (index, member) in definition.members.iter().enumerate() {
+            if !self.is_omitted(member) {
+                let ends_buffer = setting.own.storage == Storage::Buffer && index + 1 == definition.members.len();
+                parts.push(self.type_in(member.ty, Setting { ends_buffer, ..self.member_setting(member, setting) }));
+            }
+        }
+        let ty = self.module.add_global(Op::TypeStruct, Id::NONE, &ids(&parts));
+        if is_shared {
+            self.types.structs.insert(key, ty);
+        }
+        self.name(ty, &self.unit.names[definition.name]);
+        self.decorate_members(ty, id, is_arrayed, setting);
+        if definition.is_block {
+            self.decorate_block(ty, setting.own);
+        }
+        ty
+    }
+
+    pub(crate) fn member_setting(&self, member: &Member, outer: Setting) -> Setting {
+        Setting {
+            own: member.qualifiers,
+            flags: member.qualifiers.flags | outer.flags & INHERITED,
+            packing: outer.packing,
+            matrix: self.unit.layout(member.qualifiers).matrix.or(outer.matrix),
+            ends_buffer: false,
+        }
+    }
+
+    fn decorate_block(&mut self, ty: Id, qualifiers: Qualifiers) {
+        let layout = self.unit.layout(qualifiers);
+        match layout.packing.filter(|_| qualifiers.storage.is_uniform_or_buffer()) {
+            Some(Packing::Shared) => self.module.decorate(ty, Decoration::GLSLShared, &[]),
+            Some(Packing::Packed) => self.module.decorate(ty, Decoration::GLSLPacked, &[]),
+            _ => {}
+        }
+        let is_old_buffer = qualifiers.storage == Storage::Buffer
+            && !self.has_storage_buffers()
+            && !layout.has(LayoutFlags::BUFFER_REFERENCE | LayoutFlags::SHADER_RECORD);
+        self.module.decorate(ty, if is_old_buffer { Decoration::BufferBlock } else { Decoration::Block }, &[]);
+    }
+
+    fn decorate_members(&mut self, ty: Id, id: StructId, is_arrayed: bool, outer: Setting) {
+        let unit = self.unit;
+        let (mut index, mut end, mut spacings) = (0, 0, smallvec::SmallVec::<[u32; 16]>::new());
+        for member in &unit.types.structs[id].members {
+            if self.is_omitted(member) {
+                continue;
+            }
+            if !self.options.strip {
+                self.module.name_member(ty, index, &unit.names[member.name]);
+            }
+            let (target, setting) = (Target::Member(ty, index), self.member_setting(member, outer));
+            self.decorate_member(target, &unit.types.structs[id], is_arrayed, outer.own.storage, setting);
+            let mut offset = unit.layout(member.qualifiers).xfb_offset;
+            if let (None, Some(packing)) = (offset, outer.packing) {
+                offset = Some(self.types.ruler.place(unit, id, member, packing, outer.is_row_major(), &mut end));
+            }
+            self.decorate_with(target, Decoration::Offset, offset);
+            spacings.push(offset.unwrap_or(0) | self.decorate_matrix(target, member, setting));
+            index += 1;
+        }
+        self.record_spacings(ty, &spacings);
+    }
+
+    /// Gives the stride of a member that holds matrices, or 0.
+    pub(crate) fn decorate_matrix(&mut self, target: Target, member: &Member, setting: Setting) -> u32 {
+        let inner = self.unit.types.innermost(member.ty);
+        if !inner.is_matrix() {
+            return 0;
+        }
+        if setting.matrix.is_some() {
+            self.decorate(target, if setting.is_row_major() { Decoration::RowMajor } else { Decoration::ColMajor });
+        }
+        let Some(packing) = setting.packing else { return 0 };
+        let stride =
+            self.types.ruler.measure(self.unit, inner, packing, setting.matrix == Some(MatrixOrder::RowMajor)).stride;
+        self.decorate_with(target, Decoration::MatrixStride, Some(stride));
+        stride
+    }
+
+    fn decorate_member(
+        &mut self,
+        target: Target,
+        owner: &Struct,
+        is_arrayed: bool,
+        storage: Storage,
+        setting: Setting,
+    ) {
+        let layout = self.unit.layout(setting.own);
+        self.decorate_precision(target, setting.own.precision);
+        if storage.is_interface() && (owner.is_block || self.unit.dialect.is_hlsl()) {
+            self.decorate_interpolation(target, setting.flags);
+        }
+        if setting.flags.contains(Flags::INVARIANT) {
+            self.decorate(target, Decoration::Invariant);
+        }
+        if owner.is_block && storage == Storage::Buffer {
+            self.decorate_memory(target, setting.flags);
+        }
+        let _ = is_arrayed;
+        self.decorate_with(target, Decoration::Location, layout.location);
+        self.decorate_with(target, Decoration::Component, layout.component);
+        if let Some(built_in) = setting.own.built_in {
+            self.decorate_built_in(target, built_in);
+        }
+        self.decorate_extras(target, layout);
+    }
+}

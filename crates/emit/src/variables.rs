@@ -1,0 +1,258 @@
+//! Variables and named constants. Each is declared where it is first used.
+
+use glasswing_spirv::{Capability, Decoration, Id, Op, StorageClass, operands};
+use glasswing_tree::{
+    BuiltIn, Contents, Flags, LayoutFlags, ModeFlags, NodeId, Precision, Scalar, Storage, Type, Value, Variable,
+    VariableId,
+};
+
+use crate::Emitter;
+use crate::access::Access;
+use crate::decorations::Target;
+use crate::memory::Memory;
+
+/// The type that SPIR-V gives a built-in variable, where it is not GLSL's.
+fn forced_type(built_in: Option<BuiltIn>) -> Option<Type> {
+    use BuiltIn::*;
+    match built_in? {
+        SubGroupEqMask | SubGroupGeMask | SubGroupGtMask | SubGroupLeMask | SubGroupLtMask => {
+            Some(Type::vector(Scalar::Uint, 4))
+        }
+        ObjectToWorld3x4 | WorldToObject3x4 => Some(Type::matrix(Scalar::Float, 4, 3)),
+        _ => None,
+    }
+}
+
+impl Emitter<'_> {
+    /// The pointer to a variable, or the value of a constant or of a `const` parameter.
+    #[inline]
+    pub(crate) fn variable(&mut self, id: VariableId) -> Id {
+        if self.variables[id.index()].is_none() {
+            self.variables[id.index()] = self.declare(id);
+        }
+        self.variables[id.index()]
+    }
+
+    #[inline]
+    pub(crate) fn symbol(&mut self, node: NodeId, variable: VariableId) -> Access {
+        let id = self.variable(variable);
+        let qualifiers = self.unit[node].qualifiers;
+        if qualifiers.built_in.is_some() && forced_type(qualifiers.built_in).is_some() {
+            return Access::of_value(self.load_forced(id, self.unit[node].ty));
+        }
+        let is_pointer = match self.module.op_of(id) {
+            Op::Variable => true,
+            Op::FunctionParameter => !self.is_passed_by_value(&self.unit.variables[variable]),
+            _ => false,
+        };
+        if is_pointer { Access::of_pointer(id) } else { Access::of_value(id) }
+    }
+
+    fn load_forced(&mut self, pointer: Id, ty: Type) -> Id {
+        let (value, wanted) = (self.load_pointer(pointer, Memory::default()), self.type_id(ty));
+        if ty.is_matrix() {
+            return self.op(Op::Transpose, wanted, &operands![value]);
+        }
+        let halves = [self.extract(value, 0), self.extract(value, 1)];
+        let pair = self.vector_type(Scalar::Uint, 2);
+        let pair = self.construct(pair, &halves);
+        self.op(Op::Bitcast, wanted, &operands![pair])
+    }
+
+    /// A variable that the source does not name.
+    pub(crate) fn temporary(&mut self, ty: Id, name: &str, precision: Precision) -> Id {
+        let id = self.local_variable(ty, name, None);
+        if self.module.op_of(self.scalar_type_of(ty)) == Op::TypePointer {
+            self.module.decorate(id, Decoration::AliasedPointer, &[]);
+        }
+        self.with_precision(id, precision)
+    }
+
+    fn declare(&mut self, id: VariableId) -> Id {
+        let variable = &self.unit.variables[id];
+        let qualifiers = variable.qualifiers;
+        if qualifiers.is_constant() {
+            return self.declare_constant(variable);
+        }
+        if let Some(twin) = self.twin_built_in(variable) {
+            return twin;
+        }
+        let class = self.storage_class(variable.ty, qualifiers);
+        let ty = self.qualified_type(forced_type(qualifiers.built_in).unwrap_or(variable.ty), qualifiers);
+        self.require_storage(class, variable.ty, qualifiers.storage);
+        let initializer = match variable.value {
+            Some(values) if qualifiers.storage == Storage::Uniform => Some(self.constant(values, variable.ty)),
+            _ => qualifiers.has(Flags::NULL_INITIALIZED).then(|| self.null(ty)),
+        };
+        let name = if variable.is_anonymous { "" } else { &self.unit.names[variable.name] };
+        let result = if class == StorageClass::Function {
+            self.local_variable(ty, name, initializer)
+        } else {
+            let result = self.global_variable(class, ty, initializer);
+            self.name(result, name);
+            // An empty structure passes nothing between stages.
+            let is_empty = self.unit.types.as_struct(variable.ty).is_some_and(|it| it.members.is_empty());
+            if !is_empty && (self.at_least(4) || matches!(class, StorageClass::Input | StorageClass::Output)) {
+                self.interface.push(result);
+            }
+            result
+        };
+        self.decorate_variable(result, variable);
+        result
+    }
+
+    fn global_variable(&mut self, class: StorageClass, ty: Id, initializer: Option<Id>) -> Id {
+        let pointer = self.pointer_type(class, ty);
+        let operands = operands![class, initializer.unwrap_or_default()];
+        self.module.add_global(Op::Variable, pointer, &operands[..1 + usize::from(initializer.is_some())])
+    }
+
+    /// Vulkan allows each built-in once, but GLSL has two names for the matrices of ray tracing.
+    fn twin_built_in(&mut self, variable: &Variable) -> Option<Id> {
+        let number = variable.qualifiers.built_in?.spirv()?;
+        if !matches!(number, glasswing_spirv::BuiltIn::ObjectToWorldKHR | glasswing_spirv::BuiltIn::WorldToObjectKHR) {
+            return None;
+        }
+        let same = |other: &Variable| other.qualifiers.built_in.and_then(BuiltIn::spirv) == Some(number);
+        self.unit
+            .variables
+            .values()
+            .zip(&self.variables)
+            .find(|(other, id)| id.is_some() && same(other))
+            .map(|it| *it.1)
+    }
+
+    fn declare_constant(&mut self, variable: &Variable) -> Id {
+        let qualifiers = variable.qualifiers;
+        let is_work_group_size = qualifiers.built_in == Some(BuiltIn::WorkGroupSize);
+        let id = match (variable.expression, variable.value) {
+            _ if is_work_group_size => {
+                let (sizes, ty) = (self.work_group_sizes(), self.type_id(variable.ty));
+                self.constant_composite(ty, &sizes)
+            }
+            (Some(expression), _) => self.specialized_value(expression),
+            (None, Some(values)) => match (self.unit.values(values), variable.ty.component()) {
+                (&[value], Some(scalar)) if qualifiers.is_specialization() => {
+                    self.specialization_constant(value, scalar)
+                }
+                _ => self.constant(values, variable.ty),
+            },
+            (None, None) => self.unsupported(variable.span, "a constant without a value"),
+        };
+        if qualifiers.is_specialization() && !is_work_group_size {
+            self.name(id, &self.unit.names[variable.name]);
+        }
+        self.with_precision(id, qualifiers.precision);
+        self.decorate_with(Target::Whole(id), Decoration::SpecId, self.unit.layout(qualifiers).constant_id);
+        // From SPIR-V 1.6 on, `LocalSizeId` takes the built-in's place.
+        if is_work_group_size && !self.at_least(6) {
+            self.decorate_built_in(Target::Whole(id), BuiltIn::WorkGroupSize);
+        }
+        id
+    }
+
+    /// The three sizes of a work group, as constants or specialization constants.
+    pub(crate) fn work_group_sizes(&mut self) -> [Id; 3] {
+        let modes = &self.unit.modes;
+        let sizes = self.work_group_sizes.unwrap_or_else(|| {
+            [0, 1, 2].map(|axis| {
+                let size = modes.local_size[axis].unwrap_or(1);
+                let Some(number) = modes.local_size_ids[axis] else { return self.uint(size) };
+                let id = self.specialization_constant(Value::Uint(size.into()), Scalar::Uint);
+                self.module.decorate(id, Decoration::SpecId, &[number]);
+                id
+            })
+        });
+        *self.work_group_sizes.insert(sizes)
+    }
+
+    fn decorate_variable(&mut self, id: Id, variable: &Variable) {
+        let (types, qualifiers, target) = (&self.unit.types, variable.qualifiers, Target::Whole(id));
+        self.with_precision(id, qualifiers.precision);
+        if types.referent(types.innermost(variable.ty)).is_some() {
+            let is_restricted = qualifiers.has(Flags::RESTRICT);
+            self.decorate(target, if is_restricted { Decoration::RestrictPointer } else { Decoration::AliasedPointer });
+        }
+        if qualifiers.layout.is_some() || !matches!(qualifiers.storage, Storage::Temporary | Storage::Global) {
+            self.decorate_interface(target, variable);
+            self.decorate_resource(target, variable);
+            self.decorate_extras(target, self.unit.layout(qualifiers));
+        }
+    }
+
+    fn decorate_interface(&mut self, target: Target, variable: &Variable) {
+        let (qualifiers, modes) = (variable.qualifiers, &self.unit.modes);
+        let layout = self.unit.layout(qualifiers);
+        if !self.unit.types.is_block(variable.ty) {
+            self.decorate_interpolation(target, qualifiers.flags);
+            self.decorate_with(target, Decoration::Component, layout.component);
+            self.decorate_with(target, Decoration::Index, layout.index);
+            self.decorate_with(target, Decoration::Offset, layout.offset);
+        }
+        // With `GL_EXT_ray_tracing`, a location only ties a call to its payload in the source.
+        let is_payload = matches!(
+            qualifiers.storage,
+            Storage::RayPayload | Storage::RayPayloadIn | Storage::CallableData | Storage::CallableDataIn
+        );
+        if !(is_payload && self.requests(glasswing_lang::Extension::EXT_ray_tracing)) {
+            self.decorate_with(target, Decoration::Location, layout.location);
+        }
+        if qualifiers.has(Flags::INVARIANT) {
+            self.decorate(target, Decoration::Invariant);
+        }
+        if layout.stream.is_some() && modes.has(ModeFlags::MULTI_STREAM) {
+            self.capability(Capability::GeometryStreams);
+            self.decorate_with(target, Decoration::Stream, layout.stream);
+        }
+        if modes.has(ModeFlags::XFB) {
+            let buffer = layout.xfb_buffer.and_then(|index| modes.xfb_buffers.get(index as usize));
+            self.decorate_with(target, Decoration::XfbBuffer, layout.xfb_buffer);
+            self.decorate_with(
+                target,
+                Decoration::XfbStride,
+                layout.xfb_buffer.map(|_| buffer.map_or(0, |it| it.stride.unwrap_or(it.used))),
+            );
+            self.decorate_with(target, Decoration::Offset, layout.xfb_offset);
+        }
+        if qualifiers.has(Flags::PER_VERTEX) {
+            self.decorate(target, Decoration::PerVertexKHR);
+            let is_nv = qualifiers.has(Flags::PER_VERTEX_NV);
+            let extension =
+                if is_nv { "SPV_NV_fragment_shader_barycentric" } else { "SPV_KHR_fragment_shader_barycentric" };
+            self.require(Capability::FragmentBarycentricKHR, extension);
+        }
+        let Some(built_in) = qualifiers.built_in else { return };
+        self.decorate_built_in(target, built_in);
+        let is_volatile =
+            qualifiers.has(Flags::VOLATILE) || (built_in == BuiltIn::HelperInvocation && self.at_least(6));
+        if is_volatile && !self.has_vulkan_memory_model() {
+            self.decorate(target, Decoration::Volatile);
+        }
+        if built_in == BuiltIn::SampleMask && modes.has(ModeFlags::OVERRIDE_COVERAGE) {
+            self.decorate(target, Decoration::OverrideCoverageNV);
+            self.require(Capability::SampleMaskOverrideCoverageNV, "SPV_NV_sample_mask_override_coverage");
+        }
+    }
+
+    fn decorate_resource(&mut self, target: Target, variable: &Variable) {
+        let (types, qualifiers) = (&self.unit.types, variable.qualifiers);
+        let layout = self.unit.layout(qualifiers);
+        let inner = types.innermost(variable.ty);
+        let handles = Contents::SAMPLER | Contents::ACCELERATION_STRUCTURE | Contents::TENSOR;
+        let is_handle = types.struct_id(inner).is_none() && types.contents(inner).intersects(handles);
+        let is_descriptor = qualifiers.storage.is_uniform_or_buffer()
+            && (is_handle || types.is_block(inner))
+            && !layout.has(LayoutFlags::PUSH_CONSTANT | LayoutFlags::SHADER_RECORD);
+        self.decorate_with(target, Decoration::DescriptorSet, layout.set.or(is_descriptor.then_some(0)));
+        self.decorate_with(target, Decoration::Binding, layout.binding.or(is_descriptor.then_some(0)));
+        self.decorate_with(target, Decoration::InputAttachmentIndex, layout.input_attachment_index);
+        if is_handle || qualifiers.storage == Storage::Buffer {
+            self.decorate_memory(target, qualifiers.flags);
+        }
+        if layout.bank.or(layout.member_offset).is_some() {
+            self.require(Capability::PushConstantBanksNV, "SPV_NV_push_constant_bank");
+            self.decorate_with(target, Decoration::BankNV, layout.bank);
+            self.decorate_with(target, Decoration::MemberOffsetNV, layout.member_offset);
+        }
+    }
+}
