@@ -35,10 +35,14 @@ pub fn run(module: &mut Module, options: &Options, mut diagnostics: Option<&mut 
     let speculation = SPECULATION[usize::from(options.goal == Goal::Size)];
     for function in functions.iter_mut().filter(|function| !function.blocks.is_empty()) {
         let mut job = Job::new(&mut ir, function);
-        for _ in 0..MAX_ROUNDS {
+        for round in 0..MAX_ROUNDS {
             job.edit("split_variables", |ir, function, _| passes::split_variables(ir, function));
             job.edit("promote", passes::promote);
             let mut again = job.simplify();
+            // HLSL's entry point copies every input, so there only a live use counts.
+            if round == 0 && !legalizes {
+                passes::note_declarations(job.ir, job.function);
+            }
             // It sees through loads, so it follows `simplify`, which gives equal loads one id.
             again |= job.edit("forward_copies", |ir, function, _| passes::forward_copies(ir, function, None));
             job.edit("dead_stores", |ir, function, _| passes::remove_dead_stores(ir, function));
@@ -72,6 +76,11 @@ pub fn run(module: &mut Module, options: &Options, mut diagnostics: Option<&mut 
             passes::report_unresolved(&ir, function, diagnostics);
         }
     }
+    if legalizes {
+        passes::flatten_arrays(&mut ir, &mut functions);
+    }
+    // Lines use constants too.
+    functions.iter_mut().for_each(|function| ir.restore_lines(function));
     passes::remove_dead_globals(&mut ir, &functions, options.keep_bindings);
     *module = ir.close(functions);
     passes::renumber(module);

@@ -116,7 +116,7 @@ impl Ir {
         }
     }
 
-    pub(super) fn restore_lines(&mut self, function: &mut Function) {
+    pub fn restore_lines(&mut self, function: &mut Function) {
         if !self.places.is_empty() {
             function.blocks.iter_mut().for_each(|block| self.restore_block_lines(block));
         }

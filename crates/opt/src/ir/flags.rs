@@ -21,6 +21,8 @@ bitflags::bitflags! {
         const TABLE = 1 << 8;
         /// A global that matters to the pipeline even if no code uses it.
         const PINNED = 1 << 9;
+        /// An input or a resource that reachable code named, even if what it read was never used.
+        const NAMED = 1 << 10;
 
         /// What an aggregate type takes from its parts.
         const INHERITED = Self::VOLATILE.bits() | Self::COHERENT.bits() | Self::BUFFER_BLOCK.bits() | Self::RESOURCE.bits();

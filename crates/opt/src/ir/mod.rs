@@ -94,9 +94,8 @@ impl Ir {
         (ir, functions)
     }
 
-    /// The reverse of [`open`](Self::open).
-    pub fn close(mut self, mut functions: Vec<Function>) -> Module {
-        functions.iter_mut().for_each(|function| self.restore_lines(function));
+    /// Gives the module back, once [`restore_lines`](Self::restore_lines) has seen each function.
+    pub fn close(mut self, functions: Vec<Function>) -> Module {
         self.module.functions = functions;
         self.restore_decorations();
         self.module

@@ -1,6 +1,7 @@
 //! Removes the variables, constants and types that nothing uses, with their names and decorations.
 //!
-//! What a pipeline may depend on stays: outputs, specialization constants, and bindings if the caller asks.
+//! What a pipeline may depend on stays: outputs, specialization constants, what reachable code once named, and every
+//! binding if the caller asks.
 
 use glasswing_spirv::{DebugInfo, Function, Id, InstId, Op, Operand, Section, StorageClass};
 
@@ -16,9 +17,23 @@ struct Marker<'a> {
     pending: Vec<InstId>,
 }
 
+/// Notes the inputs and resources that the function names, so that a shader's interface does not hang on how much of
+/// its code turns out dead.
+pub fn note_declarations(ir: &mut Ir, function: &Function) {
+    for &inst in function.blocks.iter().flat_map(|block| &block.insts) {
+        let pointer = ir.arg(inst, 0);
+        if ir.op_of(pointer) == Op::Variable {
+            ir.add_flags(pointer, Flags::NAMED);
+        }
+    }
+}
+
 pub fn remove_dead_globals(ir: &mut Ir, functions: &[Function], keep_bindings: bool) {
     let mut marker = Marker { ir, live: vec![false; ir.bound() as usize], pending: Vec::new() };
-    marker.mark_roots(functions, keep_bindings);
+    marker.mark_roots(functions);
+    // An unused binding stays out of the entry points' lists, or the application would have to bind it.
+    let mut is_listed = marker.live.clone();
+    marker.mark_bindings(keep_bindings);
     let mut live = marker.live;
     live[0] = true;
     let mut globals = std::mem::take(ir.section_mut(Section::Globals));
@@ -36,12 +51,13 @@ pub fn remove_dead_globals(ir: &mut Ir, functions: &[Function], keep_bindings: b
         insts.retain(|&inst| live[ir.arg(inst, 0).index()]);
         *ir.section_mut(section) = insts;
     }
-    let mut is_global = vec![false; ir.bound() as usize];
-    globals.iter().for_each(|&inst| is_global[ir[inst].result.index()] = true);
+    functions.iter().filter(|function| !function.blocks.is_empty()).for_each(|function| {
+        ir.variables(function).iter().for_each(|&local| is_listed[ir[local].result.index()] = false);
+    });
     *ir.section_mut(Section::Globals) = globals;
     for entry in ir.section(Section::EntryPoints).to_vec() {
         let stays = |&(at, operand): &(usize, &Operand)| {
-            at < INTERFACE_START || operand.as_id().is_none_or(|id| is_global[id.index()])
+            at < INTERFACE_START || operand.as_id().is_none_or(|id| is_listed[id.index()])
         };
         let operands: Vec<Operand> =
             ir.operands(entry).iter().enumerate().filter(stays).map(|(_, &operand)| operand).collect();
@@ -72,7 +88,7 @@ fn forget_in_debug_info(ir: &mut Ir, globals: &mut Vec<InstId>, live: &[bool]) {
 }
 
 impl Marker<'_> {
-    fn mark_roots(&mut self, functions: &[Function], keep_bindings: bool) {
+    fn mark_roots(&mut self, functions: &[Function]) {
         let ir = self.ir;
         let code = || {
             functions.iter().flat_map(|function| {
@@ -85,9 +101,23 @@ impl Marker<'_> {
         for section in [Section::Imports, Section::Strings, Section::ExecutionModes, Section::Trailer] {
             ir.section(section).iter().for_each(|&inst| self.keep(inst));
         }
-        for &inst in ir.section(Section::Globals).iter().filter(|&&inst| is_root(ir, inst, keep_bindings)) {
+        for &inst in ir.section(Section::Globals).iter().filter(|&&inst| is_root(ir, inst)) {
             self.keep(inst);
         }
+        self.finish();
+    }
+
+    fn mark_bindings(&mut self, keep_all: bool) {
+        let ir = self.ir;
+        for &inst in ir.section(Section::Globals).iter().filter(|&&inst| is_binding(ir, inst)) {
+            if keep_all || ir.has(ir[inst].result, Flags::NAMED) {
+                self.keep(inst);
+            }
+        }
+        self.finish();
+    }
+
+    fn finish(&mut self) {
         while let Some(inst) = self.pending.pop() {
             self.mark_needs(inst);
         }
@@ -120,18 +150,20 @@ impl Marker<'_> {
     }
 }
 
-fn is_root(ir: &Ir, inst: InstId, keep_bindings: bool) -> bool {
+fn is_binding(ir: &Ir, inst: InstId) -> bool {
     use StorageClass as Class;
+    let bound =
+        [Class::UniformConstant, Class::Uniform, Class::StorageBuffer, Class::PushConstant, Class::AtomicCounter];
+    ir[inst].op == Op::Variable && bound.contains(&Class(ir.word(inst, 0)))
+}
+
+fn is_root(ir: &Ir, inst: InstId) -> bool {
     match ir[inst].op {
         _ if ir.has(ir[inst].result, Flags::PINNED) => true,
-        Op::Variable => match Class(ir.word(inst, 0)) {
-            Class::Private | Class::Workgroup | Class::Input => false,
-            Class::UniformConstant
-            | Class::Uniform
-            | Class::StorageBuffer
-            | Class::PushConstant
-            | Class::AtomicCounter => keep_bindings,
-            _ => true,
+        Op::Variable => match StorageClass(ir.word(inst, 0)) {
+            StorageClass::Private | StorageClass::Workgroup => false,
+            StorageClass::Input => ir.has(ir[inst].result, Flags::NAMED),
+            _ => !is_binding(ir, inst),
         },
         Op::ExtInst | Op::ExtInstWithForwardRefsKHR | Op::UntypedVariableKHR => true,
         op => op.entry().is_none(),

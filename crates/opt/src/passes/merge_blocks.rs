@@ -47,7 +47,8 @@ fn joinable(ir: &Ir, blocks: &[Block], cfg: &Cfg, first: usize, has_role: bool) 
             Some(target) => target == next,
             None => cfg[parent].merge == Some(next) && ends_in_if(ir, blocks, parent),
         };
-        !has_role && !(node.is_merge && node.is_continue_target) && cfg[first].parent.is_some_and(takes_over)
+        let has_one_role = node.is_merge != node.is_continue_target;
+        !has_role && has_one_role && cfg[first].parent.is_some_and(takes_over)
     } else {
         true
     };

@@ -3,6 +3,7 @@
 mod dead_code;
 mod dead_globals;
 mod dead_stores;
+mod flatten_arrays;
 mod forward_copies;
 mod if_convert;
 mod inline;
@@ -21,8 +22,9 @@ mod tidy_constructs;
 mod unroll;
 
 pub use dead_code::remove_dead_code;
-pub use dead_globals::remove_dead_globals;
+pub use dead_globals::{note_declarations, remove_dead_globals};
 pub use dead_stores::remove_dead_stores;
+pub use flatten_arrays::flatten_arrays;
 pub use forward_copies::{Tables, forward_copies};
 pub use if_convert::if_convert;
 pub use inline::inline;

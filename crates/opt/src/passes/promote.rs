@@ -110,7 +110,10 @@ impl Promoter<'_> {
     fn survey_inst(&mut self, inst: InstId, block: usize) {
         let (op, pointer) = (self.ir[inst].op, self.ir.arg(inst, 0));
         if !matches!(op, Op::Load | Op::Store) && !is_chain(op) {
-            return if self.ir.is_declare(inst) { () } else { self.pin_operands(inst, 0) };
+            if !self.ir.is_declare(inst) {
+                self.pin_operands(inst, 0);
+            }
+            return;
         }
         if op == Op::Store {
             self.pin_operands(inst, 1);

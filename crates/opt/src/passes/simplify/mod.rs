@@ -19,6 +19,7 @@ use rustc_hash::FxBuildHasher;
 
 pub use fold::fold;
 use loads::Contents;
+pub use rules::Code;
 
 use crate::ir::{Cfg, Effect, Flags, IdMap, Ir, Operands, targets, terminator};
 
