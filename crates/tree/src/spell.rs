@@ -15,7 +15,7 @@ impl Unit {
             TypeKind::Matrix { scalar, columns, rows } if columns == rows => format!("{}mat{rows}", scalar.prefix()),
             TypeKind::Matrix { scalar, columns, rows } => format!("{}mat{columns}x{rows}", scalar.prefix()),
             TypeKind::Sampler(sampler) => sampler.to_string(),
-            TypeKind::Opaque(opaque) => opaque_keyword(opaque).to_owned(),
+            TypeKind::Opaque(opaque) => opaque.keyword().to_owned(),
             TypeKind::Struct(id) | TypeKind::Reference(id) => match &self.names[self.types.structs[id].name] {
                 "" => "struct".to_owned(),
                 name => name.to_owned(),
@@ -59,15 +59,17 @@ impl Unit {
     }
 }
 
-fn opaque_keyword(opaque: Opaque) -> &'static str {
-    match opaque {
-        Opaque::AtomicUint => "atomic_uint",
-        Opaque::AccelerationStructure => "accelerationStructureEXT",
-        Opaque::RayQuery => "rayQueryEXT",
-        Opaque::HitObjectNv => "hitObjectNV",
-        Opaque::HitObjectExt => "hitObjectEXT",
-        Opaque::String => "string",
-        Opaque::Function => "function",
-        Opaque::YuvStandard => "yuvCscStandardEXT",
+impl Opaque {
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Opaque::AtomicUint => "atomic_uint",
+            Opaque::AccelerationStructure => "accelerationStructureEXT",
+            Opaque::RayQuery => "rayQueryEXT",
+            Opaque::HitObjectNv => "hitObjectNV",
+            Opaque::HitObjectExt => "hitObjectEXT",
+            Opaque::String => "string",
+            Opaque::Function => "function",
+            Opaque::YuvStandard => "yuvCscStandardEXT",
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Generates the tables that are committed: `cargo run -p xtask -- generate GRAMMAR_DIR [--check]`.
 
+mod builtins;
 mod spirv;
 
 use std::path::Path;
@@ -16,6 +17,7 @@ fn generate(grammar: &Path, check: bool) -> Result<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let mut files: Vec<Generated> = Vec::new();
     files.extend(spirv::generate(grammar)?);
+    files.extend(builtins::generate(&root)?);
 
     let mut stale = Vec::new();
     for (path, text) in files {

@@ -127,9 +127,8 @@ impl Writer<'_> {
                 self.operation("ERROR: Bad unary op\n", id)
             }
             NodeKind::Operation { op: Op::Construct, .. } => self.operation(&constructor_name(unit, node.ty), id),
-            NodeKind::Unary { op, .. } | NodeKind::Binary { op, .. } | NodeKind::Operation { op, .. } => {
-                self.operation(op.dump_name(), id)
-            }
+            NodeKind::Operation { op, arguments } => self.operation(op.call_dump_name(arguments.len as usize), id),
+            NodeKind::Unary { op, .. } | NodeKind::Binary { op, .. } => self.operation(op.dump_name(), id),
             NodeKind::Member { base, index } => {
                 let owner = unit.types.struct_id(unit[base].ty).or_else(|| unit.types.referent(unit[base].ty));
                 let member = owner.and_then(|owner| unit.types.structs[owner].members.get(index as usize));

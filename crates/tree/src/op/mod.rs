@@ -1,101 +1,85 @@
 //! Operators: those of the language, and one for each built-in function.
+//!
+//! Each has one row in `rows`: `Name "dump name" => how it becomes SPIR-V, how it folds;`. Rows stand in groups, each
+//! headed by the capabilities that its operators need. An empty dump name is one that glslang lacks.
+
+mod call;
+mod fold;
+mod lowering;
+
+/// Each file adds its rows to those before, and hands them on to the next.
+#[macro_use]
+#[rustfmt::skip]
+mod rows {
+    #[macro_use] mod language;
+    #[macro_use] mod arithmetic;
+    #[macro_use] mod memory;
+    #[macro_use] mod invocations;
+    #[macro_use] mod extended_types;
+}
+
+use glasswing_spirv::{AmdBallot, AmdGcn, AmdTrinary, Capability, Glsl, GroupOperation, Op as Spv, Scope};
+
+pub use self::call::DeclaredPrecision;
+use self::fold::Folding;
+pub use self::lowering::{Fenced, Lowering, Place, Places, Reduction, Sampling, Update};
+
+macro_rules! sampling {
+    ($($flag:ident)*) => { Sampling::empty()$(.union(Sampling::$flag))* };
+}
+
+macro_rules! given_or {
+    ($default:expr;) => {
+        $default
+    };
+    ($default:expr; $given:expr) => {
+        $given
+    };
+}
 
 macro_rules! operators {
-    ($($(#[$doc:meta])* $variant:ident $dump:literal;)*) => {
+    ($([$($capability:ident)*] {
+        $($(#[$doc:meta])* $variant:ident $dump:literal $(=> $lowering:expr $(, $folding:expr)?)?;)*
+    })*) => {
         /// An operator. Built-in functions are operators too, never calls.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum Op { $($(#[$doc])* $variant),* }
+        pub enum Op { $($($(#[$doc])* $variant,)*)* }
 
         impl Op {
             /// For `Convert` and `Construct`, the dump goes on to name the types.
             pub fn dump_name(self) -> &'static str {
-                match self { $(Op::$variant => $dump),* }
+                match self { $($(Op::$variant => $dump,)*)* }
+            }
+
+            pub fn lowering(self) -> Lowering {
+                use Lowering::*;
+                match self { $($(Op::$variant => given_or!(Language; $($lowering)?),)*)* }
+            }
+
+            /// What every use of the operator needs. Some need more for some arguments.
+            pub fn capabilities(self) -> &'static [Capability] {
+                match self { $($(Op::$variant)|* => &[$(Capability::$capability),*],)* }
+            }
+
+            fn folding(self) -> Folding {
+                use Folding::*;
+                match self { $($(Op::$variant => given_or!(Never; $($($folding)?)?),)*)* }
             }
         }
     };
 }
 
-operators! {
-    // Unary nodes.
-    Negate "Negate value";
-    LogicalNot "Negate conditional";
-    BitwiseNot "Bitwise not";
-    PreIncrement "Pre-Increment";
-    PreDecrement "Pre-Decrement";
-    PostIncrement "Post-Increment";
-    PostDecrement "Post-Decrement";
-    /// To the node's component type, keeping the operand's shape.
-    Convert "Convert";
-    /// `.length()` of a run-time array or a cooperative type.
-    ArrayLength "array length";
-    /// `nonuniformEXT(x)`.
-    CopyObject "copy object";
-    ReferenceToUint64 "Convert pointer to uint64_t";
-    Uint64ToReference "Convert uint64_t to pointer";
-    ReferenceToUvec2 "Convert pointer to uvec2";
-    Uvec2ToReference "Convert uvec2 to pointer";
-    Uint64ToAccelerationStructure "Convert uint64_t to acceleration structure";
-    Uvec2ToAccelerationStructure "Convert uvec2 to acceleration strucuture ";
-    /// Bindless handles.
-    SamplerToUvec2 "packUint2x32";
-    Uvec2ToSampler "packUint2x32";
+language! {}
 
-    // Binary nodes.
-    Add "add";
-    Subtract "subtract";
-    /// Component by component.
-    Multiply "component-wise multiply";
-    Divide "divide";
-    Modulo "mod";
-    ShiftLeft "left-shift";
-    ShiftRight "right-shift";
-    BitwiseAnd "bitwise and";
-    BitwiseOr "inclusive-or";
-    BitwiseXor "exclusive-or";
-    LogicalAnd "logical-and";
-    LogicalOr "logical-or";
-    LogicalXor "logical-xor";
-    /// Of whole values, giving one `bool`. In HLSL, of each component.
-    Equal "Compare Equal";
-    NotEqual "Compare Not Equal";
-    Less "Compare Less Than";
-    Greater "Compare Greater Than";
-    LessEqual "Compare Less Than or Equal";
-    GreaterEqual "Compare Greater Than or Equal";
-    /// The scalar may be on either side.
-    VectorTimesScalar "vector-scale";
-    /// The scalar may be on either side.
-    MatrixTimesScalar "matrix-scale";
-    VectorTimesMatrix "vector-times-matrix";
-    MatrixTimesVector "matrix-times-vector";
-    MatrixTimesMatrix "matrix-multiply";
-    Assign "move second child to first child";
-    AddAssign "add second child into first child";
-    SubtractAssign "subtract second child into first child";
-    MultiplyAssign "multiply second child into first child";
-    DivideAssign "divide second child into first child";
-    ModuloAssign "mod second child into first child";
-    ShiftLeftAssign "left shift second child into first child";
-    ShiftRightAssign "right shift second child into first child";
-    BitwiseAndAssign "and second child into first child";
-    BitwiseOrAssign "or second child into first child";
-    BitwiseXorAssign "exclusive or second child into first child";
-    VectorTimesScalarAssign "vector scale second child into first child";
-    MatrixTimesScalarAssign "matrix scale second child into first child";
-    VectorTimesMatrixAssign "matrix mult second child into first child";
-    MatrixTimesMatrixAssign "matrix mult second child into first child";
-    /// `a[i]` where `i` is a constant node.
-    IndexDirect "direct index";
-    IndexIndirect "indirect index";
-
-    // Operation nodes.
-    /// Evaluates each argument and gives the last.
-    Comma "Comma";
-    /// A constructor of the node's type. Arguments already have its component or element type.
-    Construct "Construct";
-
-    // Built-in functions.
-    Barrier "Barrier";
-    BeginInvocationInterlock "beginInvocationInterlockARB";
-    EndInvocationInterlock "endInvocationInterlockARB";
+impl Op {
+    /// The dump's name for a call with `arguments` arguments, as glslang names those with one apart.
+    pub fn call_dump_name(self, arguments: usize) -> &'static str {
+        match (self, self.dump_name(), arguments) {
+            (Op::CreateTensorLayoutNV, _, 1) => "createTensorLayoutNV",
+            (Op::CreateTensorViewNV, _, 1) => "createTensorViewNV",
+            (Op::ReorderThreadNV, _, 1) | (_, "", 1) => "ERROR: Bad unary op\n",
+            (_, "", _) => "ERROR: Bad aggregation op\n",
+            (_, name, _) => name,
+        }
+    }
 }
