@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use crate::Emitter;
 use crate::builder::{Ids, Operands};
+use crate::heap::HeapPath;
 use crate::memory::Memory;
 
 /// A part of a variable or of a value: `base[indices...].swizzle[component]`.
@@ -22,6 +23,7 @@ pub(crate) struct Access {
     pointer: Id,
     /// What the steps so far say about the memory.
     pub memory: Memory,
+    pub heap: Option<Box<HeapPath>>,
 }
 
 impl Access {
@@ -51,8 +53,14 @@ impl Access {
 impl Emitter<'_> {
     /// The type that the indices lead to, before any swizzle or component.
     pub(crate) fn indexed_type(&self, access: &Access) -> Id {
-        let whole = if access.is_value { self.type_of(access.base) } else { self.pointee_type(access.base) };
-        access.indices.iter().fold(whole, |ty, &index| self.part_type(ty, self.constant_word(index).unwrap_or(0)))
+        let (whole, skipped) = match &access.heap {
+            Some(path) => path.buffer.map_or((path.view, 0), |step| (step.block, step.depth)),
+            None if access.is_value => (self.type_of(access.base), 0),
+            None => (self.pointee_type(access.base), 0),
+        };
+        access.indices[skipped..]
+            .iter()
+            .fold(whole, |ty, &index| self.part_type(ty, self.constant_word(index).unwrap_or(0)))
     }
 
     /// A pointer to what `access` names, which must be [addressable](Access::is_addressable). A swizzle of several
@@ -76,6 +84,9 @@ impl Emitter<'_> {
     }
 
     fn access_chain(&mut self, access: &Access) -> Id {
+        if let Some(path) = &access.heap {
+            return self.heap_pointer(access, path);
+        }
         if access.indices.is_empty() {
             return access.base;
         }

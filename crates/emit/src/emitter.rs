@@ -2,9 +2,11 @@
 
 use glasswing_base::{Diagnostics, Span};
 use glasswing_spirv::{Id, Module, Version};
-use glasswing_tree::{Precision, Unit};
+use glasswing_tree::{NodeId, Precision, Unit};
 
 use crate::builder::{Body, Known};
+use crate::debug::Debug;
+use crate::heap::Heaps;
 use crate::statements::Exits;
 use crate::types::TypeTable;
 use crate::{Options, code};
@@ -30,8 +32,12 @@ pub(crate) struct Emitter<'a> {
     /// The type and the precision that the current function returns.
     pub result: (Id, Precision),
     pub exits: Exits,
-    /// The statement being emitted, for errors.
-    pub statement_span: Span,
+    /// The node being emitted.
+    pub span: Span,
+    /// The initializers of the globals are being emitted.
+    pub is_initializing: bool,
+    pub debug: Debug,
+    pub heaps: Heaps,
     /// A limit on the module's size has been reported.
     pub is_too_large: bool,
 }
@@ -54,9 +60,20 @@ impl<'a> Emitter<'a> {
             work_group_sizes: None,
             result: (Id::NONE, Precision::None),
             exits: Exits::default(),
-            statement_span: Span::NONE,
+            span: Span::NONE,
+            is_initializing: false,
+            debug: Debug::default(),
+            heaps: Heaps::default(),
             is_too_large: false,
         }
+    }
+
+    /// Makes `node` the one that instructions belong to, and gives the span to go back to.
+    #[inline]
+    pub fn enter(&mut self, node: NodeId) -> Span {
+        let (outer, span) = (self.span, self.unit[node].span);
+        self.span = if span.is_none() { outer } else { span };
+        outer
     }
 
     /// Whether the module is SPIR-V 1.`minor` or later.

@@ -43,18 +43,27 @@ impl Emitter<'_> {
         let unit = self.unit;
         let function = &unit.functions[id];
         let mut definition = self.function_header(id, is_entry_point);
+        self.span = function.span;
+        definition.lines.extend(self.function_line(function.span));
         self.begin_body();
+        if self.has_debug_info() {
+            self.describe_function(id, is_entry_point);
+        }
         if is_entry_point {
+            self.is_initializing = true;
             let initializers = unit.items.iter().filter(|&&item| !matches!(unit[item].kind, NodeKind::Function(_)));
             initializers.for_each(|&item| self.statement(item));
+            self.is_initializing = false;
         }
         function.body.inspect(|&body| self.statement(body));
+        self.span = function.end;
         if function.result == Type::VOID {
             self.terminate(Op::Return, &[]);
         } else if self.body.label().is_some() {
             let value = self.op(Op::Undef, self.result.0, &[]);
             self.terminate(Op::ReturnValue, &operands![value]);
         }
+        self.leave_scope(Id::NONE);
         definition.blocks = self.finish_body();
         self.module.functions.push(definition);
     }

@@ -8,11 +8,13 @@
 mod access;
 mod builder;
 mod builtin;
+mod debug;
 mod decorations;
 mod emitter;
 mod entry_point;
 mod expression;
 mod functions;
+mod heap;
 mod memory;
 mod narrow_types;
 mod options;
@@ -41,11 +43,13 @@ pub fn emit(unit: &Unit, options: &Options, diagnostics: &mut Diagnostics) -> Op
     let errors = diagnostics.error_count();
     let mut emitter = Emitter::new(unit, options, diagnostics);
     emitter.glsl_set();
+    emitter.begin_debug();
     emitter.emit_functions();
     for &global in &unit.globals {
         emitter.variable(global);
     }
     emitter.emit_header();
+    emitter.finish_debug();
     emitter.forget_dropped();
     emitter.require_narrow_arithmetic();
     (emitter.diagnostics.error_count() == errors).then_some(emitter.module)

@@ -17,15 +17,23 @@ pub(crate) struct Exits {
 impl Emitter<'_> {
     pub(crate) fn statement(&mut self, id: NodeId) {
         let unit = self.unit;
-        self.statement_span = unit[id].span;
+        let outer = self.enter(id);
         match unit[id].kind {
-            NodeKind::Sequence { statements, .. } => unit.list(statements).iter().for_each(|&it| self.statement(it)),
-            NodeKind::Declaration { initializer, .. } => _ = initializer.inspect(|&it| self.statement(it)),
+            NodeKind::Sequence { statements, is_scope } => {
+                let scope = is_scope.then(|| self.enter_scope(self.span));
+                unit.list(statements).iter().for_each(|&it| self.statement(it));
+                scope.inspect(|&scope| self.leave_scope(scope));
+            }
+            NodeKind::Declaration { variable, initializer } => {
+                self.variable(variable);
+                initializer.inspect(|&it| self.statement(it));
+            }
             NodeKind::Loop(id) => self.loop_statement(&unit.loops[id]),
             NodeKind::Switch { selector, body, control } => self.switch(selector, body, control),
             NodeKind::Branch { kind, value } => self.jump_statement(kind, value),
             _ => _ = self.access(id),
         }
+        self.span = outer;
     }
 
     fn loop_statement(&mut self, node: &Loop) {

@@ -28,7 +28,12 @@ impl Emitter<'_> {
     #[inline]
     pub(crate) fn variable(&mut self, id: VariableId) -> Id {
         if self.variables[id.index()].is_none() {
-            self.variables[id.index()] = self.declare(id);
+            let variable = &self.unit.variables[id];
+            let result = self.declare(variable);
+            self.variables[id.index()] = result;
+            if self.has_debug_info() && !self.is_in_heap(variable) {
+                self.describe_variable(variable, result);
+            }
         }
         self.variables[id.index()]
     }
@@ -42,6 +47,7 @@ impl Emitter<'_> {
         }
         let is_pointer = match self.module.op_of(id) {
             Op::Variable => true,
+            Op::UntypedVariableKHR => return self.heap_access(variable, id),
             Op::FunctionParameter => !self.is_passed_by_value(&self.unit.variables[variable]),
             _ => false,
         };
@@ -68,11 +74,13 @@ impl Emitter<'_> {
         self.with_precision(id, precision)
     }
 
-    fn declare(&mut self, id: VariableId) -> Id {
-        let variable = &self.unit.variables[id];
+    fn declare(&mut self, variable: &Variable) -> Id {
         let qualifiers = variable.qualifiers;
         if qualifiers.is_constant() {
             return self.declare_constant(variable);
+        }
+        if self.is_in_heap(variable) {
+            return self.heap_variable(variable);
         }
         if let Some(twin) = self.twin_built_in(variable) {
             return twin;

@@ -25,6 +25,11 @@ impl Body {
         Some(self.current.label).filter(|label| label.is_some())
     }
 
+    #[inline]
+    pub fn append(&mut self, inst: InstId) {
+        self.current.insts.push(inst);
+    }
+
     pub fn is_reached(&self, label: Id) -> bool {
         self.reached.get(label.index()).is_some_and(|&reached| reached)
     }
@@ -41,11 +46,20 @@ impl Emitter<'_> {
     /// Places an instruction at the end of the current block.
     #[inline]
     pub(crate) fn push(&mut self, inst: InstId) {
-        if self.body.current.label.is_some() {
-            self.body.current.insts.push(inst);
+        if let Some(label) = self.body.label() {
+            if self.debug.has_lines && self.takes_location(inst) {
+                self.write_location(label);
+            }
+            self.body.append(inst);
         } else if self.module[inst].result.is_some() {
             self.body.dropped.push(self.module[inst].result);
         }
+    }
+
+    /// Nothing may come before an `OpPhi`, or between a merge instruction and its branch.
+    fn takes_location(&self, inst: InstId) -> bool {
+        let last = self.body.current.insts.last().map(|&last| self.module[last].op);
+        self.module[inst].op != Op::Phi && !matches!(last, Some(Op::SelectionMerge | Op::LoopMerge))
     }
 
     /// Starts a function's first block.

@@ -1,5 +1,6 @@
 //! Single instructions, their decorations, and what the module must declare for them.
 
+use glasswing_lang::Extension;
 use glasswing_spirv::{Capability, Decoration, Glsl, Id, InstId, Op, Operand, Section, operands};
 use glasswing_tree::{Flags, Precision, Qualifiers};
 use smallvec::SmallVec;
@@ -133,7 +134,8 @@ impl Emitter<'_> {
     /// Marks a result if `flags` has `NON_UNIFORM`.
     #[inline]
     pub(crate) fn mark_non_uniform(&mut self, id: Id, flags: Flags) {
-        if flags.contains(Flags::NON_UNIFORM) {
+        // With descriptor heaps, every access may be non-uniform.
+        if flags.contains(Flags::NON_UNIFORM) && !self.requests(Extension::EXT_descriptor_heap) {
             self.require_descriptor_indexing(Capability::ShaderNonUniform);
             self.mark(id, 4, Decoration::NonUniform);
         }

@@ -8,7 +8,7 @@ mod shapes;
 mod small_floats;
 
 use glasswing_spirv::Id;
-use glasswing_tree::Scalar;
+use glasswing_tree::{Scalar, Type};
 use rustc_hash::FxHashMap;
 
 pub(crate) use blocks::Body;
@@ -29,6 +29,16 @@ pub(crate) struct Known {
 }
 
 impl Known {
+    /// The scalars and vectors that the module has.
+    pub fn numeric_types(&self) -> Vec<Type> {
+        let sizes = |scalar: Scalar| {
+            (0..5)
+                .filter(move |&size| self.numeric[scalar as usize][size as usize].is_some())
+                .map(move |size| Type::vector(scalar, size))
+        };
+        Scalar::all().flat_map(sizes).collect()
+    }
+
     /// A scalar type, if the module has it.
     pub fn scalar_type(&self, scalar: Scalar) -> Option<Id> {
         Some(self.numeric[scalar as usize][0]).filter(|id| id.is_some())

@@ -175,7 +175,10 @@ impl Emitter<'_> {
     /// The type that the value `pointer` points to.
     #[inline]
     pub(crate) fn pointee_type(&self, pointer: Id) -> Id {
-        self.type_operand(self.type_of(pointer), 1).id()
+        match self.module.operands_of(self.type_of(pointer)) {
+            [_, pointee] => pointee.id(),
+            _ => self.heaps.pointees.get(&pointer).copied().unwrap_or_default(),
+        }
     }
 
     /// The storage class of the value `pointer`.

@@ -110,7 +110,7 @@ impl Emitter<'_> {
             let message = format!(
                 "copying or comparing this part by part takes the module past the limit of {MAX_EXPANDED_INSTRUCTIONS} instructions"
             );
-            self.diagnostics.error(code::TOO_LARGE, self.statement_span, message);
+            self.diagnostics.error(code::TOO_LARGE, self.span, message);
         }
         0
     }

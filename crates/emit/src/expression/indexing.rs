@@ -22,7 +22,11 @@ impl Emitter<'_> {
     /// The structure or block `base`, or the block that it refers to.
     fn owner(&mut self, base: NodeId) -> Access {
         if self.unit.types.referent(self.unit[base].ty).is_none() {
-            return self.step_from(base);
+            let mut access = self.step_from(base);
+            if access.heap.is_some() {
+                self.enter_buffer(&mut access, base);
+            }
+            return access;
         }
         let mut access = Access::of_pointer(self.value(base));
         access.memory = self.memory_of(base);

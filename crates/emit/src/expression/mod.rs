@@ -36,7 +36,10 @@ impl Emitter<'_> {
             return self.constant(values, self.unit[node].ty);
         }
         let mut access = self.access(node);
-        self.load(&mut access, node)
+        let outer = self.enter(node);
+        let value = self.load(&mut access, node);
+        self.span = outer;
+        value
     }
 
     /// The id of a constant expression, which may stand outside any function.
@@ -50,7 +53,7 @@ impl Emitter<'_> {
     /// Emits an expression up to its last load, for `load`, `store` or `pointer`.
     pub(crate) fn access(&mut self, id: NodeId) -> Access {
         let node = &self.unit[id];
-        let outer = self.specializing;
+        let outer = (self.specializing, self.enter(id));
         self.specializing |= node.qualifiers.is_specialization();
         let access = match node.kind {
             NodeKind::Symbol(variable) => self.symbol(id, variable),
@@ -61,7 +64,7 @@ impl Emitter<'_> {
             NodeKind::Operation { op: Op::Comma, .. } | NodeKind::Sequence { .. } => self.sequence(id),
             _ => Access::of_value(self.computed(id)),
         };
-        self.specializing = outer;
+        (self.specializing, self.span) = outer;
         access
     }
 
@@ -111,6 +114,7 @@ impl Emitter<'_> {
         let mut value = self.value(first);
         for &(id, op, left, right) in steps.iter().rev() {
             let node = &self.unit[id];
+            self.enter(id);
             self.specializing = outer || node.qualifiers.is_specialization();
             value = if matches!(op, Op::LogicalAnd | Op::LogicalOr) && !self.specializing && !self.is_cheap(right) {
                 self.short_circuit(op, value, right)

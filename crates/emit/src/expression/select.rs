@@ -61,6 +61,7 @@ impl Emitter<'_> {
                 }
                 break;
             };
+            self.enter(id);
             let condition = self.value(condition);
             if let (Some(then), Some(otherwise)) = (then, otherwise)
                 && self.evaluates_both(id, [then, otherwise])

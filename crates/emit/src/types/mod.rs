@@ -30,6 +30,15 @@ pub(crate) struct TypeTable {
     pub ruler: Ruler,
 }
 
+impl TypeTable {
+    /// The composite types of values, in the order in which they were made.
+    pub fn used(&self) -> Vec<Type> {
+        let mut used: Vec<_> = self.plain.iter().map(|(&ty, &id)| (id, ty.to_bits())).collect();
+        used.sort_unstable();
+        used.into_iter().map(|(_, bits)| Type::from_bits(bits)).collect()
+    }
+}
+
 /// Where a type stands.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Setting {
@@ -76,7 +85,9 @@ impl Emitter<'_> {
 
     #[inline]
     pub(crate) fn qualified_type(&mut self, ty: Type, qualifiers: Qualifiers) -> Id {
-        if ty.is_numeric() || ty == Type::VOID {
+        if ty.is_numeric()
+            || (qualifiers.layout.is_none() && qualifiers.flags.is_empty() && !self.unit.types.is_block(ty))
+        {
             return self.type_id(ty);
         }
         self.complete_type(ty, self.setting(ty, qualifiers))

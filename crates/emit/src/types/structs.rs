@@ -70,7 +70,7 @@ impl Emitter<'_> {
         }
         self.name(ty, &self.unit.names[definition.name]);
         self.decorate_members(ty, id, is_arrayed, setting);
-        if definition.is_block {
+        if definition.is_block || self.unit.layout(setting.own).has(LayoutFlags::BUFFER_TYPE) {
             self.decorate_block(ty, setting.own);
         }
         ty
@@ -95,7 +95,7 @@ impl Emitter<'_> {
         }
         let is_old_buffer = qualifiers.storage == Storage::Buffer
             && !self.has_storage_buffers()
-            && !layout.has(LayoutFlags::BUFFER_REFERENCE | LayoutFlags::SHADER_RECORD);
+            && !layout.has(LayoutFlags::BUFFER_REFERENCE | LayoutFlags::SHADER_RECORD | LayoutFlags::DESCRIPTOR_HEAP);
         self.module.decorate(ty, if is_old_buffer { Decoration::BufferBlock } else { Decoration::Block }, &[]);
     }
 
@@ -154,7 +154,9 @@ impl Emitter<'_> {
         if setting.flags.contains(Flags::INVARIANT) {
             self.decorate(target, Decoration::Invariant);
         }
-        if owner.is_block && storage == Storage::Buffer {
+        if storage == Storage::Buffer
+            && (owner.is_block || self.unit.layout(owner.qualifiers).has(LayoutFlags::BUFFER_TYPE))
+        {
             self.decorate_memory(target, setting.flags);
         }
         let _ = is_arrayed;
