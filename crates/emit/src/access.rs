@@ -4,10 +4,10 @@ use glasswing_spirv::{Decoration, Id, Op, Operand, StorageClass, operands};
 use glasswing_tree::{Flags, NodeId, Precision, Scalar, Swizzle, Type};
 use smallvec::SmallVec;
 
-use crate::Emitter;
 use crate::builder::{Ids, Operands};
 use crate::heap::HeapPath;
 use crate::memory::Memory;
+use crate::{Emitter, limits};
 
 /// A part of a variable or of a value: `base[indices...].swizzle[component]`.
 #[derive(Clone, Default)]
@@ -90,6 +90,7 @@ impl Emitter<'_> {
         if access.indices.is_empty() {
             return access.base;
         }
+        self.within(limits::INDICES, access.indices.len());
         let ty = self.pointer_type(self.storage_class_of(access.base), self.indexed_type(access));
         let mut operands = Operands::from_slice(&operands![access.base]);
         operands.extend(access.indices.iter().map(|&index| Operand::Id(index)));

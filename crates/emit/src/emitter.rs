@@ -28,6 +28,7 @@ pub(crate) struct Emitter<'a> {
     pub types: TypeTable,
     /// The variables that the entry point lists.
     pub interface: Vec<Id>,
+    pub global_count: usize,
     pub work_group_sizes: Option<[Id; 3]>,
     /// The type and the precision that the current function returns.
     pub result: (Id, Precision),
@@ -57,6 +58,7 @@ impl<'a> Emitter<'a> {
             functions: vec![Id::NONE; unit.functions.len()],
             types: TypeTable::default(),
             interface: Vec::new(),
+            global_count: 0,
             work_group_sizes: None,
             result: (Id::NONE, Precision::None),
             exits: Exits::default(),

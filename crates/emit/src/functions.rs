@@ -5,9 +5,9 @@ use glasswing_spirv::{
 };
 use glasswing_tree::{Flags, FunctionId, Inlining, NodeKind, Storage, Type, Variable, mangled_name};
 
-use crate::Emitter;
 use crate::builder::{Ids, ids};
 use crate::decorations::Target;
+use crate::{Emitter, limits};
 
 impl Emitter<'_> {
     /// Whether the callee gets the argument's own pointer, because the argument cannot be copied.
@@ -42,8 +42,9 @@ impl Emitter<'_> {
     fn emit_function(&mut self, id: FunctionId, is_entry_point: bool) {
         let unit = self.unit;
         let function = &unit.functions[id];
-        let mut definition = self.function_header(id, is_entry_point);
         self.span = function.span;
+        let mut definition = self.function_header(id, is_entry_point);
+
         definition.lines.extend(self.function_line(function.span));
         self.begin_body();
         if self.has_debug_info() {
@@ -73,6 +74,7 @@ impl Emitter<'_> {
         let function = &unit.functions[id];
         let (result, qualifiers) = (self.functions[id.index()], function.result_qualifiers);
         self.result = (self.qualified_type(function.result, qualifiers), qualifiers.precision);
+        self.within(limits::PARAMETERS, function.parameters.len());
         let mut types = Ids::from_slice(&[self.result.0]);
         types.extend(function.parameters.iter().map(|&parameter| self.parameter_type(&unit.variables[parameter])));
         let ty = self.module.intern_type(Op::TypeFunction, &ids(&types));

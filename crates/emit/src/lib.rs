@@ -15,6 +15,7 @@ mod entry_point;
 mod expression;
 mod functions;
 mod heap;
+mod limits;
 mod memory;
 mod narrow_types;
 mod options;
@@ -34,7 +35,7 @@ pub use options::Options;
 pub mod code {
     glasswing_base::codes! {
         NO_SPIRV_FORM = "E0801", "something has no form in SPIR-V";
-        TOO_LARGE = "E0802", "the module would be too large";
+        TOO_LARGE = "E0802", "the module would pass a limit on its size";
     }
 }
 
@@ -52,5 +53,6 @@ pub fn emit(unit: &Unit, options: &Options, diagnostics: &mut Diagnostics) -> Op
     emitter.finish_debug();
     emitter.forget_dropped();
     emitter.require_narrow_arithmetic();
+    emitter.within(limits::IDS, emitter.module.bound() as usize);
     (emitter.diagnostics.error_count() == errors).then_some(emitter.module)
 }

@@ -1,7 +1,7 @@
 //! Loads and stores, with the operands that the Vulkan memory model and buffer references call for.
 
 use glasswing_spirv::{Capability, Id, MemoryAccess, Op, Operand, Scope, StorageClass, operands};
-use glasswing_tree::{Flags, ModeFlags, NodeId, Storage};
+use glasswing_tree::{Flags, ModeFlags, NodeId, Storage, Type};
 
 use crate::Emitter;
 use crate::builder::Operands;
@@ -52,10 +52,16 @@ impl Emitter<'_> {
             flags |= Flags::NON_PRIVATE;
         }
         let ty = types.innermost(node.ty);
-        let alignment = types
-            .referent(ty)
-            .map_or(0, |block| self.unit.layout(types.structs[block].qualifiers).buffer_reference_align.unwrap_or(16));
+        // A reference takes eight bytes, however little its block is aligned.
+        let alignment = self.referent_alignment(ty).map_or(0, |alignment| alignment.max(8));
         Memory { flags, is_image: ty.as_sampler().is_some(), alignment }
+    }
+
+    /// The alignment of the block that a reference type points to.
+    #[inline]
+    pub(crate) fn referent_alignment(&self, ty: Type) -> Option<u32> {
+        let block = &self.unit.types.structs[self.unit.types.referent(ty)?];
+        Some(self.unit.layout(block.qualifiers).buffer_reference_align.unwrap_or(16))
     }
 
     /// The scope within which memory with these qualifiers is coherent. Declares what that scope needs.

@@ -3,9 +3,9 @@
 use glasswing_spirv::{self as spirv, Capability, Id, Op, operands};
 use glasswing_tree::{BranchKind, Loop, LoopControl, NodeId, NodeKind, SelectControl};
 
-use crate::Emitter;
 use crate::builder::Operands;
 use crate::decorations::is_relaxed;
+use crate::{Emitter, limits};
 
 /// Where `break` and `continue` go.
 #[derive(Clone, Copy, Default)]
@@ -43,7 +43,7 @@ impl Emitter<'_> {
         self.begin_block(header);
         let mut operands = self.loop_control(node.control);
         operands.insert_from_slice(0, &operands![merge, next]);
-        self.effect(Op::LoopMerge, &operands);
+        self.declare_merge(Op::LoopMerge, &operands);
         match node.condition.filter(|_| node.tests_first) {
             Some(condition) => {
                 let test = self.module.new_id();
@@ -128,6 +128,7 @@ impl Emitter<'_> {
             }
         }
         starts.push((open, None));
+        self.within(limits::CASES, (operands.len() - 2) / (2 + usize::from(is_wide)));
         let is_reached = self.body.label().is_some();
         self.selection_merge(merge, control);
         self.jump(Op::Switch, &operands, 1);

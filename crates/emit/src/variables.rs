@@ -6,10 +6,10 @@ use glasswing_tree::{
     VariableId,
 };
 
-use crate::Emitter;
 use crate::access::Access;
 use crate::decorations::Target;
 use crate::memory::Memory;
+use crate::{Emitter, limits};
 
 /// The type that SPIR-V gives a built-in variable, where it is not GLSL's.
 fn forced_type(built_in: Option<BuiltIn>) -> Option<Type> {
@@ -111,6 +111,8 @@ impl Emitter<'_> {
 
     fn global_variable(&mut self, class: StorageClass, ty: Id, initializer: Option<Id>) -> Id {
         let pointer = self.pointer_type(class, ty);
+        self.global_count += 1;
+        self.within(limits::GLOBALS, self.global_count);
         let operands = operands![class, initializer.unwrap_or_default()];
         self.module.add_global(Op::Variable, pointer, &operands[..1 + usize::from(initializer.is_some())])
     }

@@ -4,7 +4,7 @@
 
 use glasswing_spirv::{Block, Id, InstId, Op, Operand, Section, StorageClass, operands};
 
-use crate::Emitter;
+use crate::{Emitter, limits};
 
 #[derive(Default)]
 pub(crate) struct Body {
@@ -17,6 +17,9 @@ pub(crate) struct Body {
     reached: Vec<bool>,
     /// The results of the dropped instructions of all functions.
     dropped: Vec<Id>,
+    /// The selections and loops that the current block is in.
+    depth: usize,
+    local_count: usize,
 }
 
 impl Body {
@@ -89,8 +92,16 @@ impl Emitter<'_> {
         self.body.finished.push(Block { label, insts });
     }
 
+    /// Makes the current block the header of a selection or a loop.
+    pub(crate) fn declare_merge(&mut self, op: Op, operands: &[Operand]) {
+        self.body.depth += 1;
+        self.within(limits::NESTING, self.body.depth);
+        self.effect(op, operands);
+    }
+
     /// Starts the merge block of a construct, whose header may itself have been dropped.
     pub(crate) fn begin_merge(&mut self, label: Id, has_header: bool) {
+        self.body.depth -= 1;
         if has_header && !self.body.is_reached(label) {
             self.unreached_block(label, Op::Unreachable, &[]);
         }
@@ -128,6 +139,8 @@ impl Emitter<'_> {
         let inst = self.module.create(Op::Variable, pointer, result, &operands![StorageClass::Function]);
         self.module.extend_operands(inst, initializer.map(Operand::Id));
         self.body.variables.push(inst);
+        self.body.local_count += 1;
+        self.within(limits::LOCALS, self.body.local_count);
         if !name.is_empty() {
             self.name(result, name);
         }

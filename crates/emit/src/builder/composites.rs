@@ -4,7 +4,7 @@ use glasswing_spirv::{Id, Op, Operand, operands};
 use glasswing_tree::Precision;
 
 use super::{Ids, Operands};
-use crate::Emitter;
+use crate::{Emitter, limits};
 
 impl Emitter<'_> {
     /// One member, element, column or component.
@@ -19,6 +19,7 @@ impl Emitter<'_> {
         } else if self.replicates(ty, parts) {
             self.op_ids(Op::CompositeConstructReplicateEXT, ty, &parts[..1])
         } else {
+            self.within(limits::PARTS, parts.len());
             self.op_ids(Op::CompositeConstruct, ty, parts)
         }
     }

@@ -4,7 +4,7 @@ use glasswing_spirv::{Capability, Id, Op, operands};
 use glasswing_tree::{ModeFlags, Scalar, ScalarClass, Value};
 
 use super::{Operands, ids, small_floats};
-use crate::Emitter;
+use crate::{Emitter, limits};
 
 /// The bits of `value` in the float type `scalar`.
 fn float_bits(value: f64, scalar: Scalar) -> u64 {
@@ -80,7 +80,8 @@ impl Emitter<'_> {
         if self.is_scalar_type(ty) {
             return component;
         }
-        self.constant_composite(ty, &vec![component; self.part_count(ty) as usize])
+        let count = if self.module.op_of(ty) == Op::TypeVector { self.part_count(ty) } else { 1 };
+        self.constant_composite(ty, &[component; 4][..count as usize])
     }
 
     /// A composite of constants. It is a specialization constant if one of them is.
@@ -92,6 +93,7 @@ impl Emitter<'_> {
             (false, true) => (Op::SpecConstantComposite, parts),
             (false, false) => (Op::ConstantComposite, parts),
         };
+        self.within(limits::PARTS, parts.len());
         if is_specialized {
             self.module.add_global(op, ty, &ids(parts))
         } else {

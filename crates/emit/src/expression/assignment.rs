@@ -4,13 +4,10 @@ use glasswing_spirv::{Id, Op as S, operands};
 use glasswing_tree::{Flags, NodeId, Op, Scalar, Value};
 
 use super::operation_qualifiers;
+use crate::Emitter;
 use crate::access::Access;
 use crate::builder::Ids;
 use crate::memory::Memory;
-use crate::{Emitter, code};
-
-/// Copies and comparisons that go element by element stop past this many instructions in the module.
-const MAX_EXPANDED_INSTRUCTIONS: usize = 1 << 22;
 
 impl Emitter<'_> {
     pub(super) fn assignment(&mut self, id: NodeId, op: Op, left: NodeId, right: NodeId) -> Id {
@@ -98,20 +95,5 @@ impl Emitter<'_> {
     /// `OpCopyLogical` cannot turn a `bool` into a `uint`.
     fn copies_logically(&mut self, from: Id, to: Id) -> bool {
         self.at_least(4) && self.holds(from, Scalar::Bool) == self.holds(to, Scalar::Bool)
-    }
-
-    /// The parts of a type that is about to be taken apart, or 0, with an error, once the module is too large.
-    pub(crate) fn bounded_part_count(&mut self, ty: Id) -> u32 {
-        let count = self.part_count(ty);
-        if self.module.inst_count() + count as usize <= MAX_EXPANDED_INSTRUCTIONS && !self.is_too_large {
-            return count;
-        }
-        if !std::mem::replace(&mut self.is_too_large, true) {
-            let message = format!(
-                "copying or comparing this part by part takes the module past the limit of {MAX_EXPANDED_INSTRUCTIONS} instructions"
-            );
-            self.diagnostics.error(code::TOO_LARGE, self.span, message);
-        }
-        0
     }
 }

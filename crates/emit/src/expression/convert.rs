@@ -35,6 +35,9 @@ impl Emitter<'_> {
             (Signed, Float) => Op::ConvertSToF,
             (Unsigned, Float) => Op::ConvertUToF,
             (Signed, Signed) => Op::SConvert,
+            (Unsigned, Unsigned) if self.specializing && !self.at_least(4) => {
+                return self.resize_as_signed(value, ty, from, to);
+            }
             (Unsigned, Unsigned) => Op::UConvert,
             // The width changes first, by the source's signedness.
             _ => {
@@ -59,6 +62,16 @@ impl Emitter<'_> {
             self.op(op, ty, &operands![value])
         };
         self.with_precision(result, precision)
+    }
+
+    /// Before SPIR-V 1.4, a specialization constant cannot be a `UConvert`. A mask undoes the extension of the sign.
+    fn resize_as_signed(&mut self, value: Id, ty: Id, from: Scalar, to: Scalar) -> Id {
+        let resized = self.op(Op::SConvert, ty, &operands![value]);
+        if to.bits() < from.bits() {
+            return resized;
+        }
+        let mask = self.splat_constant(Value::Uint((1 << from.bits()) - 1), ty);
+        self.op(Op::BitwiseAnd, ty, &operands![resized, mask])
     }
 
     /// A `bool` or a vector of them, from that or from the `uint` that a block holds instead.

@@ -21,15 +21,15 @@ impl Emitter<'_> {
 
     /// The structure or block `base`, or the block that it refers to.
     fn owner(&mut self, base: NodeId) -> Access {
-        if self.unit.types.referent(self.unit[base].ty).is_none() {
+        let Some(alignment) = self.referent_alignment(self.unit[base].ty) else {
             let mut access = self.step_from(base);
             if access.heap.is_some() {
                 self.enter_buffer(&mut access, base);
             }
             return access;
-        }
+        };
         let mut access = Access::of_pointer(self.value(base));
-        access.memory = self.memory_of(base);
+        access.memory = Memory { alignment, ..self.memory_of(base) };
         access.memory.flags -= Flags::NON_UNIFORM;
         access
     }

@@ -23,7 +23,7 @@ impl Emitter<'_> {
             SelectControl::Flatten => SelectionControl::Flatten,
             SelectControl::DontFlatten => SelectionControl::DontFlatten,
         };
-        self.effect(S::SelectionMerge, &operands![merge, control]);
+        self.declare_merge(S::SelectionMerge, &operands![merge, control]);
     }
 
     /// Branches on `condition`, and begins the block for `true`.

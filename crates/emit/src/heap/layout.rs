@@ -66,12 +66,17 @@ impl Emitter<'_> {
             && (is_named || (self.unit.types.is_block(ty) && qualifiers.storage.is_uniform_or_buffer()))
     }
 
-    fn holds_descriptors(&self, ty: Type, qualifiers: Qualifiers) -> bool {
+    fn holds_descriptors(&mut self, ty: Type, qualifiers: Qualifiers) -> bool {
         let (types, inner) = (&self.unit.types, self.unit.types.innermost(ty));
-        let members = types.as_struct(inner).map_or(&[][..], |definition| &definition.members);
-        types.contents(ty).intersects(Contents::OPAQUE)
-            || self.is_buffer(inner, qualifiers)
-            || members.iter().any(|member| self.holds_descriptors(member.ty, member.qualifiers))
+        if types.contents(ty).intersects(Contents::OPAQUE) || self.is_buffer(inner, qualifiers) {
+            return true;
+        }
+        let Some(id) = types.struct_id(inner).filter(|id| !self.heaps.plain_structs.contains(id)) else { return false };
+        let holds = types.structs[id].members.iter().any(|member| self.holds_descriptors(member.ty, member.qualifiers));
+        if !holds {
+            self.heaps.plain_structs.insert(id);
+        }
+        holds
     }
 
     fn lay(&mut self, ty: Type, setting: Setting) -> Laid {

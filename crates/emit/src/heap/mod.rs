@@ -3,8 +3,8 @@
 mod layout;
 
 use glasswing_spirv::{self as spirv, Capability, Decoration, Id, Op, Operand, StorageClass, operands};
-use glasswing_tree::{Flags, LayoutFlags, NodeId, SamplerKind, Scalar, Storage, Variable, VariableId};
-use rustc_hash::FxHashMap;
+use glasswing_tree::{Flags, LayoutFlags, NodeId, SamplerKind, Scalar, Storage, StructId, Variable, VariableId};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::layout::Laid;
 use crate::Emitter;
@@ -18,7 +18,9 @@ pub(crate) struct Heaps {
     variables: [Id; 2],
     /// The type through which each declaration sees its heap.
     views: FxHashMap<VariableId, Id>,
-    structs: FxHashMap<glasswing_tree::StructId, Laid>,
+    structs: FxHashMap<StructId, Laid>,
+    /// The structures that are known to hold no descriptor.
+    plain_structs: FxHashSet<StructId>,
     /// Where each view with an offset starts, and the block in which that was worked out.
     starts: FxHashMap<VariableId, (Option<Id>, Id)>,
     /// What each untyped pointer points to.

@@ -21,7 +21,8 @@ use crate::Emitter;
 pub(crate) struct TypeTable {
     /// Those without a layout, other than scalars and vectors.
     plain: FxHashMap<Type, Id>,
-    structs: FxHashMap<(StructId, Option<Packing>, Option<MatrixOrder>), Id>,
+    /// By what decorates their members: the layout, and whether they are `invariant`.
+    structs: FxHashMap<(StructId, Option<Packing>, Option<MatrixOrder>, bool), Id>,
     references: FxHashMap<StructId, Id>,
     /// The references that are only declared so far. They are defined once no structure is half made.
     undefined: Vec<(StructId, Id)>,

@@ -7,9 +7,9 @@ use glasswing_tree::{
 };
 
 use super::Setting;
-use crate::Emitter;
 use crate::builder::{Ids, ids};
 use crate::decorations::Target;
+use crate::{Emitter, limits};
 
 /// What a member takes over from its structure.
 const INHERITED: Flags = Flags::INVARIANT
@@ -51,12 +51,12 @@ impl Emitter<'_> {
 
     pub(super) fn struct_type(&mut self, id: StructId, is_arrayed: bool, setting: Setting) -> Id {
         let definition = &self.unit.types.structs[id];
-        // These qualifiers decorate the members, so that other uses cannot share the type.
-        let is_shared = !setting.flags.contains(Flags::INVARIANT);
-        let key = (id, setting.packing, setting.matrix);
-        if let Some(&known) = self.types.structs.get(&key).filter(|_| is_shared) {
+        let key = (id, setting.packing, setting.matrix, setting.flags.contains(Flags::INVARIANT));
+        if let Some(&known) = self.types.structs.get(&key) {
             return known;
         }
+        self.within(limits::MEMBERS, definition.members.len());
+        self.within(limits::STRUCT_NESTING, definition.depth as usize);
         let mut parts = Ids::new();
         for (index, member) in definition.members.iter().enumerate() {
             if !self.is_omitted(member) {
@@ -65,9 +65,7 @@ impl Emitter<'_> {
             }
         }
         let ty = self.module.add_global(Op::TypeStruct, Id::NONE, &ids(&parts));
-        if is_shared {
-            self.types.structs.insert(key, ty);
-        }
+        self.types.structs.insert(key, ty);
         self.name(ty, &self.unit.names[definition.name]);
         self.decorate_members(ty, id, is_arrayed, setting);
         if definition.is_block || self.unit.layout(setting.own).has(LayoutFlags::BUFFER_TYPE) {
