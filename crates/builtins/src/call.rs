@@ -72,6 +72,7 @@ fn result_type(unit: &mut Unit, overload: &Overload, arguments: &[NodeId]) -> (T
         }
         (Pattern::Of(Family::CooperativeMatrix | Family::CooperativeMatrixNv), ..) => like(unit, arguments[2]),
         (Pattern::Of(_), ..) => like(unit, arguments[0]),
+        _ if overload.op == Op::SaturatedConvertEXT => like(unit, arguments[0]),
         _ => (declared.ty, long.filter(|_| declared.ty != Type::VOID)),
     }
 }

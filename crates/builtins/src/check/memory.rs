@@ -27,20 +27,24 @@ enum Role {
 
 impl Call<'_> {
     pub(super) fn atomic(&mut self, update: Update) {
-        let (unit, mut node) = (self.unit, self.arguments[0]);
-        if self.ty(0).as_opaque().is_some() {
-            return;
+        if self.ty(0).as_opaque().is_none() {
+            self.shared_memory(0);
+            self.atomic_semantics(update, 1);
         }
+    }
+
+    /// Requires an argument in memory that other invocations see.
+    pub(super) fn shared_memory(&mut self, index: usize) {
+        let (unit, mut node) = (self.unit, self.arguments[index]);
         while let Some(base) = unit.accessed(node) {
             node = base;
             if unit.types.referent(unit[node].ty).is_some() {
-                return self.atomic_semantics(update, 1);
+                return;
             }
         }
         if !matches!(unit[node].qualifiers.storage, Storage::Buffer | Storage::Shared | Storage::TaskPayloadShared) {
-            self.argument_error(code::WRONG_MEMORY, 0, "works only on buffers and on shared memory");
+            self.argument_error(code::WRONG_MEMORY, index, "works only on buffers and on shared memory");
         }
-        self.atomic_semantics(update, 1);
     }
 
     pub(super) fn image_atomic(&mut self, update: Update) {
@@ -77,11 +81,22 @@ impl Call<'_> {
         self.semantics(first, role);
         if update == Update::CompSwap {
             self.semantics(first + 2, Role::Reads);
-            if let (Some(equal), Some(unequal)) = (self.int(first + 1), self.int(first + 3))
-                && (equal ^ unequal) & VOLATILE != 0
-            {
-                self.error(code::BAD_SEMANTICS, "needs `gl_SemanticsVolatile` for both outcomes, or for neither");
-            }
+            self.outcomes(first);
+        }
+    }
+
+    /// A comparison that fails may not ask for more than one that succeeds.
+    fn outcomes(&mut self, first: usize) {
+        let [Some(classes), Some(equal), Some(unequal_classes), Some(unequal)] =
+            [0, 1, 2, 3].map(|it| self.int(first + it))
+        else {
+            return;
+        };
+        let acquires = if equal & ACQUIRE_RELEASE != 0 { ACQUIRE } else { 0 };
+        if (equal ^ unequal) & VOLATILE != 0 {
+            self.error(code::BAD_SEMANTICS, "needs `gl_SemanticsVolatile` for both outcomes, or for neither");
+        } else if unequal & !(equal | acquires) & (ACQUIRE | MAKE_VISIBLE) != 0 || unequal_classes & !classes != 0 {
+            self.error(code::BAD_SEMANTICS, "has stronger semantics where the values differ than where they are equal");
         }
     }
 

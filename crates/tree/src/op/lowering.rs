@@ -43,6 +43,8 @@ pub enum Lowering {
     ImageAtomic(Update),
     /// A memory barrier.
     Fence(Scope, Fenced),
+    /// A control barrier, with the scopes of execution and of memory.
+    Sync(Scope, Scope, Fenced),
     /// One instruction with the subgroup's scope before the arguments.
     Subgroup(Spv),
     /// An `OpGroupNonUniform*` reduction or scan.

@@ -195,7 +195,6 @@ macro_rules! extended_types { ($($before:tt)*) => { operators! {
         TensorWriteARM "Write to tensor" => Cooperative;
         TensorSizeARM "Get tensor size" => Core(Spv::TensorQuerySizeARM);
         CoopMatMulAddNV "MulAdd cooperative matrices NV" => Core(Spv::CooperativeMatrixMulAddNV);
-        CoopMatGetCoordinateEXT "" => Cooperative;
         CreateTensorLayoutNV "createTensorLayout" => Create(Spv::CreateTensorLayoutNV);
         CreateTensorViewNV "createTensorView" => Create(Spv::CreateTensorViewNV);
         SetTensorLayoutBlockSizeNV "setBlockSize" => Core(Spv::TensorLayoutSetBlockSizeNV);
@@ -206,6 +205,9 @@ macro_rules! extended_types { ($($before:tt)*) => { operators! {
         SetTensorViewDimensionsNV "setTensorViewDimensions" => Core(Spv::TensorViewSetDimensionNV);
         SetTensorViewStrideNV "setTensorViewStride" => Core(Spv::TensorViewSetStrideNV);
         SetTensorViewClipNV "clipTensorView" => Core(Spv::TensorViewSetClipNV);
+    }
+    [CooperativeMatrixGetCoordinateEXT] {
+        CoopMatGetCoordinateEXT "Cooperative matrix get coordinate" => Core(Spv::CooperativeMatrixGetCoordinateEXT);
     }
     [CooperativeMatrixConversionQCOM] {
         BitcastQCOM "Bitcast To Array QCOM" => Core(Spv::BitCastArrayQCOM);
