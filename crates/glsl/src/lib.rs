@@ -1,15 +1,28 @@
 //! The GLSL and ESSL front end.
+//!
+//! It works in one pass. The [parser](parser) knows the grammar, and hands each construct to the [checker](check),
+//! which applies the language's rules and builds the typed tree. After an error both go on: whatever is built from
+//! a faulty part has the error type, and causes no more errors.
 
-use glasswing_base::{Diagnostics, Span};
+/// Reports an error whose message is a format string. It is a macro so that the message may borrow from the unit.
+macro_rules! error {
+    ($checker:expr, $code:ident, $span:expr, $($message:tt)+) => {{
+        let (span, message) = ($span, format!($($message)+));
+        $checker.diagnostics.error($crate::code::$code, span, message)
+    }};
+}
+
+mod check;
+pub mod code;
+mod features;
+mod keywords;
+mod parser;
+mod syntax;
+
+use glasswing_base::Diagnostics;
 use glasswing_lang::Limits;
 use glasswing_preprocess::Preprocessor;
 use glasswing_tree::Unit;
-
-pub mod code {
-    glasswing_base::codes! {
-        SYNTAX = "E0301", "the text does not follow the grammar";
-    }
-}
 
 #[derive(Clone, Copy)]
 pub struct Options<'a> {
@@ -46,6 +59,6 @@ impl<'a> Options<'a> {
 }
 
 /// Parses and checks all that `source` yields, and adds it to `unit`.
-pub fn parse(_: &mut Unit, _: &mut Preprocessor<'_>, _: &Options<'_>, diagnostics: &mut Diagnostics) {
-    diagnostics.error(code::SYNTAX, Span::NONE, "the GLSL front end is not built yet");
+pub fn parse(unit: &mut Unit, source: &mut Preprocessor<'_>, options: &Options<'_>, diagnostics: &mut Diagnostics) {
+    parser::Parser::new(source, check::Checker::new(unit, *options, diagnostics)).translation_unit();
 }

@@ -1,0 +1,179 @@
+//! Hands a block's layout down to its members, and works out their locations and offsets.
+
+use glasswing_base::Span;
+use glasswing_lang::Stage;
+use glasswing_tree::layout::{Ruler, location_count, round_up, xfb_size};
+use glasswing_tree::{Flags, Layout, LayoutFlags, MatrixOrder, Member, ModeFlags, Packing, Qualifiers, Storage, Type, TypeKind};
+
+use super::block::inherit;
+use super::layout_check::is_memory;
+use super::layout_names::LOCATIONS;
+use crate::check::Checker;
+use crate::features;
+
+fn has_offsets(packing: Option<Packing>) -> bool {
+    matches!(packing, Some(Packing::Std140 | Packing::Std430 | Packing::Scalar))
+}
+
+impl Checker<'_> {
+    /// Gives the block's own qualifiers, completed by the defaults.
+    pub(super) fn lay_out_block(&mut self, block: Qualifiers, members: &mut [Member], span: Span) -> Qualifiers {
+        let mut written = *self.unit.layout(block);
+        if written.has(LayoutFlags::PUSH_CONSTANT | LayoutFlags::SHADER_RECORD) || block.has(Flags::PER_TASK) {
+            written.packing.get_or_insert(Packing::Std430);
+        }
+        let defaults = match block.storage {
+            Storage::Uniform => &self.defaults.uniform,
+            Storage::Buffer => &self.defaults.buffer,
+            Storage::Shared => &self.defaults.shared,
+            Storage::Out => &self.defaults.output,
+            _ => &Layout::NONE,
+        };
+        let mut whole = inherit(&written, defaults);
+        if whole.align.is_some() && !has_offsets(whole.packing) {
+            error!(self, BAD_LAYOUT, span, "`align` needs `std140`, `std430` or `scalar`");
+            whole.align = None;
+        }
+        let mut layouts: Vec<_> = members.iter().map(|member| self.member_layout(member, &whole, block.storage)).collect();
+        self.place_locations(&mut whole, members, &mut layouts, block, span);
+        self.place_captures(&mut whole, members, &mut layouts);
+        // Without a packing of the block's own, the emitter works the offsets out.
+        let is_explicit = written.packing.is_some() || layouts.iter().any(|layout| layout.align.is_some());
+        if is_memory(block) && is_explicit && has_offsets(whole.packing) {
+            self.place_offsets(members, &mut layouts);
+        }
+        self.is_in_block = true;
+        for (member, layout) in members.iter_mut().zip(&layouts) {
+            member.qualifiers = self.unit.with_layout(member.qualifiers, layout);
+            if block.storage.is_uniform_or_buffer() {
+                member.ty = self.carry_layout(member.ty, layout.matrix, written.packing);
+            }
+            let has_own = layout.location.or(layout.component).or(layout.binding).or(layout.xfb_offset).or(layout.xfb_stride).is_some();
+            if (has_own || layout.format.is_some() || !layout.flags.is_empty() || !is_memory(block)) && !block.storage.is_heap() {
+                self.check_layout(member.ty, member.qualifiers, member.span);
+            }
+        }
+        self.is_in_block = false;
+        self.unit.with_layout(block, &whole)
+    }
+
+    fn member_layout(&mut self, member: &Member, block: &Layout, storage: Storage) -> Layout {
+        let own = *self.unit.layout(member.qualifiers);
+        if member.qualifiers.layout.is_none() || own.has(LayoutFlags::BUFFER_TYPE) {
+            return inherit(&own, block);
+        }
+        let contradicts = |own: Option<u32>, block| own.is_some() && own != block;
+        let rules = [
+            (contradicts(own.stream, block.stream), "a member cannot be in another stream than its block"),
+            (contradicts(own.xfb_buffer, block.xfb_buffer), "a member cannot be in another `xfb_buffer` than its block"),
+            (own.packing.is_some(), "a packing such as `std140` belongs on the block, not on a member"),
+            (own.location.is_some() && !storage.is_interface(), "only a member of an input or output block has a `location`"),
+            (own.offset.or(own.align).is_some() && !has_offsets(block.packing) && !storage.is_heap(), "`offset` and `align` need `std140`, `std430` or `scalar`"),
+        ];
+        if let Some((_, problem)) = rules.into_iter().find(|rule| rule.0) {
+            error!(self, BAD_LAYOUT, member.span, "{problem}");
+            return inherit(&Layout::NONE, block);
+        }
+        if own.location.is_some() {
+            self.require(&features::BLOCK_LOCATIONS, member.span);
+        }
+        inherit(&own, block)
+    }
+
+    /// If any member has a location, all get one, and the block keeps none.
+    fn place_locations(&mut self, whole: &mut Layout, members: &[Member], layouts: &mut [Layout], block: Qualifiers, span: Span) {
+        if layouts.iter().all(|layout| layout.location.is_none()) {
+            return;
+        }
+        if whole.location.is_none() && layouts.iter().any(|layout| layout.location.is_none()) {
+            error!(self, MISSING_LAYOUT, span, "give a `location` to the block, to all of its members, or to none of them");
+            return;
+        }
+        if whole.component.take().or(whole.index.take()).is_some() {
+            error!(self, BAD_LAYOUT, span, "`component` and `index` do not apply to a block");
+        }
+        let is_vertex_input = block.storage == Storage::In && self.stage() == Stage::Vertex;
+        let mut next = whole.location.take().unwrap_or(0);
+        for (member, layout) in members.iter().zip(layouts) {
+            if layout.location.is_none() {
+                if next >= LOCATIONS {
+                    error!(self, BAD_LAYOUT_VALUE, member.span, "this member's location would be {next}, which is too large");
+                }
+                (layout.location, layout.component) = (Some(next), None);
+            }
+            let view = self.unit.types.element(member.ty).filter(|_| member.qualifiers.has(Flags::PER_VIEW));
+            next = layout.location.unwrap_or(next).saturating_add(location_count(self.unit, view.unwrap_or(member.ty), is_vertex_input));
+        }
+    }
+
+    /// A block with an `xfb_offset` has all of its members captured.
+    pub(super) fn place_captures(&mut self, whole: &mut Layout, members: &[Member], layouts: &mut [Layout]) {
+        let Some(mut next) = whole.xfb_buffer.and(whole.xfb_offset) else { return };
+        whole.xfb_offset = None;
+        for (member, layout) in members.iter().zip(layouts) {
+            let (size, alignment) = xfb_size(self.unit, member.ty);
+            next = layout.xfb_offset.get_or_insert(round_up(next, alignment)).saturating_add(size);
+        }
+    }
+
+    fn place_offsets(&mut self, members: &[Member], layouts: &mut [Layout]) {
+        let (mut ruler, mut end) = (Ruler::default(), 0u32);
+        let dialect = &self.unit.dialect;
+        for (member, layout) in members.iter().zip(layouts) {
+            let packing = layout.packing.unwrap_or(Packing::Std140);
+            let extent = ruler.measure(self.unit, member.ty, packing, layout.matrix == Some(MatrixOrder::RowMajor));
+            // Vulkan's relaxed layout, like HLSL, aligns a vector as its components.
+            let is_loose = member.ty.is_vector() && self.unit.modes.has(ModeFlags::HLSL_OFFSETS);
+            let natural = if is_loose { extent.size / member.ty.rows() } else { extent.alignment };
+            if let Some(offset) = layout.offset {
+                if offset % natural != 0 {
+                    error!(self, BAD_LAYOUT_VALUE, member.span, "the offset of this member must be a multiple of {natural}, not {offset}");
+                } else if offset < end && !dialect.is_spirv() {
+                    error!(self, OVERLAP, member.span, "offset {offset} is inside or before the previous member, which ends at {end}");
+                }
+            }
+            let start = layout.offset.unwrap_or(end);
+            let offset = round_up(start, if layout.offset.is_some() { natural } else { extent.alignment }.max(layout.align.unwrap_or(1)));
+            layout.offset = Some(offset);
+            end = offset.saturating_add(extent.size);
+        }
+    }
+
+    /// A copy of `ty` in which the members of structures say how the enclosing block lays them out.
+    fn carry_layout(&mut self, ty: Type, matrix: Option<MatrixOrder>, packing: Option<Packing>) -> Type {
+        let id = match self.unit.types.declared_kind(ty) {
+            TypeKind::Array(element, size) => {
+                let element = self.carry_layout(element, matrix, packing);
+                return self.unit.types.array(element, size);
+            }
+            TypeKind::Struct(id) => id,
+            _ => return ty,
+        };
+        if let Some(&known) = self.type_cache.laid_out.get(&(id, matrix, packing)) {
+            return known;
+        }
+        let mut copy = self.unit.types.structs[id].clone();
+        let mut is_changed = false;
+        for member in &mut copy.members {
+            let inner = self.unit.types.innermost(member.ty);
+            let has_matrices = inner.is_matrix() || self.unit.types.as_struct(inner).is_some();
+            let packs = packing.is_some() && (has_matrices || inner != member.ty);
+            if has_matrices || packs {
+                is_changed = true;
+                member.ty = self.carry_layout(member.ty, matrix, packing);
+                member.qualifiers = self.unit.edit_layout(member.qualifiers, |layout| {
+                    (layout.matrix, layout.packing) = (matrix.filter(|_| has_matrices), packing);
+                });
+            }
+        }
+        let result = match is_changed {
+            true => {
+                let copy = self.unit.types.structs.push(copy);
+                self.unit.types.intern(TypeKind::Struct(copy))
+            }
+            false => ty,
+        };
+        self.type_cache.laid_out.insert((id, matrix, packing), result);
+        result
+    }
+}

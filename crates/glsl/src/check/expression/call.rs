@@ -1,0 +1,276 @@
+//! Calls of the user's functions and of built-in ones.
+
+use glasswing_base::Span;
+use glasswing_builtins::{BuiltinFunction, Overload, Site};
+use glasswing_tree::{Contents, Flags, FunctionId, NodeId, NodeKind, Op, Qualifiers, Storage, Type, Variable};
+use smallvec::SmallVec;
+
+use super::overload::{Choice, Fit, Fits, choose, fit};
+use crate::check::Checker;
+use crate::check::scope::Symbol;
+use crate::syntax::{Arguments, Identifier};
+
+/// The most overloads that an error lists.
+const MOST_CANDIDATES: usize = 6;
+
+/// What a call needs to know of a parameter.
+#[derive(Clone, Copy)]
+struct Formal {
+    /// `None` for a parameter of a built-in function that takes many types.
+    ty: Option<Type>,
+    storage: Storage,
+    flags: Flags,
+}
+
+type Formals = SmallVec<[Formal; 8]>;
+
+impl Checker<'_> {
+    /// `end` is the closing parenthesis.
+    pub fn call(&mut self, callee: Identifier, arguments: &mut [NodeId], end: Span) -> NodeId {
+        // GLSL 1.10 keeps functions and variables apart.
+        let is_shared_namespace = self.unit.dialect.version != 110;
+        let own = match self.scopes.find(callee.name).map(|entry| (entry.symbol, entry.span)) {
+            Some((Symbol::Faulty, _)) => return self.unit.add_error(end),
+            Some((Symbol::Function, _)) => self.functions.get(&callee.name),
+            _ if !is_shared_namespace => self.functions.get(&callee.name),
+            Some((_, declared)) => {
+                error!(self, WRONG_KIND_OF_NAME, callee.span, "`{}` is not a function", self.text(callee.name))
+                    .label(declared, "it is declared here");
+                return self.unit.add_error(end);
+            }
+            None => None,
+        };
+        let own = own.cloned().unwrap_or_default();
+        let types: SmallVec<[Type; 8]> = arguments.iter().map(|&argument| self.unit[argument].ty).collect();
+        if let Some(&exact) = own.iter().find(|&&function| self.takes_exactly(function, &types)) {
+            return self.call_own(exact, arguments, end);
+        }
+        let built_in = self.built_in_function(callee.name);
+        if let Some(exact) = built_in.and_then(|function| self.exact_overload(function, &types)) {
+            return self.call_built_in(callee, &exact, arguments, end);
+        }
+        if own.is_empty() && built_in.is_none() {
+            self.undeclared(callee, "function");
+        } else if !types.contains(&Type::ERROR) {
+            return self.call_with_conversions(callee, (&own, built_in), &types, arguments, end);
+        }
+        self.unit.add_error(end)
+    }
+
+    fn takes_exactly(&self, function: FunctionId, types: &[Type]) -> bool {
+        let parameters = &self.unit.functions[function].parameters;
+        parameters.len() == types.len()
+            && parameters.iter().zip(types).all(|(&parameter, &ty)| {
+                let wanted = self.unit.variables[parameter].ty;
+                self.unit.types.same(wanted, ty) || wanted.is_error()
+            })
+    }
+
+    pub(in crate::check) fn exact_overload(&self, function: BuiltinFunction, types: &[Type]) -> Option<Overload> {
+        self.catalog.overloads(function).iter().copied().find(|overload| {
+            let parameters = self.catalog.parameters(overload);
+            parameters.len() == types.len()
+                && parameters.iter().zip(types).all(|(parameter, &ty)| parameter.ty == ty && parameter.is_plain())
+        })
+    }
+
+    fn own_fits(&self, function: FunctionId, types: &[Type]) -> Option<Fits> {
+        let function = &self.unit.functions[function];
+        let count = function.parameters.len();
+        (types.len() == count || (function.is_variadic && types.len() > count)).then_some(())?;
+        let parameters = function.parameters.iter().map(|&parameter| &self.unit.variables[parameter]);
+        parameters.zip(types).map(|(parameter, &ty)| fit(self.unit, ty, parameter.ty, parameter.qualifiers.storage)).collect()
+    }
+
+    fn built_in_fits(&self, overload: &Overload, types: &[Type]) -> Option<Fits> {
+        let parameters = self.catalog.parameters(overload);
+        (types.len() == parameters.len() || (overload.is_variadic && types.len() > parameters.len())).then_some(())?;
+        let one = |(parameter, &ty): (&glasswing_builtins::Parameter, _)| match parameter.is_plain() {
+            true => fit(self.unit, ty, parameter.ty, parameter.storage),
+            false => parameter.accepts(&self.unit.types, ty).then_some(Fit::Exact),
+        };
+        parameters.iter().zip(types).map(one).collect()
+    }
+
+    /// The user's overloads come before the built-in ones.
+    fn call_with_conversions(
+        &mut self,
+        callee: Identifier,
+        (own, built_in): (&[FunctionId], Option<BuiltinFunction>),
+        types: &[Type],
+        arguments: &mut [NodeId],
+        end: Span,
+    ) -> NodeId {
+        let overloads = built_in.map_or(&[][..], |function| self.catalog.overloads(function));
+        let dialect = &self.unit.dialect;
+        let ambiguous = match choose(dialect, own.len(), |index| self.own_fits(own[index], types)) {
+            Choice::One(index) => return self.call_own(own[index], arguments, end),
+            Choice::Ambiguous(indices) => indices,
+            Choice::None => match choose(dialect, overloads.len(), |index| self.built_in_fits(&overloads[index], types)) {
+                Choice::One(index) => return self.call_built_in(callee, &{ overloads[index] }, arguments, end),
+                Choice::Ambiguous(indices) => indices.into_iter().map(|index| own.len() + index).collect(),
+                Choice::None => Vec::new(),
+            },
+        };
+        let spell_own = |&function: &FunctionId| {
+            let parameters = self.unit.functions[function].parameters.iter();
+            parameters.map(|&parameter| self.unit.spell(self.unit.variables[parameter].ty)).collect()
+        };
+        let spell_built_in = |overload| self.catalog.parameters(overload).iter().map(|parameter| parameter.spell()).collect();
+        let candidates = own.iter().map(spell_own).chain(overloads.iter().map(spell_built_in)).collect();
+        self.report_call(callee, types, candidates, &ambiguous);
+        self.unit.add_error(end)
+    }
+
+    /// Lists the `ambiguous` candidates, or if there are none, those nearest to the arguments.
+    #[cold]
+    fn report_call(&mut self, callee: Identifier, types: &[Type], mut candidates: Vec<Vec<String>>, ambiguous: &[usize]) {
+        let name = &self.unit.names[callee.name];
+        let given: Vec<_> = types.iter().map(|&ty| self.unit.spell(ty)).collect();
+        let error = if ambiguous.is_empty() {
+            candidates.sort_by_key(|candidate| {
+                let equal = candidate.iter().zip(&given).filter(|(a, b)| a == b).count();
+                (candidate.first() != given.first(), candidate.len().abs_diff(given.len()), usize::MAX - equal)
+            });
+            error!(self, NO_OVERLOAD, callee.span, "no overload of `{name}` takes `({})`", given.join(", "))
+        } else {
+            candidates = ambiguous.iter().map(|&index| candidates[index].clone()).collect();
+            error!(self, AMBIGUOUS_CALL, callee.span, "several overloads of `{name}` fit `({})` equally well", given.join(", "))
+        };
+        let mut note = "the candidates are:".to_owned();
+        for candidate in candidates.iter().take(MOST_CANDIDATES) {
+            note += &format!("\n  {name}({})", candidate.join(", "));
+        }
+        if candidates.len() > MOST_CANDIDATES {
+            note += &format!("\n  and {} more", candidates.len() - MOST_CANDIDATES);
+        }
+        error.note(note);
+    }
+
+    fn call_own(&mut self, id: FunctionId, arguments: &mut [NodeId], span: Span) -> NodeId {
+        let function = &self.unit.functions[id];
+        let (result, qualifiers, is_instruction) = (function.result, function.result_qualifiers, function.instruction.is_some());
+        let formal = |&parameter| {
+            let Variable { ty, qualifiers, .. } = self.unit.variables[parameter];
+            Formal { ty: Some(ty), storage: qualifiers.storage, flags: qualifiers.flags }
+        };
+        let formals: Formals = function.parameters.iter().map(formal).collect();
+        for (&argument, formal) in arguments.iter().zip(&formals) {
+            if !self.unit[argument].ty.is_numeric() {
+                self.check_memory_qualifiers(argument, formal.flags, span);
+                if !is_instruction {
+                    self.refuse_sampler_constructor(argument, span);
+                }
+            }
+        }
+        let copies = self.pass_arguments(&formals, arguments, span);
+        if is_instruction {
+            self.mark_instruction_operands(&formals, arguments, span);
+        } else {
+            self.note_call(id, span);
+        }
+        let arguments = self.unit.add_list(arguments);
+        let call = self.unit.add(NodeKind::Call { function: id, arguments }, result, qualifiers, span);
+        self.copy_out(call, &copies, span)
+    }
+
+    fn mark_instruction_operands(&mut self, formals: &[Formal], arguments: &[NodeId], span: Span) {
+        for (&argument, formal) in arguments.iter().zip(formals) {
+            if formal.flags.contains(Flags::SPIRV_LITERAL) && self.unit.constant(argument).is_none() {
+                error!(self, NOT_CONSTANT, span, "the argument for a `spirv_literal` must be a constant");
+            }
+            self.unit[argument].qualifiers.flags |= formal.flags & (Flags::SPIRV_BY_REFERENCE | Flags::SPIRV_LITERAL);
+        }
+    }
+
+    fn call_built_in(&mut self, callee: Identifier, overload: &Overload, arguments: &mut [NodeId], span: Span) -> NodeId {
+        let formal = |parameter: &glasswing_builtins::Parameter| Formal {
+            ty: parameter.is_plain().then_some(parameter.ty),
+            storage: parameter.storage,
+            flags: parameter.flags,
+        };
+        let formals: Formals = self.catalog.parameters(overload).iter().map(formal).collect();
+        for (&argument, formal) in arguments.iter().zip(&formals) {
+            let ty = self.unit[argument].ty;
+            self.require_arithmetic(ty, span);
+            if ty.as_sampler().is_some() {
+                self.check_memory_qualifiers(argument, formal.flags, span);
+            }
+        }
+        self.check_placement(overload.op, callee.name, callee.span);
+        let copies = self.pass_arguments(&formals, arguments, span);
+        let mut name = SmallVec::<[u8; 64]>::new();
+        name.extend_from_slice(self.text(callee.name).as_bytes());
+        let (limits, obeys_precision) = (self.options.limits, self.obeys_precision);
+        let mut site = Site { unit: self.unit, limits, diagnostics: self.diagnostics, obeys_precision };
+        let call = self.catalog.call(&mut site, str::from_utf8(&name).unwrap_or_default(), overload, arguments, span);
+        self.copy_out(call, &copies, span)
+    }
+
+    /// A function may not do more with an image than the caller may.
+    fn check_memory_qualifiers(&mut self, argument: NodeId, allowed: Flags, span: Span) {
+        const NAMES: [(Flags, &str); 4] = [
+            (Flags::READ_ONLY, "readonly"),
+            (Flags::WRITE_ONLY, "writeonly"),
+            (Flags::VOLATILE, "volatile"),
+            (Flags::ANY_COHERENT, "coherent"),
+        ];
+        let node = self.unit[argument];
+        if !self.unit.types.contents(node.ty).intersects(Contents::OPAQUE | Contents::REFERENCE) {
+            return;
+        }
+        if let Some((_, name)) = NAMES.iter().find(|(flag, _)| node.qualifiers.has(*flag) && !allowed.intersects(*flag)) {
+            let place = self.extent(argument);
+            error!(self, BAD_ARGUMENT, span, "this argument is `{name}`, but its parameter is not").label(place, "the argument");
+        }
+    }
+
+    /// Converts what goes in. An `out` argument of another type is replaced by a temporary: gives the assignments
+    /// that copy those back.
+    fn pass_arguments(&mut self, formals: &[Formal], arguments: &mut [NodeId], span: Span) -> Arguments {
+        let mut copies = Arguments::new();
+        for (argument, formal) in arguments.iter_mut().zip(formals) {
+            let ty = formal.ty.unwrap_or(self.unit[*argument].ty);
+            if !formal.storage.is_written_parameter() {
+                if ty.is_numeric() {
+                    self.check_readable(*argument, span);
+                }
+                *argument = self.unit.coerce(*argument, ty).unwrap_or(*argument);
+            } else if (self.is_opaque_state(ty) || self.check_writable(*argument, span)) && !self.unit.types.same(self.unit[*argument].ty, ty) {
+                let [passed, value] = self.temporary("tempArg", ty, Qualifiers::TEMPORARY, span);
+                copies.extend(self.unit.assign(Op::Assign, std::mem::replace(argument, passed), value, span));
+            }
+        }
+        copies
+    }
+
+    /// Ray queries and hit objects cannot be assigned, but functions change them.
+    fn is_opaque_state(&self, ty: Type) -> bool {
+        self.unit.types.contents(ty).intersects(Contents::RAY_QUERY | Contents::HIT_OBJECT)
+    }
+
+    /// A new variable, named `N` times.
+    fn temporary<const N: usize>(&mut self, name: &str, ty: Type, qualifiers: Qualifiers, span: Span) -> [NodeId; N] {
+        let name = self.unit.names.intern(name);
+        let variable = self.unit.variables.push(Variable { is_used: true, ..Variable::new(name, ty, qualifiers, span) });
+        [(); N].map(|()| self.unit.add_symbol(variable, span))
+    }
+
+    /// `(result = call, copies..., result)`
+    fn copy_out(&mut self, call: NodeId, copies: &[NodeId], span: Span) -> NodeId {
+        let glasswing_tree::Node { ty, qualifiers, .. } = self.unit[call];
+        if copies.is_empty() || ty.is_error() {
+            return call;
+        }
+        let mut steps = Arguments::from_slice(copies);
+        if ty == Type::VOID {
+            steps.insert(0, call);
+        } else {
+            let [target, value] = self.temporary("tempReturn", ty, Qualifiers { storage: Storage::Global, ..qualifiers }, span);
+            steps.insert(0, self.unit.assign(Op::Assign, target, call, span).unwrap_or(call));
+            steps.push(value);
+        }
+        let arguments = self.unit.add_list(&steps);
+        self.unit.add(NodeKind::Operation { op: Op::Comma, arguments }, ty, qualifiers, span)
+    }
+}

@@ -1,0 +1,244 @@
+//! Expressions.
+
+use glasswing_base::Span;
+use glasswing_preprocess::{FloatSuffix, IntSuffix, Token, TokenKind};
+use glasswing_tree::{Flags, NodeId, Op, Opaque, Scalar, Type, Value};
+
+use super::{Parsed, Parser};
+use crate::keywords::Word;
+use crate::syntax::{Arguments, TypeSpecifier};
+
+/// How tightly `+` and `-` bind.
+pub const ADDITIVE: u8 = 10;
+
+/// The operator, and how tightly it binds.
+fn binary_operator(kind: TokenKind) -> Option<(Op, u8)> {
+    Some(match kind {
+        TokenKind::OrOr => (Op::LogicalOr, 1),
+        TokenKind::XorXor => (Op::LogicalXor, 2),
+        TokenKind::AndAnd => (Op::LogicalAnd, 3),
+        TokenKind::Bar => (Op::BitwiseOr, 4),
+        TokenKind::Caret => (Op::BitwiseXor, 5),
+        TokenKind::Ampersand => (Op::BitwiseAnd, 6),
+        TokenKind::EqualEqual => (Op::Equal, 7),
+        TokenKind::BangEqual => (Op::NotEqual, 7),
+        TokenKind::Less => (Op::Less, 8),
+        TokenKind::Greater => (Op::Greater, 8),
+        TokenKind::LessEqual => (Op::LessEqual, 8),
+        TokenKind::GreaterEqual => (Op::GreaterEqual, 8),
+        TokenKind::ShiftLeft => (Op::ShiftLeft, 9),
+        TokenKind::ShiftRight => (Op::ShiftRight, 9),
+        TokenKind::Plus => (Op::Add, ADDITIVE),
+        TokenKind::Minus => (Op::Subtract, ADDITIVE),
+        TokenKind::Star => (Op::Multiply, 11),
+        TokenKind::Slash => (Op::Divide, 11),
+        TokenKind::Percent => (Op::Modulo, 11),
+        _ => return None,
+    })
+}
+
+fn assignment_operator(kind: TokenKind) -> Option<Op> {
+    Some(match kind {
+        TokenKind::Equal => Op::Assign,
+        TokenKind::PlusEqual => Op::AddAssign,
+        TokenKind::MinusEqual => Op::SubtractAssign,
+        TokenKind::StarEqual => Op::MultiplyAssign,
+        TokenKind::SlashEqual => Op::DivideAssign,
+        TokenKind::PercentEqual => Op::ModuloAssign,
+        TokenKind::ShiftLeftEqual => Op::ShiftLeftAssign,
+        TokenKind::ShiftRightEqual => Op::ShiftRightAssign,
+        TokenKind::AmpersandEqual => Op::BitwiseAndAssign,
+        TokenKind::BarEqual => Op::BitwiseOrAssign,
+        TokenKind::CaretEqual => Op::BitwiseXorAssign,
+        _ => return None,
+    })
+}
+
+fn literal(token: Token) -> Option<(Value, Type)> {
+    let integer = |scalar| (Value::wrapped(token.int(), scalar), Type::scalar(scalar));
+    let float = |scalar| (Value::Float(token.float()), Type::scalar(scalar));
+    Some(match token.kind {
+        TokenKind::Int(IntSuffix::None) => integer(Scalar::Int),
+        TokenKind::Int(IntSuffix::Unsigned) => integer(Scalar::Uint),
+        TokenKind::Int(IntSuffix::Long) => integer(Scalar::Int64),
+        TokenKind::Int(IntSuffix::UnsignedLong) => integer(Scalar::Uint64),
+        TokenKind::Int(IntSuffix::Short) => integer(Scalar::Int16),
+        TokenKind::Int(IntSuffix::UnsignedShort) => integer(Scalar::Uint16),
+        TokenKind::Float(FloatSuffix::None | FloatSuffix::Float) => float(Scalar::Float),
+        TokenKind::Float(FloatSuffix::Double) => float(Scalar::Double),
+        TokenKind::Float(FloatSuffix::Half) => float(Scalar::Float16),
+        TokenKind::String => (Value::String(token.name()), Type::opaque(Opaque::String)),
+        _ => return None,
+    })
+}
+
+impl Parser<'_, '_> {
+    pub(super) fn expression(&mut self) -> Parsed<NodeId> {
+        let mut left = self.assignment()?;
+        let nesting = self.nesting;
+        while self.eat(TokenKind::Comma) {
+            self.deepen()?;
+            let (span, right) = (self.previous, self.assignment()?);
+            left = self.check.comma(left, right, span);
+        }
+        self.nesting = nesting;
+        Ok(left)
+    }
+
+    pub(super) fn assignment(&mut self) -> Parsed<NodeId> {
+        let left = self.conditional()?;
+        let Some(op) = assignment_operator(self.peek()) else { return Ok(left) };
+        let span = self.take().span;
+        let right = self.nested(Self::assignment)?;
+        Ok(self.check.assign(op, left, right, span))
+    }
+
+    pub(super) fn conditional(&mut self) -> Parsed<NodeId> {
+        let condition = self.binary(0)?;
+        if !self.eat(TokenKind::Question) {
+            return Ok(condition);
+        }
+        let span = self.previous;
+        self.check.enter_branch();
+        let branches = self.nested(|this| {
+            let then = this.expression()?;
+            this.expect(TokenKind::Colon)?;
+            Ok((then, this.assignment()?))
+        });
+        self.check.leave_branch();
+        let (then, otherwise) = branches?;
+        Ok(self.check.select(condition, then, otherwise, span))
+    }
+
+    /// Operators that bind at least as tightly as `least`.
+    pub(super) fn binary(&mut self, least: u8) -> Parsed<NodeId> {
+        let mut left = self.unary()?;
+        while let Some((op, strength)) = binary_operator(self.peek()).filter(|&(_, strength)| strength >= least) {
+            let span = self.take().span;
+            let right = self.nested(|this| this.binary(strength + 1))?;
+            left = self.check.binary(op, left, right, span);
+        }
+        Ok(left)
+    }
+
+    fn unary(&mut self) -> Parsed<NodeId> {
+        let op = match self.peek() {
+            _ if self.constructor.is_some() => return self.postfix(),
+            TokenKind::Plus => None,
+            TokenKind::Minus => Some(Op::Negate),
+            TokenKind::Bang => Some(Op::LogicalNot),
+            TokenKind::Tilde => Some(Op::BitwiseNot),
+            TokenKind::PlusPlus => Some(Op::PreIncrement),
+            TokenKind::MinusMinus => Some(Op::PreDecrement),
+            _ => return self.postfix(),
+        };
+        let span = self.take().span;
+        let operand = self.nested(Self::unary)?;
+        Ok(op.map_or(operand, |op| self.check.unary(op, operand, span)))
+    }
+
+    fn postfix(&mut self) -> Parsed<NodeId> {
+        let mut node = self.primary()?;
+        let nesting = self.nesting;
+        while let kind @ (TokenKind::LeftBracket | TokenKind::Dot | TokenKind::PlusPlus | TokenKind::MinusMinus) =
+            self.peek()
+        {
+            let span = self.take().span;
+            self.deepen()?;
+            node = match kind {
+                TokenKind::LeftBracket => {
+                    let index = self.expression()?;
+                    self.expect(TokenKind::RightBracket)?;
+                    self.check.index(node, index, span)
+                }
+                TokenKind::Dot => self.selection(node)?,
+                TokenKind::PlusPlus => self.check.unary(Op::PostIncrement, node, span),
+                _ => self.check.unary(Op::PostDecrement, node, span),
+            };
+        }
+        self.nesting = nesting;
+        Ok(node)
+    }
+
+    /// What follows a `.`.
+    fn selection(&mut self, base: NodeId) -> Parsed<NodeId> {
+        let field = self.identifier()?;
+        if self.peek() != TokenKind::LeftParen {
+            return Ok(self.check.field(base, field));
+        }
+        let (arguments, _) = self.arguments()?;
+        Ok(self.check.method(base, field, &arguments))
+    }
+
+    fn primary(&mut self) -> Parsed<NodeId> {
+        if let Some(specifier) = self.constructor.take() {
+            return self.constructor_call(&specifier);
+        }
+        let token = self.lexeme().token;
+        let (value, ty) = match (token.kind, self.word()) {
+            (TokenKind::LeftParen, _) => return self.nested(Self::parenthesized),
+            (TokenKind::Identifier, None) if !self.check.is_type_name(token.name()) => return self.name_or_call(),
+            (_, Some(Word::Bool(value))) => (Value::Bool(value), Type::BOOL),
+            (_, Some(Word::YuvStandard(value))) => (Value::Int(value.into()), Type::opaque(Opaque::YuvStandard)),
+            (_, Some(Word::Flag(Flags::NON_UNIFORM))) => {
+                self.take();
+                let (arguments, end) = self.arguments()?;
+                return Ok(self.check.non_uniform(&arguments, end));
+            }
+            (TokenKind::Identifier, word) if word.is_none_or(Word::is_type) => {
+                let specifier = self.type_specifier()?;
+                return self.constructor_call(&specifier);
+            }
+            _ => literal(token).ok_or_else(|| self.unexpected("an expression"))?,
+        };
+        self.take();
+        Ok(self.check.literal(value, ty, token.span))
+    }
+
+    fn name_or_call(&mut self) -> Parsed<NodeId> {
+        let name = self.identifier()?;
+        if self.peek() != TokenKind::LeftParen {
+            return Ok(self.check.name(name));
+        }
+        let (mut arguments, end) = self.arguments()?;
+        Ok(self.check.call(name, &mut arguments, end))
+    }
+
+    fn parenthesized(&mut self) -> Parsed<NodeId> {
+        let open = self.take().span;
+        if self.at_type() {
+            let specifier = self.type_specifier()?;
+            if self.eat(TokenKind::RightParen) {
+                let operand = self.unary()?;
+                return Ok(self.check.cast(&specifier, operand, open));
+            }
+            self.constructor = Some(specifier);
+        }
+        let inner = self.expression()?;
+        self.expect(TokenKind::RightParen)?;
+        // A literal in parentheses is an expression like any other.
+        self.check.unit[inner].qualifiers.flags -= Flags::LITERAL;
+        Ok(inner)
+    }
+
+    fn constructor_call(&mut self, specifier: &TypeSpecifier) -> Parsed<NodeId> {
+        let (mut arguments, end) = self.arguments()?;
+        Ok(self.check.constructor(specifier, &mut arguments, end))
+    }
+
+    /// The arguments in parentheses, and the closing one.
+    fn arguments(&mut self) -> Parsed<(Arguments, Span)> {
+        self.expect(TokenKind::LeftParen)?;
+        let mut arguments = Arguments::new();
+        if self.word() == Some(Word::Type(Type::VOID)) && self.second().token.kind == TokenKind::RightParen {
+            self.take();
+        }
+        if !self.eat(TokenKind::RightParen) {
+            self.separated(TokenKind::RightParen, |this| {
+                arguments.push(this.nested(Self::assignment)?);
+                Ok(())
+            })?;
+        }
+        Ok((arguments, self.previous))
+    }
+}

@@ -1,0 +1,317 @@
+//! The grammar. This file reads tokens and recovers from syntax errors; the others each parse one kind of construct.
+
+mod declaration;
+mod expression;
+mod intrinsics;
+mod qualifier;
+mod statement;
+mod types;
+
+use glasswing_base::{Name, Span};
+use glasswing_preprocess::{Context, Preprocessor, Token, TokenKind};
+use glasswing_tree::{MAX_NESTING, NodeId};
+
+use crate::check::Checker;
+use crate::keywords::{Keyword, Word};
+use crate::syntax::{Identifier, TypeSpecifier};
+
+/// A syntax error has been reported. The parser unwinds to the nearest statement or declaration, and skips it.
+pub struct Stop;
+
+type Parsed<T> = Result<T, Stop>;
+
+#[derive(Clone, Copy)]
+struct Lexeme {
+    token: Token,
+    /// `Some` if the token is a keyword here.
+    word: Option<Word>,
+}
+
+pub struct Parser<'a, 'p> {
+    source: &'a mut Preprocessor<'p>,
+    check: Checker<'a>,
+    /// Tokens are read only when asked for, so that a directive after a `;` does not affect what precedes it.
+    current: Option<Lexeme>,
+    following: Option<Lexeme>,
+    previous: Span,
+    /// For each name: 0 until it is first seen, 1 if it is no keyword, and else 2 more than its index in `keywords`.
+    name_kinds: Vec<u16>,
+    keywords: Vec<Keyword>,
+    nesting: u32,
+    /// A type that was read in the hope of a declaration, and turned out to begin a constructor.
+    constructor: Option<TypeSpecifier>,
+    /// A stack that holds the statements of the open blocks.
+    statements: Vec<NodeId>,
+    /// The braces that have been opened and not closed.
+    braces: u32,
+    /// Nothing more is read or reported.
+    is_abandoned: bool,
+}
+
+impl<'a, 'p> Parser<'a, 'p> {
+    pub fn new(source: &'a mut Preprocessor<'p>, check: Checker<'a>) -> Self {
+        Parser {
+            source,
+            check,
+            current: None,
+            following: None,
+            previous: Span::NONE,
+            name_kinds: Vec::new(),
+            keywords: Vec::with_capacity(32),
+            nesting: 0,
+            constructor: None,
+            statements: Vec::with_capacity(64),
+            braces: 0,
+            is_abandoned: false,
+        }
+    }
+
+    pub fn translation_unit(mut self) {
+        while self.peek() != TokenKind::End && !self.is_abandoned {
+            if self.external_declaration().is_err() {
+                self.recover(0, 0);
+                self.eat(TokenKind::RightBrace);
+            }
+        }
+        if !self.is_abandoned {
+            let end = self.span();
+            self.check.finish(end);
+        }
+    }
+
+    #[inline(never)]
+    fn read(&mut self) -> Lexeme {
+        loop {
+            let Checker { unit, diagnostics, .. } = &mut self.check;
+            let (names, sources, dialect) = (&mut unit.names, &mut unit.sources, &mut unit.dialect);
+            let token = self.source.next(&mut Context { names, sources, dialect, diagnostics });
+            match token.kind {
+                TokenKind::Identifier => return Lexeme { token, word: self.word_of(token) },
+                TokenKind::Pragma => self.check.pragma(self.source.pragma(token), token.span),
+                _ => return Lexeme { token, word: None },
+            }
+        }
+    }
+
+    #[inline]
+    fn word_of(&mut self, token: Token) -> Option<Word> {
+        let index = match self.name_kinds.get(token.name().index()) {
+            Some(1) => return None,
+            Some(&kind @ 2..) => usize::from(kind) - 2,
+            _ => self.classify(token.name())?,
+        };
+        let (keyword, dialect) = (&self.keywords[index], &self.check.unit.dialect);
+        if !dialect.allows(&keyword.gate) {
+            let is_reserved = keyword.is_reserved(dialect);
+            if is_reserved {
+                self.check.require_keyword(&keyword.gate, token.name(), token.span);
+            }
+            return is_reserved.then_some(keyword.word);
+        }
+        Some(keyword.word)
+    }
+
+    fn classify(&mut self, name: Name) -> Option<usize> {
+        let names = &self.check.unit.names;
+        if name.index() >= self.name_kinds.len() {
+            self.name_kinds.resize(names.count() + 128, 0);
+        }
+        self.name_kinds[name.index()] = 1;
+        self.keywords.push(Keyword::find(&names[name])?);
+        self.name_kinds[name.index()] = self.keywords.len() as u16 + 1;
+        Some(self.keywords.len() - 1)
+    }
+
+    #[inline]
+    fn lexeme(&mut self) -> &Lexeme {
+        let lexeme = match self.current {
+            Some(lexeme) => lexeme,
+            None => self.following.take().unwrap_or_else(|| self.read()),
+        };
+        self.current.get_or_insert(lexeme)
+    }
+
+    #[inline]
+    fn peek(&mut self) -> TokenKind {
+        self.lexeme().token.kind
+    }
+
+    #[inline]
+    fn word(&mut self) -> Option<Word> {
+        self.lexeme().word
+    }
+
+    #[inline]
+    fn span(&mut self) -> Span {
+        self.lexeme().token.span
+    }
+
+    /// The next token, if it is a name and no keyword.
+    #[inline]
+    fn peek_name(&mut self) -> Option<Name> {
+        let Lexeme { token, word } = self.lexeme();
+        (token.kind == TokenKind::Identifier && word.is_none()).then(|| token.name())
+    }
+
+    /// The token after the next.
+    fn second(&mut self) -> Lexeme {
+        self.lexeme();
+        let lexeme = self.following.unwrap_or_else(|| self.read());
+        *self.following.insert(lexeme)
+    }
+
+    #[inline]
+    fn take(&mut self) -> Token {
+        let token = self.lexeme().token;
+        self.current = None;
+        self.previous = token.span;
+        match token.kind {
+            TokenKind::LeftBrace => self.braces += 1,
+            TokenKind::RightBrace => self.braces = self.braces.saturating_sub(1),
+            _ => {}
+        }
+        token
+    }
+
+    #[inline]
+    fn eat(&mut self, kind: TokenKind) -> bool {
+        let matches = self.peek() == kind;
+        if matches {
+            self.take();
+        }
+        matches
+    }
+
+    fn eat_word(&mut self, word: Word) -> bool {
+        self.word() == Some(word) && self.eat(TokenKind::Identifier)
+    }
+
+    #[inline]
+    fn expect(&mut self, kind: TokenKind) -> Parsed<Span> {
+        if self.eat(kind) { Ok(self.previous) } else { Err(self.missing(kind)) }
+    }
+
+    fn identifier(&mut self) -> Parsed<Identifier> {
+        match self.peek_name() {
+            Some(name) => Ok(Identifier { name, span: self.take().span }),
+            None if self.word() == Some(Word::Reserved) => {
+                // Going on with it as a name would repeat the error at each use.
+                let token = self.take();
+                error!(self.check, RESERVED, token.span, "`{}` is a reserved word", self.check.text(token.name()));
+                self.name_kinds[token.name().index()] = 1;
+                Ok(Identifier { name: token.name(), span: token.span })
+            }
+            None => Err(self.unexpected("a name")),
+        }
+    }
+
+    /// Items with commas between them, up to and including `close`.
+    fn separated(&mut self, close: TokenKind, mut item: impl FnMut(&mut Self) -> Parsed<()>) -> Parsed<Span> {
+        item(self)?;
+        while self.eat(TokenKind::Comma) {
+            item(self)?;
+        }
+        self.expect(close)
+    }
+
+    /// Counts one more level of nesting, until the caller restores `self.nesting`.
+    #[inline]
+    fn deepen(&mut self) -> Parsed<()> {
+        self.nesting += 1;
+        if self.nesting <= MAX_NESTING {
+            return Ok(());
+        }
+        if !std::mem::replace(&mut self.is_abandoned, true) {
+            error!(self.check, TOO_DEEP, self.previous, "this nests deeper than the limit of {MAX_NESTING} levels");
+        }
+        Err(Stop)
+    }
+
+    #[inline]
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.deepen()?;
+        let result = parse(self)?;
+        self.nesting -= 1;
+        Ok(result)
+    }
+
+    #[cold]
+    fn missing(&mut self, kind: TokenKind) -> Stop {
+        let text = match kind {
+            TokenKind::Semicolon => ";",
+            TokenKind::Comma => ",",
+            TokenKind::Colon => ":",
+            TokenKind::Equal => "=",
+            TokenKind::Greater => ">",
+            TokenKind::LeftParen => "(",
+            TokenKind::RightParen => ")",
+            TokenKind::LeftBracket => "[",
+            TokenKind::RightBracket => "]",
+            TokenKind::LeftBrace => "{",
+            TokenKind::RightBrace => "}",
+            _ => return self.unexpected("a literal"),
+        };
+        let fix = matches!(text, ";" | ")" | "]").then_some(text);
+        self.report_unexpected(&format!("`{text}`"), fix)
+    }
+
+    #[cold]
+    fn unexpected(&mut self, expected: &str) -> Stop {
+        self.report_unexpected(expected, None)
+    }
+
+    fn report_unexpected(&mut self, expected: &str, insertion: Option<&str>) -> Stop {
+        let Lexeme { token, word } = *self.lexeme();
+        let is_end = token.kind == TokenKind::End;
+        // An early end mostly follows from an error before it, such as a comment that does not close.
+        let was_reported = self.check.diagnostics.as_slice().last().is_some_and(|last| last.span == token.span);
+        if self.is_abandoned || was_reported || (is_end && self.check.diagnostics.has_errors()) {
+            return Stop;
+        }
+        let found = match (token.kind, word) {
+            (TokenKind::End, _) => "the end of the file".to_owned(),
+            (_, Some(Word::Reserved)) => format!("the reserved word `{}`", self.check.text(token.name())),
+            (_, Some(_)) => format!("the keyword `{}`", self.check.text(token.name())),
+            (TokenKind::Identifier, _) => format!("`{}`", self.check.text(token.name())),
+            _ => format!("`{}`", self.check.unit.sources.spelling(token.span)),
+        };
+        let after = Span::new(self.previous.end, self.previous.end);
+        let is_in_file = !self.previous.is_none() && !self.check.unit.sources.is_expanded(self.previous);
+        let error = error!(self.check, SYNTAX, token.span, "expected {expected}, found {found}");
+        if let Some(text) = insertion.filter(|_| is_in_file) {
+            error.fix(format!("add `{text}`"), after, text);
+        }
+        Stop
+    }
+
+    /// Skips the rest of a statement or a declaration that began inside `braces` braces, at this `nesting`.
+    fn recover(&mut self, braces: u32, nesting: u32) {
+        self.nesting = nesting;
+        self.constructor = None;
+        while !self.is_abandoned {
+            match self.peek() {
+                TokenKind::End => return,
+                TokenKind::RightBrace if self.braces <= braces => return,
+                kind => {
+                    self.take();
+                    let ends_block = kind == TokenKind::RightBrace && self.peek_name().is_none();
+                    if self.braces <= braces && (kind == TokenKind::Semicolon || ends_block) {
+                        return;
+                    }
+                }
+            }
+        }
+    }
+
+    /// The `;` that ends a statement. One that is missing at the end of a line is reported, and then assumed.
+    fn semicolon(&mut self) -> Parsed<()> {
+        let result = self.expect(TokenKind::Semicolon).map(drop);
+        if result.is_err() && !self.is_abandoned {
+            let (next, sources) = (self.span(), &self.check.unit.sources);
+            if sources.logical(next).line != sources.logical(self.previous).line {
+                return Ok(());
+            }
+        }
+        result
+    }
+}
