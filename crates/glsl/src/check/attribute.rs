@@ -83,7 +83,8 @@ impl Checker<'_> {
             self.require_keyword(&Gate::extension(extensions), attribute.name.name, attribute.name.span);
             self.unit.modes.flags |= mode;
             if let Some(inlining) = inlining {
-                prototype.function.inlining = self.merge_inlining(prototype.function.inlining, inlining, attribute.name.span);
+                prototype.function.inlining =
+                    self.merge_inlining(prototype.function.inlining, inlining, attribute.name.span);
             }
         }
     }

@@ -32,8 +32,9 @@ impl Checker<'_> {
         if self.forbids(Limit::NonInductiveForLoops)
             && let Err((problem, place)) = self.check_induction(start, shape)
         {
-            error!(self, RESTRICTED, place.unwrap_or(span), "{problem}")
-                .note("the resource limits allow only `for (int i = CONSTANT; i < CONSTANT; i += CONSTANT)` and the like");
+            error!(self, RESTRICTED, place.unwrap_or(span), "{problem}").note(
+                "the resource limits allow only `for (int i = CONSTANT; i < CONSTANT; i += CONSTANT)` and the like",
+            );
         }
     }
 
@@ -62,7 +63,9 @@ impl Checker<'_> {
         if !matches!(applies(shape.condition), Some(Less | Greater | LessEqual | GreaterEqual | Equal | NotEqual)) {
             return Err(("the loop's condition must compare its index with a constant", None));
         }
-        if !applies(shape.step).is_some_and(|op| op.is_increment_or_decrement() || matches!(op, AddAssign | SubtractAssign)) {
+        if !applies(shape.step)
+            .is_some_and(|op| op.is_increment_or_decrement() || matches!(op, AddAssign | SubtractAssign))
+        {
             return Err(("the loop must step its index by a constant", None));
         }
         match shape.body.and_then(|body| self.last_write(body, index)) {
@@ -81,9 +84,11 @@ impl Checker<'_> {
                     op.modifies_operand() && is_it(target)
                 }
                 NodeKind::Call { function, arguments } => {
-                    unit.functions[function].parameters.iter().zip(unit.list(arguments)).any(|(&parameter, &argument)| {
-                        unit.variables[parameter].qualifiers.storage.is_written_parameter() && is_it(argument)
-                    })
+                    unit.functions[function].parameters.iter().zip(unit.list(arguments)).any(
+                        |(&parameter, &argument)| {
+                            unit.variables[parameter].qualifiers.storage.is_written_parameter() && is_it(argument)
+                        },
+                    )
                 }
                 _ => false,
             };
@@ -99,9 +104,17 @@ impl Checker<'_> {
         let (ty, storage) = (self.unit[base].ty, self.unit[base].qualifiers.storage);
         let is_vertex = self.stage() == Stage::Vertex;
         let is_restricted = match storage {
-            _ if self.unit.types.innermost(ty).as_sampler().is_some() && self.forbids(Limit::GeneralSamplerIndexing) => true,
+            _ if self.unit.types.innermost(ty).as_sampler().is_some()
+                && self.forbids(Limit::GeneralSamplerIndexing) =>
+            {
+                true
+            }
             Storage::Uniform | Storage::Buffer => !is_vertex && self.forbids(Limit::GeneralUniformIndexing),
-            Storage::In if is_vertex && ty.is_numeric() && self.forbids(Limit::GeneralAttributeMatrixVectorIndexing) => true,
+            Storage::In
+                if is_vertex && ty.is_numeric() && self.forbids(Limit::GeneralAttributeMatrixVectorIndexing) =>
+            {
+                true
+            }
             Storage::In | Storage::Out => self.forbids(Limit::GeneralVaryingIndexing),
             Storage::Const => self.forbids(Limit::GeneralConstantMatrixVectorIndexing),
             _ => self.forbids(Limit::GeneralVariableIndexing),
@@ -120,7 +133,10 @@ impl Checker<'_> {
                 _ => {}
             });
             if let Some(span) = fault {
-                error!(self, RESTRICTED, span, "the resource limits allow only constants and loop indices in this index");
+                error!(
+                    self,
+                    RESTRICTED, span, "the resource limits allow only constants and loop indices in this index"
+                );
             }
         }
     }

@@ -70,7 +70,8 @@ impl Checker<'_> {
         if self.unit[node].ty != Type::BOOL && !self.is_faulty(node) {
             let is_vector = self.unit[node].ty.component() == Some(Scalar::Bool);
             let found = self.type_of(node);
-            let error = error!(self, MISMATCHED_TYPES, self.extent(node), "a condition must be a `bool`, not `{found}`");
+            let error =
+                error!(self, MISMATCHED_TYPES, self.extent(node), "a condition must be a `bool`, not `{found}`");
             if is_vector {
                 error.note("`any` and `all` reduce a vector to one `bool`");
             }
@@ -219,12 +220,15 @@ impl Checker<'_> {
     /// Some built-in functions must run exactly once, in every invocation.
     pub(super) fn check_placement(&mut self, op: Op, name: glasswing_base::Name, span: Span) {
         let is_interlock = matches!(op, Op::BeginInvocationInterlock | Op::EndInvocationInterlock);
-        if !(is_interlock || (op == Op::Barrier && self.stage() == Stage::TessControl && self.text(name) == "barrier")) {
+        if !(is_interlock || (op == Op::Barrier && self.stage() == Stage::TessControl && self.text(name) == "barrier"))
+        {
             return;
         }
         let earlier = if is_interlock { self.flow.interlock.replace(op) } else { None };
         let problem = match (op, earlier) {
-            _ if self.flow.function.is_none() || self.flow.function != self.unit.entry_point => "outside the entry point",
+            _ if self.flow.function.is_none() || self.flow.function != self.unit.entry_point => {
+                "outside the entry point"
+            }
             _ if self.flow.branches > 0 => "inside a branch or a loop",
             _ if self.flow.has_returned => "after a `return`",
             (Op::EndInvocationInterlock, None) => "before `beginInvocationInterlockARB`",

@@ -23,10 +23,8 @@ fn named(text: &str) -> Option<Keyword> {
     let matrix_nv = Family::CooperativeMatrixNv;
     Some(match text {
         "void" => Keyword::new(Word::Type(Type::VOID), Gate::OPEN),
-        "atomic_uint" => {
-            opaque(Opaque::AtomicUint, Gate::since(420, 310).or_desktop(&[ARB_shader_atomic_counters]))
-                .reserved(NEVER, 300)
-        }
+        "atomic_uint" => opaque(Opaque::AtomicUint, Gate::since(420, 310).or_desktop(&[ARB_shader_atomic_counters]))
+            .reserved(NEVER, 300),
         "accelerationStructureNV" => opaque(Opaque::AccelerationStructure, Gate::extension(&[NV_ray_tracing])),
         "accelerationStructureEXT" => opaque(
             Opaque::AccelerationStructure,

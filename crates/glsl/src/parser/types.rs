@@ -70,7 +70,8 @@ impl Parser<'_, '_> {
 
     fn generic_type(&mut self, family: Family, scalar: Option<Scalar>) -> Parsed<Type> {
         let token = self.take();
-        let (component, values) = if self.peek() == TokenKind::Less { self.type_parameters()? } else { Default::default() };
+        let (component, values) =
+            if self.peek() == TokenKind::Less { self.type_parameters()? } else { Default::default() };
         let keyword = Identifier { name: token.name(), span: token.span };
         Ok(self.check.generic_type(keyword, family, scalar, component, &values))
     }
@@ -96,8 +97,11 @@ impl Parser<'_, '_> {
 
     fn structure(&mut self) -> Parsed<Type> {
         let span = self.take().span;
-        let name =
-            if self.peek() == TokenKind::LeftBrace { Identifier { name: Name::EMPTY, span } } else { self.identifier()? };
+        let name = if self.peek() == TokenKind::LeftBrace {
+            Identifier { name: Name::EMPTY, span }
+        } else {
+            self.identifier()?
+        };
         let members = self.members(false)?;
         Ok(self.check.structure(name, members))
     }

@@ -40,7 +40,13 @@ const INHERITED: Flags = Flags::READ_ONLY
 
 impl Checker<'_> {
     /// Gives a node only for debug information.
-    pub fn block(&mut self, mut qualification: Qualification, name: Identifier, mut members: Vec<Member>, instance: Option<Declarator>) -> Option<NodeId> {
+    pub fn block(
+        &mut self,
+        mut qualification: Qualification,
+        name: Identifier,
+        mut members: Vec<Member>,
+        instance: Option<Declarator>,
+    ) -> Option<NodeId> {
         if !self.is_global() {
             if qualification.qualifiers.storage != Storage::Temporary || !self.diagnostics.has_errors() {
                 error!(self, BAD_QUALIFIER, name.span, "a block cannot be declared inside a function");
@@ -52,7 +58,9 @@ impl Checker<'_> {
         let mut qualifiers = qualification.qualifiers;
         self.check_block_qualifiers(qualifiers, name.span);
         self.adopt_members(qualifiers, &mut members);
-        if self.text(name.name).starts_with("gl_") && self.redeclare_block(qualifiers, name, &members, instance.as_ref()) {
+        if self.text(name.name).starts_with("gl_")
+            && self.redeclare_block(qualifiers, name, &members, instance.as_ref())
+        {
             return None;
         }
         self.check_new_name(name.name, name.span);
@@ -80,11 +88,17 @@ impl Checker<'_> {
     fn check_block_qualifiers(&mut self, qualifiers: Qualifiers, span: Span) {
         let layout = self.unit.layout(qualifiers);
         let feature = match qualifiers.storage {
-            Storage::Uniform if layout.packing == Some(Packing::Std430) && !layout.has(LayoutFlags::PUSH_CONSTANT) => Some(&features::STD430_UNIFORMS),
+            Storage::Uniform if layout.packing == Some(Packing::Std430) && !layout.has(LayoutFlags::PUSH_CONSTANT) => {
+                Some(&features::STD430_UNIFORMS)
+            }
             Storage::Uniform => Some(&features::UNIFORM_BLOCKS),
             Storage::Buffer => Some(&features::BUFFER_BLOCKS),
             // The stages between vertex and fragment come with blocks.
-            Storage::In | Storage::Out if matches!(self.stage(), Stage::TessControl | Stage::TessEvaluation | Stage::Geometry) => None,
+            Storage::In | Storage::Out
+                if matches!(self.stage(), Stage::TessControl | Stage::TessEvaluation | Stage::Geometry) =>
+            {
+                None
+            }
             Storage::In => Some(&features::INPUT_BLOCKS),
             Storage::Out => Some(&features::OUTPUT_BLOCKS),
             Storage::Shared => Some(&features::SHARED_BLOCKS),
@@ -97,10 +111,18 @@ impl Checker<'_> {
             (Storage::Temporary | Storage::Const | Storage::TaskPayloadShared | Storage::TileImage, _) => {
                 "a block needs a storage such as `uniform`, `buffer`, `in` or `out`"
             }
-            (Storage::In, Stage::Mesh) | (Storage::Out, Stage::Task) if !qualifiers.has(Flags::PER_TASK) => "in this stage, such a block must be `taskNV`",
-            (Storage::Out, Stage::Mesh) if qualifiers.has(Flags::PER_TASK) => "a mesh shader cannot write a `taskNV` block",
-            _ if qualifiers.has(Flags::INTERPOLATION | Flags::CENTROID | Flags::SAMPLE) => "interpolation qualifiers belong on the members, not on the block",
-            _ if qualifiers.has(Flags::INVARIANT) && !self.unit.modes.has(glasswing_tree::ModeFlags::INVARIANT_ALL) => "`invariant` belongs on the members, not on the block",
+            (Storage::In, Stage::Mesh) | (Storage::Out, Stage::Task) if !qualifiers.has(Flags::PER_TASK) => {
+                "in this stage, such a block must be `taskNV`"
+            }
+            (Storage::Out, Stage::Mesh) if qualifiers.has(Flags::PER_TASK) => {
+                "a mesh shader cannot write a `taskNV` block"
+            }
+            _ if qualifiers.has(Flags::INTERPOLATION | Flags::CENTROID | Flags::SAMPLE) => {
+                "interpolation qualifiers belong on the members, not on the block"
+            }
+            _ if qualifiers.has(Flags::INVARIANT) && !self.unit.modes.has(glasswing_tree::ModeFlags::INVARIANT_ALL) => {
+                "`invariant` belongs on the members, not on the block"
+            }
             _ => return,
         };
         error!(self, BAD_QUALIFIER, span, "{problem}");
@@ -138,7 +160,9 @@ impl Checker<'_> {
         };
         Some(match () {
             _ if own.storage != Storage::Temporary && own.storage != block.storage => "cannot have another storage",
-            _ if is_memory(block) && own.has(Flags::INTERPOLATION | Flags::AUXILIARY) => "is not interpolated, so it takes no such qualifier",
+            _ if is_memory(block) && own.has(Flags::INTERPOLATION | Flags::AUXILIARY) => {
+                "is not interpolated, so it takes no such qualifier"
+            }
             _ if own.has(Flags::NON_UNIFORM) => "cannot be `nonuniformEXT`",
             _ if own.has(Flags::PATCH) && !block.has(Flags::PATCH) => "cannot be `patch` on its own",
             _ if contents.intersects(opaque) => "cannot be or hold an opaque type",
@@ -150,14 +174,27 @@ impl Checker<'_> {
 
     fn claim_block_name(&mut self, Identifier { name, span }: Identifier, storage: Storage) {
         if let Some(earlier) = self.interface.block_names.insert((name, storage), span) {
-            error!(self, REDEFINED, span, "there is already a `{}` block named `{}`", storage.keyword(), self.text(name))
-                .label(earlier, "the earlier one");
+            error!(
+                self,
+                REDEFINED,
+                span,
+                "there is already a `{}` block named `{}`",
+                storage.keyword(),
+                self.text(name)
+            )
+            .label(earlier, "the earlier one");
         } else if self.symbol(name) != Some(Symbol::Block) {
             self.declare(name, Symbol::Block, span);
         }
     }
 
-    fn instantiate(&mut self, id: StructId, qualifiers: Qualifiers, block_span: Span, instance: Option<Declarator>) -> Option<NodeId> {
+    fn instantiate(
+        &mut self,
+        id: StructId,
+        qualifiers: Qualifiers,
+        block_span: Span,
+        instance: Option<Declarator>,
+    ) -> Option<NodeId> {
         let element = self.unit.types.intern(TypeKind::Struct(id));
         let variable = match instance {
             Some(Declarator { name, span, sizes }) => {
@@ -169,10 +206,17 @@ impl Checker<'_> {
             }
             None => {
                 let name = self.anonymous_name();
-                let variable = self.unit.variables.push(Variable { is_anonymous: true, ..Variable::new(name, element, qualifiers, block_span) });
+                let variable = self
+                    .unit
+                    .variables
+                    .push(Variable { is_anonymous: true, ..Variable::new(name, element, qualifiers, block_span) });
                 for index in 0..self.unit.types.structs[id].members.len() {
                     let Member { name, span, .. } = self.unit.types.structs[id].members[index];
-                    if self.scopes.find_here(name).is_none_or(|entry| !matches!(entry.symbol, Symbol::Member(owner, _) if owner == variable)) {
+                    if self
+                        .scopes
+                        .find_here(name)
+                        .is_none_or(|entry| !matches!(entry.symbol, Symbol::Member(owner, _) if owner == variable))
+                    {
                         self.declare(name, Symbol::Member(variable, index as u32), span);
                     }
                 }
@@ -206,7 +250,11 @@ impl Checker<'_> {
     }
 
     /// `layout(buffer_reference) buffer Node;`
-    pub(super) fn announce_reference(&mut self, qualifiers: Qualifiers, Identifier { name, span }: Identifier) -> StructId {
+    pub(super) fn announce_reference(
+        &mut self,
+        qualifiers: Qualifiers,
+        Identifier { name, span }: Identifier,
+    ) -> StructId {
         let id = self.unit.types.add_struct(name, Vec::new(), true, span);
         self.unit.types.structs[id].qualifiers = qualifiers;
         let ty = self.unit.types.intern(TypeKind::Reference(id));
@@ -226,7 +274,9 @@ impl Checker<'_> {
 
     fn define_reference(&mut self, qualifiers: Qualifiers, name: Identifier, members: Vec<Member>) -> StructId {
         let announced = match self.symbol(name.name) {
-            Some(Symbol::Type(ty)) => self.unit.types.referent(ty).filter(|&id| self.unit.types.structs[id].members.is_empty()),
+            Some(Symbol::Type(ty)) => {
+                self.unit.types.referent(ty).filter(|&id| self.unit.types.structs[id].members.is_empty())
+            }
             _ => None,
         };
         let id = announced.unwrap_or_else(|| self.announce_reference(qualifiers, name));
@@ -239,7 +289,8 @@ impl Checker<'_> {
     /// The type of a buffer whose descriptor lies in a heap.
     fn buffer_type(&mut self, qualifiers: Qualifiers, name: Identifier, members: Vec<Member>) -> Type {
         let id = self.unit.types.add_struct(name.name, members, false, name.span);
-        self.unit.types.structs[id].qualifiers = self.unit.edit_layout(qualifiers, |layout| layout.flags |= LayoutFlags::DESCRIPTOR_HEAP);
+        self.unit.types.structs[id].qualifiers =
+            self.unit.edit_layout(qualifiers, |layout| layout.flags |= LayoutFlags::DESCRIPTOR_HEAP);
         self.unit.types.intern(TypeKind::Struct(id))
     }
 

@@ -3,7 +3,9 @@
 use glasswing_base::Span;
 use glasswing_lang::Stage;
 use glasswing_tree::layout::{Ruler, location_count, round_up, xfb_size};
-use glasswing_tree::{Flags, Layout, LayoutFlags, MatrixOrder, Member, ModeFlags, Packing, Qualifiers, Storage, Type, TypeKind};
+use glasswing_tree::{
+    Flags, Layout, LayoutFlags, MatrixOrder, Member, ModeFlags, Packing, Qualifiers, Storage, Type, TypeKind,
+};
 
 use super::block::inherit;
 use super::layout_check::is_memory;
@@ -34,7 +36,8 @@ impl Checker<'_> {
             error!(self, BAD_LAYOUT, span, "`align` needs `std140`, `std430` or `scalar`");
             whole.align = None;
         }
-        let mut layouts: Vec<_> = members.iter().map(|member| self.member_layout(member, &whole, block.storage)).collect();
+        let mut layouts: Vec<_> =
+            members.iter().map(|member| self.member_layout(member, &whole, block.storage)).collect();
         self.place_locations(&mut whole, members, &mut layouts, block, span);
         self.place_captures(&mut whole, members, &mut layouts);
         // Without a packing of the block's own, the emitter works the offsets out.
@@ -48,8 +51,16 @@ impl Checker<'_> {
             if block.storage.is_uniform_or_buffer() {
                 member.ty = self.carry_layout(member.ty, layout.matrix, written.packing);
             }
-            let has_own = layout.location.or(layout.component).or(layout.binding).or(layout.xfb_offset).or(layout.xfb_stride).is_some();
-            if (has_own || layout.format.is_some() || !layout.flags.is_empty() || !is_memory(block)) && !block.storage.is_heap() {
+            let has_own = layout
+                .location
+                .or(layout.component)
+                .or(layout.binding)
+                .or(layout.xfb_offset)
+                .or(layout.xfb_stride)
+                .is_some();
+            if (has_own || layout.format.is_some() || !layout.flags.is_empty() || !is_memory(block))
+                && !block.storage.is_heap()
+            {
                 self.check_layout(member.ty, member.qualifiers, member.span);
             }
         }
@@ -65,10 +76,19 @@ impl Checker<'_> {
         let contradicts = |own: Option<u32>, block| own.is_some() && own != block;
         let rules = [
             (contradicts(own.stream, block.stream), "a member cannot be in another stream than its block"),
-            (contradicts(own.xfb_buffer, block.xfb_buffer), "a member cannot be in another `xfb_buffer` than its block"),
+            (
+                contradicts(own.xfb_buffer, block.xfb_buffer),
+                "a member cannot be in another `xfb_buffer` than its block",
+            ),
             (own.packing.is_some(), "a packing such as `std140` belongs on the block, not on a member"),
-            (own.location.is_some() && !storage.is_interface(), "only a member of an input or output block has a `location`"),
-            (own.offset.or(own.align).is_some() && !has_offsets(block.packing) && !storage.is_heap(), "`offset` and `align` need `std140`, `std430` or `scalar`"),
+            (
+                own.location.is_some() && !storage.is_interface(),
+                "only a member of an input or output block has a `location`",
+            ),
+            (
+                own.offset.or(own.align).is_some() && !has_offsets(block.packing) && !storage.is_heap(),
+                "`offset` and `align` need `std140`, `std430` or `scalar`",
+            ),
         ];
         if let Some((_, problem)) = rules.into_iter().find(|rule| rule.0) {
             error!(self, BAD_LAYOUT, member.span, "{problem}");
@@ -81,12 +101,22 @@ impl Checker<'_> {
     }
 
     /// If any member has a location, all get one, and the block keeps none.
-    fn place_locations(&mut self, whole: &mut Layout, members: &[Member], layouts: &mut [Layout], block: Qualifiers, span: Span) {
+    fn place_locations(
+        &mut self,
+        whole: &mut Layout,
+        members: &[Member],
+        layouts: &mut [Layout],
+        block: Qualifiers,
+        span: Span,
+    ) {
         if layouts.iter().all(|layout| layout.location.is_none()) {
             return;
         }
         if whole.location.is_none() && layouts.iter().any(|layout| layout.location.is_none()) {
-            error!(self, MISSING_LAYOUT, span, "give a `location` to the block, to all of its members, or to none of them");
+            error!(
+                self,
+                MISSING_LAYOUT, span, "give a `location` to the block, to all of its members, or to none of them"
+            );
             return;
         }
         if whole.component.take().or(whole.index.take()).is_some() {
@@ -97,12 +127,19 @@ impl Checker<'_> {
         for (member, layout) in members.iter().zip(layouts) {
             if layout.location.is_none() {
                 if next >= LOCATIONS {
-                    error!(self, BAD_LAYOUT_VALUE, member.span, "this member's location would be {next}, which is too large");
+                    error!(
+                        self,
+                        BAD_LAYOUT_VALUE, member.span, "this member's location would be {next}, which is too large"
+                    );
                 }
                 (layout.location, layout.component) = (Some(next), None);
             }
             let view = self.unit.types.element(member.ty).filter(|_| member.qualifiers.has(Flags::PER_VIEW));
-            next = layout.location.unwrap_or(next).saturating_add(location_count(self.unit, view.unwrap_or(member.ty), is_vertex_input));
+            next = layout.location.unwrap_or(next).saturating_add(location_count(
+                self.unit,
+                view.unwrap_or(member.ty),
+                is_vertex_input,
+            ));
         }
     }
 
@@ -127,13 +164,26 @@ impl Checker<'_> {
             let natural = if is_loose { extent.size / member.ty.rows() } else { extent.alignment };
             if let Some(offset) = layout.offset {
                 if offset % natural != 0 {
-                    error!(self, BAD_LAYOUT_VALUE, member.span, "the offset of this member must be a multiple of {natural}, not {offset}");
+                    error!(
+                        self,
+                        BAD_LAYOUT_VALUE,
+                        member.span,
+                        "the offset of this member must be a multiple of {natural}, not {offset}"
+                    );
                 } else if offset < end && !dialect.is_spirv() {
-                    error!(self, OVERLAP, member.span, "offset {offset} is inside or before the previous member, which ends at {end}");
+                    error!(
+                        self,
+                        OVERLAP,
+                        member.span,
+                        "offset {offset} is inside or before the previous member, which ends at {end}"
+                    );
                 }
             }
             let start = layout.offset.unwrap_or(end);
-            let offset = round_up(start, if layout.offset.is_some() { natural } else { extent.alignment }.max(layout.align.unwrap_or(1)));
+            let offset = round_up(
+                start,
+                if layout.offset.is_some() { natural } else { extent.alignment }.max(layout.align.unwrap_or(1)),
+            );
             layout.offset = Some(offset);
             end = offset.saturating_add(extent.size);
         }

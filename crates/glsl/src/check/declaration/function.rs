@@ -24,7 +24,12 @@ pub struct Prototype {
 }
 
 impl Checker<'_> {
-    pub fn prototype(&mut self, result: &FullType, name: Identifier, instruction: Option<SpirvInstruction>) -> Prototype {
+    pub fn prototype(
+        &mut self,
+        result: &FullType,
+        name: Identifier,
+        instruction: Option<SpirvInstruction>,
+    ) -> Prototype {
         let (qualifiers, ty) = (result.qualification.qualifiers, self.complete_type(&result.specifier, &[]));
         if !matches!(qualifiers.storage, Storage::Temporary | Storage::Global) {
             let storage = qualifiers.storage.keyword();
@@ -74,7 +79,12 @@ impl Checker<'_> {
             self.require(&features::WHOLE_ARRAYS, span);
         }
         self.check_new_name(declarator.name, span);
-        prototype.function.parameters.push(self.unit.variables.push(Variable::new(declarator.name, ty, qualifiers, span)));
+        prototype.function.parameters.push(self.unit.variables.push(Variable::new(
+            declarator.name,
+            ty,
+            qualifiers,
+            span,
+        )));
     }
 
     fn check_parameter_type(&mut self, ty: Type, qualifiers: Qualifiers, span: Span) -> bool {
@@ -82,7 +92,8 @@ impl Checker<'_> {
         self.require_sizes(ty, span);
         let inner = self.unit.types.innermost(ty);
         let is_resource = inner.as_sampler().is_some() && !self.is_bindless()
-            || inner.as_opaque().is_some() && self.unit.types.contents(inner).intersects(Contents::ATOMIC_UINT | Contents::ACCELERATION_STRUCTURE);
+            || inner.as_opaque().is_some()
+                && self.unit.types.contents(inner).intersects(Contents::ATOMIC_UINT | Contents::ACCELERATION_STRUCTURE);
         if inner == Type::VOID {
             error!(self, BAD_TYPE, span, "a parameter cannot be `void`");
         } else if is_resource && qualifiers.storage.is_written_parameter() {
@@ -110,13 +121,26 @@ impl Checker<'_> {
             function.parameters.iter().map(|&parameter| self.unit.variables[parameter].ty).collect()
         };
         let wanted = types(&function);
-        let same_types = |other: &[Type]| other.len() == wanted.len() && other.iter().zip(&wanted).all(|(&a, &b)| self.unit.types.same(a, b) && !a.is_error());
-        let earlier = self.functions.get(&name).into_iter().flatten().copied().find(|&id| same_types(&types(&self.unit.functions[id])));
+        let same_types = |other: &[Type]| {
+            other.len() == wanted.len()
+                && other.iter().zip(&wanted).all(|(&a, &b)| self.unit.types.same(a, b) && !a.is_error())
+        };
+        let earlier = self
+            .functions
+            .get(&name)
+            .into_iter()
+            .flatten()
+            .copied()
+            .find(|&id| same_types(&types(&self.unit.functions[id])));
         self.check_new_name(name, span);
-        if self.unit.dialect.version != 110 && self.scopes.find_here(name).is_none_or(|entry| entry.symbol != Symbol::Function) {
+        if self.unit.dialect.version != 110
+            && self.scopes.find_here(name).is_none_or(|entry| entry.symbol != Symbol::Function)
+        {
             self.declare(name, Symbol::Function, span);
         }
-        if self.unit.dialect.version == 100 && self.built_in_function(name).is_some_and(|built_in| self.exact_overload(built_in, &wanted).is_some()) {
+        if self.unit.dialect.version == 100
+            && self.built_in_function(name).is_some_and(|built_in| self.exact_overload(built_in, &wanted).is_some())
+        {
             self.require(&features::REPLACED_BUILT_INS, span);
         }
         if self.text(name) == self.options.source_entry_point {
@@ -147,7 +171,8 @@ impl Checker<'_> {
         };
         let problem = if is_definition && earlier.is_defined {
             let name = self.text(function.name);
-            error!(self, REDEFINED, function.span, "`{name}` already has a body for these parameters").label(earlier.span, "the earlier definition");
+            error!(self, REDEFINED, function.span, "`{name}` already has a body for these parameters")
+                .label(earlier.span, "the earlier definition");
             return false;
         } else if !self.unit.types.same(earlier.result, function.result) {
             "another result type"
@@ -160,8 +185,14 @@ impl Checker<'_> {
         } else {
             return true;
         };
-        error!(self, BAD_FUNCTION, function.span, "`{}` was declared with these parameters, but {problem}", self.text(function.name))
-            .label(earlier.span, "the earlier declaration");
+        error!(
+            self,
+            BAD_FUNCTION,
+            function.span,
+            "`{}` was declared with these parameters, but {problem}",
+            self.text(function.name)
+        )
+        .label(earlier.span, "the earlier declaration");
         true
     }
 
@@ -205,9 +236,20 @@ impl Checker<'_> {
         let function = &mut self.unit.functions[id];
         (function.body, function.end) = (body, end);
         let Function { result, result_qualifiers, name, span, .. } = *function;
-        let is_explained = self.diagnostics.as_slice().last().is_some_and(|last| last.code == crate::code::SYNTAX && last.span.start > span.start);
+        let is_explained = self
+            .diagnostics
+            .as_slice()
+            .last()
+            .is_some_and(|last| last.code == crate::code::SYNTAX && last.span.start > span.start);
         if !matches!(result, Type::VOID | Type::ERROR) && !self.flow.returns_value && !is_explained {
-            error!(self, BAD_RETURN, span, "`{}` returns `{}`, but has no `return`", self.text(name), self.unit.spell(result));
+            error!(
+                self,
+                BAD_RETURN,
+                span,
+                "`{}` returns `{}`, but has no `return`",
+                self.text(name),
+                self.unit.spell(result)
+            );
         }
         self.unit.add(NodeKind::Function(id), result, result_qualifiers, heading)
     }

@@ -32,11 +32,14 @@ impl Checker<'_> {
         let span = keyword.span;
         let (words, needed, defaults) = form(family);
         let errors = self.diagnostics.error_count();
-        let mut parameters: SmallVec<[Size; 4]> = values.iter().map(|&value| self.size(value, 0, "a type parameter", span)).collect();
+        let mut parameters: SmallVec<[Size; 4]> =
+            values.iter().map(|&value| self.size(value, 0, "a type parameter", span)).collect();
         if component == Some(Type::ERROR) || self.diagnostics.error_count() > errors {
             return Type::ERROR;
         }
-        if component.is_some() != words.starts_with("type") || !(needed..=needed + defaults.len()).contains(&values.len()) {
+        if component.is_some() != words.starts_with("type")
+            || !(needed..=needed + defaults.len()).contains(&values.len())
+        {
             error!(self, BAD_TYPE_PARAMETERS, span, "expected `{}<{words}>`", self.text(keyword.name));
             return Type::ERROR;
         }
@@ -52,7 +55,9 @@ impl Checker<'_> {
         }
         match (family, component.component(), parametric.parameters[0]) {
             (Family::LongVector, Some(scalar), Size::Fixed(size @ 2..=4)) => return Type::vector(scalar, size),
-            (Family::CooperativeMatrix, ..) => self.unit.modes.flags |= ModeFlags::VULKAN_MEMORY_MODEL | ModeFlags::STORAGE_BUFFER,
+            (Family::CooperativeMatrix, ..) => {
+                self.unit.modes.flags |= ModeFlags::VULKAN_MEMORY_MODEL | ModeFlags::STORAGE_BUFFER
+            }
             (Family::Tensor, Some(Scalar::BFloat16), _) => drop(self.require(&features::BFLOAT16_TENSORS, span)),
             (Family::Tensor, Some(Scalar::FloatE5M2), _) => drop(self.require(&features::E5M2_TENSORS, span)),
             (Family::Tensor, Some(Scalar::FloatE4M3), _) => drop(self.require(&features::E4M3_TENSORS, span)),

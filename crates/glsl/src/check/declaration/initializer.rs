@@ -73,9 +73,11 @@ impl Checker<'_> {
                 variable.expression = Some(value);
             }
             _ => {
-                let what = if variable.qualifiers.storage == Storage::Uniform { "a uniform" } else { "a global `const`" };
+                let what =
+                    if variable.qualifiers.storage == Storage::Uniform { "a uniform" } else { "a global `const`" };
                 let place = self.extent(value);
-                error!(self, NOT_CONSTANT, span, "{what} needs a constant initializer").label(place, "this is not constant");
+                error!(self, NOT_CONSTANT, span, "{what} needs a constant initializer")
+                    .label(place, "this is not constant");
                 return self.abandon(id);
             }
         }
@@ -88,7 +90,10 @@ impl Checker<'_> {
         if !self.require(&features::NULL_INITIALIZER, span) {
             self.abandon(id);
         } else if !is_writable || self.unit.types.contents(ty).intersects(Contents::OPAQUE | Contents::OPEN_ARRAY) {
-            error!(self, BAD_INITIALIZER, span, "`{{}}` initializes only a writable variable of known size that is not opaque");
+            error!(
+                self,
+                BAD_INITIALIZER, span, "`{{}}` initializes only a writable variable of known size that is not opaque"
+            );
             self.abandon(id);
         }
         self.unit.variables[id].qualifiers.flags |= Flags::NULL_INITIALIZED;
@@ -108,7 +113,9 @@ impl Checker<'_> {
             TypeKind::Array(_, size) => size.value(),
             TypeKind::Struct(id) => Some(self.unit.types.structs[id].members.len() as u32),
             TypeKind::Vector(_, count) | TypeKind::Matrix { columns: count, .. } => Some(count),
-            TypeKind::Parametric(_) if self.unit.types.element(ty).is_some() => Some(self.unit.types.component_count(ty)),
+            TypeKind::Parametric(_) if self.unit.types.element(ty).is_some() => {
+                Some(self.unit.types.component_count(ty))
+            }
             _ => None,
         };
         if wanted != Some(items.len() as u32) {

@@ -23,12 +23,21 @@ impl Checker<'_> {
     /// `ty` is without the sizes of the declaration.
     pub(super) fn check_global_type(&mut self, qualifiers: Qualifiers, ty: Type, span: Span) {
         let contents = self.unit.types.contents(ty);
-        let takes_memory = contents.intersects(Contents::IMAGE | Contents::REFERENCE | Contents::TENSOR | Contents::ERROR)
+        let takes_memory = contents
+            .intersects(Contents::IMAGE | Contents::REFERENCE | Contents::TENSOR | Contents::ERROR)
             || matches!(qualifiers.storage, Storage::Buffer | Storage::Shared);
         if qualifiers.has(Flags::MEMORY) && !takes_memory {
-            error!(self, BAD_QUALIFIER, span, "memory qualifiers such as `coherent` do not apply to `{}`", self.unit.spell(ty));
+            error!(
+                self,
+                BAD_QUALIFIER,
+                span,
+                "memory qualifiers such as `coherent` do not apply to `{}`",
+                self.unit.spell(ty)
+            );
         }
-        if qualifiers.storage == Storage::Buffer && !self.unit.layout(qualifiers).has(glasswing_tree::LayoutFlags::BUFFER_REFERENCE) {
+        if qualifiers.storage == Storage::Buffer
+            && !self.unit.layout(qualifiers).has(glasswing_tree::LayoutFlags::BUFFER_REFERENCE)
+        {
             error!(self, BAD_QUALIFIER, span, "`buffer` needs a block, as in `buffer Name {{ ... }};`");
         }
         if !qualifiers.storage.is_interface() || ty.is_error() {
@@ -51,14 +60,22 @@ impl Checker<'_> {
             Some(definition) if is_between_vertex_and_fragment => {
                 let is_nested = definition.contents.intersects(Contents::STRUCT | Contents::ARRAY);
                 let dialect = &self.unit.dialect;
-                Some(if is_nested && dialect.is_es() { &features::NESTED_INTERFACE } else { &features::INTERFACE_STRUCTS })
+                Some(if is_nested && dialect.is_es() {
+                    &features::NESTED_INTERFACE
+                } else {
+                    &features::INTERFACE_STRUCTS
+                })
             }
             Some(_) => None,
-            None if ty.component() == Some(Scalar::Double) && (storage, self.stage()) == (Storage::In, Stage::Vertex) => {
+            None if ty.component() == Some(Scalar::Double)
+                && (storage, self.stage()) == (Storage::In, Stage::Vertex) =>
+            {
                 Some(&features::VERTEX_INPUT_DOUBLES)
             }
             None if self.unit.types.contents(ty).intersects(DISCRETE) => Some(&features::INTEGER_INTERFACE),
-            None if (storage, self.stage()) == (Storage::Out, Stage::Fragment) && self.unit.dialect.is_es() => Some(&features::STAGE_IN_OUT),
+            None if (storage, self.stage()) == (Storage::Out, Stage::Fragment) && self.unit.dialect.is_es() => {
+                Some(&features::STAGE_IN_OUT)
+            }
             None => None,
         }
     }
@@ -77,17 +94,28 @@ impl Checker<'_> {
             (_, Compute) => "does not exist; use a buffer or an image",
             _ if contents.has(Scalar::Bool) => "cannot be or hold a `bool`",
             _ if contents.intersects(STORAGE_ONLY) => "cannot have this kind of float",
-            _ if is_struct && contents.contains(Contents::REFERENCE) => "cannot hold a buffer reference; pass its address",
-            _ if qualifiers.has(Flags::PATCH) && qualifiers.has(Flags::INTERPOLATION) => "that is `patch` is not interpolated",
+            _ if is_struct && contents.contains(Contents::REFERENCE) => {
+                "cannot hold a buffer reference; pass its address"
+            }
+            _ if qualifiers.has(Flags::PATCH) && qualifiers.has(Flags::INTERPOLATION) => {
+                "that is `patch` is not interpolated"
+            }
             _ if qualifiers.has(Flags::PER_TASK) => "that is `taskNV` must be a block",
-            (In, Fragment) if is_interpolated && contents.intersects(DISCRETE) => "must be `flat` if it holds integers or doubles",
-            (Out, Vertex) if is_es_300 && is_interpolated && contents.intersects(DISCRETE) => "must be `flat` if it holds integers",
+            (In, Fragment) if is_interpolated && contents.intersects(DISCRETE) => {
+                "must be `flat` if it holds integers or doubles"
+            }
+            (Out, Vertex) if is_es_300 && is_interpolated && contents.intersects(DISCRETE) => {
+                "must be `flat` if it holds integers"
+            }
             (In, Vertex) | (Out, Fragment) if is_struct => "cannot be a structure",
             (In, Vertex) | (Out, Fragment) if has_flags => "is not interpolated, so it takes no such qualifier",
             (Out, Fragment) if ty.is_matrix() => "cannot be a matrix",
             (Out, Fragment) if contents.intersects(WIDE) => "cannot have 64-bit components",
             (In, TessControl) | (Out, TessEvaluation) if qualifiers.has(Flags::PATCH) => "cannot be `patch`",
-            (In, _) if self.unit.dialect.is_es() && self.unit.types.as_struct(ty)?.contents.intersects(Contents::STRUCT | Contents::ARRAY) => {
+            (In, _)
+                if self.unit.dialect.is_es()
+                    && self.unit.types.as_struct(ty)?.contents.intersects(Contents::STRUCT | Contents::ARRAY) =>
+            {
                 "in ESSL cannot be a structure that holds arrays or structures"
             }
             _ => return None,
@@ -100,7 +128,9 @@ impl Checker<'_> {
         let is_nested = self.unit.types.is_array(element) || self.unit.types.as_struct(element).is_some();
         let feature = match (qualifiers.storage, self.stage()) {
             (Storage::In, Stage::Vertex) => &features::VERTEX_INPUT_ARRAYS,
-            (Storage::In | Storage::Out, Stage::Fragment) | (Storage::Out, Stage::Vertex) if is_nested && !qualifiers.has(Flags::PER_VERTEX) => {
+            (Storage::In | Storage::Out, Stage::Fragment) | (Storage::Out, Stage::Vertex)
+                if is_nested && !qualifiers.has(Flags::PER_VERTEX) =>
+            {
                 &features::NESTED_INTERFACE
             }
             _ => return,

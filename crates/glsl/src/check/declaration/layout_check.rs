@@ -12,7 +12,9 @@ use crate::features;
 
 /// Whether members of a block with these qualifiers lie at offsets in memory.
 pub fn is_memory(qualifiers: Qualifiers) -> bool {
-    matches!(qualifiers.storage, Storage::Uniform | Storage::Buffer | Storage::Shared) || qualifiers.storage.is_heap() || qualifiers.has(Flags::PER_TASK)
+    matches!(qualifiers.storage, Storage::Uniform | Storage::Buffer | Storage::Shared)
+        || qualifiers.storage.is_heap()
+        || qualifiers.has(Flags::PER_TASK)
 }
 
 fn storage_problem(layout: &Layout, qualifiers: Qualifiers) -> Option<&'static str> {
@@ -20,7 +22,8 @@ fn storage_problem(layout: &Layout, qualifiers: Qualifiers) -> Option<&'static s
     let storage = qualifiers.storage;
     let is_bound = layout.binding.is_some() || layout.set.is_some();
     let has_xfb = layout.xfb_buffer.or(layout.xfb_offset).or(layout.xfb_stride).is_some();
-    let has_memory_layout = layout.matrix.is_some() || layout.packing.is_some() || layout.offset.or(layout.align).is_some();
+    let has_memory_layout =
+        layout.matrix.is_some() || layout.packing.is_some() || layout.offset.or(layout.align).is_some();
     let rules = [
         (layout.component.is_some() && layout.location.is_none(), "`component` needs a `location`"),
         (layout.index.is_some() && layout.location.is_none(), "`index` needs a `location`"),
@@ -28,17 +31,31 @@ fn storage_problem(layout: &Layout, qualifiers: Qualifiers) -> Option<&'static s
         (layout.stream.is_some() && storage != Out, "`stream` applies only to an output"),
         (has_xfb && storage != Out, "transform feedback captures only outputs"),
         (
-            layout.binding.is_some() && !matches!(storage, Uniform | Buffer | TileImage) && !qualifiers.has(Flags::PER_TASK),
+            layout.binding.is_some()
+                && !matches!(storage, Uniform | Buffer | TileImage)
+                && !qualifiers.has(Flags::PER_TASK),
             "`binding` applies only to a uniform or a buffer",
         ),
         (has_memory_layout && !is_memory(qualifiers), "a memory layout applies only to a uniform or a buffer"),
-        (layout.has(LayoutFlags::PUSH_CONSTANT) && storage != Uniform, "`push_constant` applies only to a `uniform` block"),
+        (
+            layout.has(LayoutFlags::PUSH_CONSTANT) && storage != Uniform,
+            "`push_constant` applies only to a `uniform` block",
+        ),
         (layout.has(LayoutFlags::PUSH_CONSTANT) && is_bound, "push constants have no `set` or `binding`"),
-        (layout.has(LayoutFlags::BUFFER_REFERENCE) && storage != Buffer, "`buffer_reference` applies only to a `buffer` block"),
+        (
+            layout.has(LayoutFlags::BUFFER_REFERENCE) && storage != Buffer,
+            "`buffer_reference` applies only to a `buffer` block",
+        ),
         (layout.has(LayoutFlags::SHADER_RECORD) && storage != Buffer, "a shader record must be a `buffer` block"),
         (layout.has(LayoutFlags::SHADER_RECORD) && is_bound, "a shader record has no `set` or `binding`"),
-        (layout.bank.or(layout.member_offset).is_some() && !layout.has(LayoutFlags::PUSH_CONSTANT), "`bank` and `member_offset` need `push_constant`"),
-        (layout.descriptor_stride.is_some() && !layout.has(LayoutFlags::DESCRIPTOR_HEAP), "`descriptor_stride` needs `descriptor_heap`"),
+        (
+            layout.bank.or(layout.member_offset).is_some() && !layout.has(LayoutFlags::PUSH_CONSTANT),
+            "`bank` and `member_offset` need `push_constant`",
+        ),
+        (
+            layout.descriptor_stride.is_some() && !layout.has(LayoutFlags::DESCRIPTOR_HEAP),
+            "`descriptor_stride` needs `descriptor_heap`",
+        ),
         (layout.constant_id.is_some() && storage != Const, "`constant_id` applies only to a `const`"),
         (storage == TileImage && layout.set.is_some(), "a tile image has no `set`"),
         (storage == HitAttribute && (layout.location.is_some() || is_bound), "hit attributes take no layout"),
@@ -96,31 +113,57 @@ impl Checker<'_> {
         let (types, storage) = (&self.unit.types, qualifiers.storage);
         let (inner, is_block) = (types.innermost(ty), types.is_block(ty));
         let kind = inner.as_sampler().map(|sampler| sampler.kind);
-        let is_opaque = types.as_struct(inner).is_none() && types.contents(inner).intersects(Contents::OPAQUE | Contents::SPIRV_TYPE);
+        let is_opaque = types.as_struct(inner).is_none()
+            && types.contents(inner).intersects(Contents::OPAQUE | Contents::SPIRV_TYPE);
         let width = if inner.component().is_some_and(|scalar| scalar.bits() == 64) { 2 } else { 1 };
         let component = layout.component.unwrap_or(0);
         let has_location = layout.location.is_some();
-        let has_no_locations = matches!(storage, Storage::Temporary | Storage::Global | Storage::Const | Storage::Shared | Storage::TaskPayloadShared)
-            || qualifiers.has(Flags::PER_TASK)
+        let has_no_locations = matches!(
+            storage,
+            Storage::Temporary | Storage::Global | Storage::Const | Storage::Shared | Storage::TaskPayloadShared
+        ) || qualifiers.has(Flags::PER_TASK)
             || (is_block && storage.is_uniform_or_buffer());
         let is_draw_buffer = storage == Storage::Out && self.stage() == Stage::Fragment;
         let block_only = LayoutFlags::PUSH_CONSTANT | LayoutFlags::BUFFER_REFERENCE | LayoutFlags::SHADER_RECORD;
         let is_on_heap = layout.has(LayoutFlags::DESCRIPTOR_HEAP) && !layout.has(LayoutFlags::BUFFER_TYPE);
         let rules = [
             (has_location && has_no_locations, "`location` does not apply to this kind of variable"),
-            (is_draw_buffer && layout.location >= Some(self.limit(Limit::MaxDrawBuffers)), "`location` must be below `gl_MaxDrawBuffers`"),
-            (layout.component.is_some() && !inner.is_scalar() && !inner.is_vector(), "`component` applies only to scalars and vectors"),
-            (layout.component.is_some() && component + inner.rows() * width > 4, "this type does not fit after its `component`; a location has four"),
+            (
+                is_draw_buffer && layout.location >= Some(self.limit(Limit::MaxDrawBuffers)),
+                "`location` must be below `gl_MaxDrawBuffers`",
+            ),
+            (
+                layout.component.is_some() && !inner.is_scalar() && !inner.is_vector(),
+                "`component` applies only to scalars and vectors",
+            ),
+            (
+                layout.component.is_some() && component + inner.rows() * width > 4,
+                "this type does not fit after its `component`; a location has four",
+            ),
             (component % width != 0, "a 64-bit type must begin at `component` 0 or 2"),
-            (layout.binding.is_some() && !is_opaque && !is_block && !self.unit.dialect.is_relaxed_vulkan(), "`binding` applies only to blocks and opaque types"),
+            (
+                layout.binding.is_some() && !is_opaque && !is_block && !self.unit.dialect.is_relaxed_vulkan(),
+                "`binding` applies only to blocks and opaque types",
+            ),
             (layout.offset.is_some() && is_block, "`offset` applies to members, not to a block"),
-            (layout.format.is_some() && kind != Some(SamplerKind::Image) && !self.is_bindless(), "a format applies only to an image"),
+            (
+                layout.format.is_some() && kind != Some(SamplerKind::Image) && !self.is_bindless(),
+                "a format applies only to an image",
+            ),
             (layout.has(block_only) && !is_block, "this layout qualifier applies only to a block"),
             (layout.has(LayoutFlags::PUSH_CONSTANT) && types.is_array(ty), "push constants cannot be an array"),
-            (layout.input_attachment_index.is_some() && kind != Some(SamplerKind::Subpass) && !layout.has(LayoutFlags::TILE_ATTACHMENT), "`input_attachment_index` applies only to a subpass input"),
+            (
+                layout.input_attachment_index.is_some()
+                    && kind != Some(SamplerKind::Subpass)
+                    && !layout.has(LayoutFlags::TILE_ATTACHMENT),
+                "`input_attachment_index` applies only to a subpass input",
+            ),
             (layout.constant_id.is_some() && !ty.is_scalar(), "`constant_id` applies only to a scalar"),
             (is_on_heap && !types.is_array(ty), "a `descriptor_heap` variable must be an array"),
-            (is_on_heap && kind == Some(SamplerKind::Combined), "a heap holds textures and samplers apart, not combined"),
+            (
+                is_on_heap && kind == Some(SamplerKind::Combined),
+                "a heap holds textures and samplers apart, not combined",
+            ),
         ];
         rules.into_iter().find(|rule| rule.0).map(|rule| rule.1)
     }
@@ -157,12 +200,22 @@ impl Checker<'_> {
         let (inner, dialect) = (self.unit.types.innermost(ty), &self.unit.dialect);
         let (last, limit, name) = match inner.as_sampler() {
             _ if dialect.is_vulkan() => return,
-            Some(_) => (binding.saturating_add(self.unit.types.element_count(ty) - 1), Limit::MaxCombinedTextureImageUnits, "gl_MaxCombinedTextureImageUnits"),
+            Some(_) => (
+                binding.saturating_add(self.unit.types.element_count(ty) - 1),
+                Limit::MaxCombinedTextureImageUnits,
+                "gl_MaxCombinedTextureImageUnits",
+            ),
             None if self.is_counter(ty) => (binding, Limit::MaxAtomicCounterBindings, "gl_MaxAtomicCounterBindings"),
             None => return,
         };
         if last >= self.limit(limit) {
-            error!(self, BAD_LAYOUT_VALUE, span, "binding {last} is not below `{name}`, which is {}", self.limit(limit));
+            error!(
+                self,
+                BAD_LAYOUT_VALUE,
+                span,
+                "binding {last} is not below `{name}`, which is {}",
+                self.limit(limit)
+            );
         }
     }
 
@@ -171,12 +224,18 @@ impl Checker<'_> {
     }
 
     fn check_missing_binding(&mut self, layout: &Layout, ty: Type, qualifiers: Qualifiers, span: Span) {
-        let unbound = LayoutFlags::PUSH_CONSTANT | LayoutFlags::SHADER_RECORD | LayoutFlags::BUFFER_REFERENCE | LayoutFlags::DESCRIPTOR_HEAP;
+        let unbound = LayoutFlags::PUSH_CONSTANT
+            | LayoutFlags::SHADER_RECORD
+            | LayoutFlags::BUFFER_REFERENCE
+            | LayoutFlags::DESCRIPTOR_HEAP;
         if self.options.auto_bindings || !qualifiers.storage.is_uniform_or_buffer() || layout.has(unbound) {
             return;
         }
         let (dialect, is_sampler) = (&self.unit.dialect, self.unit.types.innermost(ty).as_sampler().is_some());
-        if self.is_counter(ty) || (dialect.is_spirv() && self.unit.types.is_block(ty)) || (dialect.is_vulkan() && is_sampler) {
+        if self.is_counter(ty)
+            || (dialect.is_spirv() && self.unit.types.is_block(ty))
+            || (dialect.is_vulkan() && is_sampler)
+        {
             error!(self, MISSING_LAYOUT, span, "this resource needs `layout(binding = N)`");
         }
     }
@@ -191,10 +250,20 @@ impl Checker<'_> {
             let layout = self.unit.layout(qualifiers);
             layout.location.is_some() || layout.spirv_decorations.is_some() || qualifiers.built_in.is_some()
         };
-        let needs_location = self.unit.dialect.is_spirv() && qualifiers.storage.is_interface() && !self.options.auto_locations;
-        let is_placed = is_placed(qualifiers) || block.and_then(|block| block.members.first()).is_some_and(|first| is_placed(first.qualifiers));
-        let has_block_layout = layout.matrix.is_some() || layout.packing.is_some() || layout.align.is_some() || (layout.offset.is_some() && !self.is_counter(ty));
-        if needs_location && !is_placed && !qualifiers.has(Flags::PER_TASK) && !ty.is_error() && !self.has_error_at(span) {
+        let needs_location =
+            self.unit.dialect.is_spirv() && qualifiers.storage.is_interface() && !self.options.auto_locations;
+        let is_placed = is_placed(qualifiers)
+            || block.and_then(|block| block.members.first()).is_some_and(|first| is_placed(first.qualifiers));
+        let has_block_layout = layout.matrix.is_some()
+            || layout.packing.is_some()
+            || layout.align.is_some()
+            || (layout.offset.is_some() && !self.is_counter(ty));
+        if needs_location
+            && !is_placed
+            && !qualifiers.has(Flags::PER_TASK)
+            && !ty.is_error()
+            && !self.has_error_at(span)
+        {
             error!(self, MISSING_LAYOUT, span, "in SPIR-V, an input or an output needs `layout(location = N)`");
         } else if qualifiers.storage.is_uniform_or_buffer() && block.is_none() && has_block_layout {
             error!(self, BAD_LAYOUT, span, "a memory layout applies only to a block or to its members");
@@ -207,6 +276,7 @@ impl Checker<'_> {
     /// Whether the last error was about this declaration's line. A faulty `location` is not also a missing one.
     fn has_error_at(&self, span: Span) -> bool {
         let line = |span| self.unit.sources.logical(span).line;
-        self.diagnostics.has_errors() && self.diagnostics.as_slice().last().is_some_and(|last| line(last.span) == line(span))
+        self.diagnostics.has_errors()
+            && self.diagnostics.as_slice().last().is_some_and(|last| line(last.span) == line(span))
     }
 }

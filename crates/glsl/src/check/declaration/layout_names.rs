@@ -58,9 +58,15 @@ fn plain(name: &str) -> Option<(Effect, Gate)> {
         "buffer_type" => (Flag(LayoutFlags::BUFFER_TYPE), needs(&[EXT_structured_descriptor_heap]).vulkan()),
         "shaderrecordnv" => (Flag(LayoutFlags::SHADER_RECORD), needs(&[NV_ray_tracing]).only(features::RAY_STAGES)),
         "shaderrecordext" => (Flag(LayoutFlags::SHADER_RECORD), needs(&[EXT_ray_tracing]).only(features::RAY_STAGES)),
-        "hitobjectshaderrecordnv" => (Flag(LayoutFlags::HIT_OBJECT_SHADER_RECORD_NV), needs(&[NV_shader_invocation_reorder])),
-        "hitobjectshaderrecordext" => (Flag(LayoutFlags::HIT_OBJECT_SHADER_RECORD_EXT), needs(&[EXT_shader_invocation_reorder])),
-        "tile_attachmentqcom" => (Flag(LayoutFlags::TILE_ATTACHMENT), needs(&[QCOM_tile_shading]).only(&[Fragment, Compute])),
+        "hitobjectshaderrecordnv" => {
+            (Flag(LayoutFlags::HIT_OBJECT_SHADER_RECORD_NV), needs(&[NV_shader_invocation_reorder]))
+        }
+        "hitobjectshaderrecordext" => {
+            (Flag(LayoutFlags::HIT_OBJECT_SHADER_RECORD_EXT), needs(&[EXT_shader_invocation_reorder]))
+        }
+        "tile_attachmentqcom" => {
+            (Flag(LayoutFlags::TILE_ATTACHMENT), needs(&[QCOM_tile_shading]).only(&[Fragment, Compute]))
+        }
         "passthrough" => (Flag(LayoutFlags::PASSTHROUGH), needs(&[NV_geometry_shader_passthrough]).only(&[Geometry])),
         "viewport_relative" => (Flag(LayoutFlags::VIEWPORT_RELATIVE), needs(&[NV_viewport_array2]).only(BEFORE_RASTER)),
 
@@ -68,24 +74,34 @@ fn plain(name: &str) -> Option<(Effect, Gate)> {
         "origin_upper_left" => (Stage(Mode::FragCoord(ModeFlags::ORIGIN_UPPER_LEFT)), FRAG_COORD),
         "pixel_center_integer" => (Stage(Mode::FragCoord(ModeFlags::PIXEL_CENTER_INTEGER)), FRAG_COORD),
         "early_fragment_tests" => (input(ModeFlags::EARLY_FRAGMENT_TESTS), IMAGES.only(&[Fragment])),
-        "early_and_late_fragment_tests_amd" => {
-            (input(ModeFlags::EARLY_AND_LATE_FRAGMENT_TESTS), needs(&[AMD_shader_early_and_late_fragment_tests]).only(&[Fragment]))
-        }
-        "post_depth_coverage" => {
-            (input(ModeFlags::POST_DEPTH_COVERAGE), needs(&[ARB_post_depth_coverage, EXT_post_depth_coverage]).only(&[Fragment]))
-        }
+        "early_and_late_fragment_tests_amd" => (
+            input(ModeFlags::EARLY_AND_LATE_FRAGMENT_TESTS),
+            needs(&[AMD_shader_early_and_late_fragment_tests]).only(&[Fragment]),
+        ),
+        "post_depth_coverage" => (
+            input(ModeFlags::POST_DEPTH_COVERAGE),
+            needs(&[ARB_post_depth_coverage, EXT_post_depth_coverage]).only(&[Fragment]),
+        ),
         "non_coherent_color_attachment_readext" => (input(ModeFlags::NON_COHERENT_COLOR_READ), TILES),
         "non_coherent_depth_attachment_readext" => (input(ModeFlags::NON_COHERENT_DEPTH_READ), TILES),
         "non_coherent_stencil_attachment_readext" => (input(ModeFlags::NON_COHERENT_STENCIL_READ), TILES),
-        "non_coherent_attachment_readqcom" => (input(ModeFlags::NON_COHERENT_TILE_READ), needs(&[QCOM_tile_shading]).only(&[Fragment])),
-        "override_coverage" => (Stage(Mode::OverrideCoverage), needs(&[NV_sample_mask_override_coverage]).only(&[Fragment])),
+        "non_coherent_attachment_readqcom" => {
+            (input(ModeFlags::NON_COHERENT_TILE_READ), needs(&[QCOM_tile_shading]).only(&[Fragment]))
+        }
+        "override_coverage" => {
+            (Stage(Mode::OverrideCoverage), needs(&[NV_sample_mask_override_coverage]).only(&[Fragment]))
+        }
         "yuv" => (Stage(Mode::Yuv), needs(&[EXT_YUV_target]).only(&[Fragment])),
         "full_quads" => (Anywhere(ModeFlags::FULL_QUADS), QUADS.only(&[Fragment])),
         "quad_derivatives" => (Anywhere(ModeFlags::QUAD_DERIVATIVES), QUADS),
         "derivative_group_quadsnv" => (input(ModeFlags::DERIVATIVE_GROUP_QUADS), DERIVATIVES_NV),
         "derivative_group_linearnv" => (input(ModeFlags::DERIVATIVE_GROUP_LINEAR), DERIVATIVES_NV),
-        "derivative_group_quadskhr" => (input(ModeFlags::DERIVATIVE_GROUP_QUADS | ModeFlags::DERIVATIVE_GROUP_KHR), DERIVATIVES),
-        "derivative_group_linearkhr" => (input(ModeFlags::DERIVATIVE_GROUP_LINEAR | ModeFlags::DERIVATIVE_GROUP_KHR), DERIVATIVES),
+        "derivative_group_quadskhr" => {
+            (input(ModeFlags::DERIVATIVE_GROUP_QUADS | ModeFlags::DERIVATIVE_GROUP_KHR), DERIVATIVES)
+        }
+        "derivative_group_linearkhr" => {
+            (input(ModeFlags::DERIVATIVE_GROUP_LINEAR | ModeFlags::DERIVATIVE_GROUP_KHR), DERIVATIVES)
+        }
         "primitive_culling" => (Stage(Mode::PrimitiveCulling), needs(&[EXT_ray_flags_primitive_culling])),
         _ => return enumerated(name),
     })
@@ -109,7 +125,10 @@ fn enumerated(name: &str) -> Option<(Effect, Gate)> {
         (Effect::Stage(Mode::Primitive(primitive)), Gate::OPEN.only(stages))
     };
     let format = |format: ImageFormat| {
-        (Effect::Format(format), if format.is_in_essl() { IMAGES } else { Gate::desktop(420).or_desktop(&[ARB_shader_image_load_store]) })
+        (
+            Effect::Format(format),
+            if format.is_in_essl() { IMAGES } else { Gate::desktop(420).or_desktop(&[ARB_shader_image_load_store]) },
+        )
     };
     (ImageFormat::from_name(name).map(format))
         .or_else(|| Primitive::from_name(name).map(primitive))
@@ -117,7 +136,13 @@ fn enumerated(name: &str) -> Option<(Effect, Gate)> {
         .or_else(|| mode(Winding::from_name(name).map(Mode::Winding), Gate::OPEN, TessEvaluation))
         .or_else(|| mode(DepthLayout::from_name(name).map(Mode::Depth), DEPTH, Fragment))
         .or_else(|| mode(StencilLayout::from_name(name).map(Mode::Stencil), Gate::desktop(420), Fragment))
-        .or_else(|| mode(Interlock::from_name(name).map(Mode::Interlock), Gate::extension(&[ARB_fragment_shader_interlock]), Fragment))
+        .or_else(|| {
+            mode(
+                Interlock::from_name(name).map(Mode::Interlock),
+                Gate::extension(&[ARB_fragment_shader_interlock]),
+                Fragment,
+            )
+        })
         .or_else(|| mode(BlendEquation::from_name(name).map(Mode::Blend), BLEND, Fragment))
 }
 
@@ -172,21 +197,31 @@ impl Checker<'_> {
             }
             "align" => (Field(|layout| &mut layout.align), PowerOfTwo, unless_spirv(ENHANCED_LAYOUTS)),
             "constant_id" => (Field(|layout| &mut layout.constant_id), ANY, Gate::OPEN.spirv(0)),
-            "input_attachment_index" => (Field(|layout| &mut layout.input_attachment_index), Below(255), Gate::OPEN.vulkan()),
+            "input_attachment_index" => {
+                (Field(|layout| &mut layout.input_attachment_index), Below(255), Gate::OPEN.vulkan())
+            }
             "stream" => (Field(|layout| &mut layout.stream), Below(255), DESKTOP.only(&[Geometry])),
-            "xfb_buffer" => (Field(|layout| &mut layout.xfb_buffer), BelowLimit(Limit::MaxTransformFeedbackBuffers), XFB),
+            "xfb_buffer" => {
+                (Field(|layout| &mut layout.xfb_buffer), BelowLimit(Limit::MaxTransformFeedbackBuffers), XFB)
+            }
             "xfb_offset" => (Field(|layout| &mut layout.xfb_offset), Below(0x1fff), XFB),
             "xfb_stride" => {
                 let most = self.limit(Limit::MaxTransformFeedbackInterleavedComponents).saturating_mul(4);
                 (Field(|layout| &mut layout.xfb_stride), Below(most.saturating_add(1)), XFB)
             }
-            "buffer_reference_align" => {
-                (Field(|layout| &mut layout.buffer_reference_align), PowerOfTwo, Gate::extension(&[EXT_buffer_reference]))
-            }
+            "buffer_reference_align" => (
+                Field(|layout| &mut layout.buffer_reference_align),
+                PowerOfTwo,
+                Gate::extension(&[EXT_buffer_reference]),
+            ),
             "bank" => (Field(|layout| &mut layout.bank), ANY, BANKS),
             "member_offset" => (Field(|layout| &mut layout.member_offset), ANY, BANKS),
-            "descriptor_stride" => (Field(|layout| &mut layout.descriptor_stride), PowerOfTwo, Gate::extension(&[EXT_descriptor_heap])),
-            "secondary_view_offset" => (SecondaryViewOffset, ANY, Gate::extension(&[NV_stereo_view_rendering]).only(BEFORE_RASTER)),
+            "descriptor_stride" => {
+                (Field(|layout| &mut layout.descriptor_stride), PowerOfTwo, Gate::extension(&[EXT_descriptor_heap]))
+            }
+            "secondary_view_offset" => {
+                (SecondaryViewOffset, ANY, Gate::extension(&[NV_stereo_view_rendering]).only(BEFORE_RASTER))
+            }
 
             "num_views" => (Stage(Mode::Views), ANY, Gate::extension(&[OVR_multiview, OVR_multiview2])),
             "vertices" => (Stage(Mode::Vertices), Positive, Gate::OPEN.only(&[TessControl])),
@@ -194,10 +229,14 @@ impl Checker<'_> {
                 let gate = Gate::since(400, 0).or_desktop(&[ARB_gpu_shader5, NV_gpu_shader5]).only(&[Geometry]);
                 (Stage(Mode::Invocations), Positive, gate)
             }
-            "max_vertices" if dialect.stage == Mesh => {
-                (Stage(Mode::Vertices), mesh_limit(Limit::MaxMeshOutputVerticesEXT, Limit::MaxMeshOutputVerticesNV), Gate::OPEN)
+            "max_vertices" if dialect.stage == Mesh => (
+                Stage(Mode::Vertices),
+                mesh_limit(Limit::MaxMeshOutputVerticesEXT, Limit::MaxMeshOutputVerticesNV),
+                Gate::OPEN,
+            ),
+            "max_vertices" => {
+                (Stage(Mode::Vertices), UpToLimit(Limit::MaxGeometryOutputVertices), Gate::OPEN.only(&[Geometry, Mesh]))
             }
-            "max_vertices" => (Stage(Mode::Vertices), UpToLimit(Limit::MaxGeometryOutputVertices), Gate::OPEN.only(&[Geometry, Mesh])),
             "max_primitives" => {
                 let range = mesh_limit(Limit::MaxMeshOutputPrimitivesEXT, Limit::MaxMeshOutputPrimitivesNV);
                 (Stage(Mode::MaxPrimitives), range, Gate::OPEN.only(&[Mesh]))
@@ -223,7 +262,8 @@ impl Checker<'_> {
             Some(value) if name == "heap_offset" => return self.set_heap_offset(layout, id, value),
             Some(value) => {
                 if let Some((target, range, gate)) = self.valued(name) {
-                    let number = self.layout_value(id, value, range).filter(|_| self.require_keyword(&gate, id.name, id.span));
+                    let number =
+                        self.layout_value(id, value, range).filter(|_| self.require_keyword(&gate, id.name, id.span));
                     return number.map_or((), |number| self.set_layout_value(layout, all, (name, id), target, number));
                 }
             }
@@ -243,8 +283,22 @@ impl Checker<'_> {
     #[cold]
     fn unknown_layout(&mut self, name: &str, id: Identifier, has_value: bool) {
         const COMMON: [&str; 16] = [
-            "location", "binding", "set", "offset", "component", "std140", "std430", "scalar", "push_constant",
-            "constant_id", "local_size_x", "row_major", "max_vertices", "triangles", "buffer_reference", "early_fragment_tests",
+            "location",
+            "binding",
+            "set",
+            "offset",
+            "component",
+            "std140",
+            "std430",
+            "scalar",
+            "push_constant",
+            "constant_id",
+            "local_size_x",
+            "row_major",
+            "max_vertices",
+            "triangles",
+            "buffer_reference",
+            "early_fragment_tests",
         ];
         if !has_value && self.valued(name).is_some() {
             error!(self, UNKNOWN_LAYOUT, id.span, "`{name}` needs a value, as in `{name} = 1`");
@@ -267,7 +321,9 @@ impl Checker<'_> {
             Effect::Flag(flag) => {
                 layout.flags |= flag;
                 match flag {
-                    LayoutFlags::BUFFER_REFERENCE => *modes |= ModeFlags::STORAGE_BUFFER | ModeFlags::PHYSICAL_STORAGE_BUFFER,
+                    LayoutFlags::BUFFER_REFERENCE => {
+                        *modes |= ModeFlags::STORAGE_BUFFER | ModeFlags::PHYSICAL_STORAGE_BUFFER
+                    }
                     LayoutFlags::PASSTHROUGH => *modes |= ModeFlags::PASSTHROUGH,
                     _ => {}
                 }
@@ -283,7 +339,13 @@ impl Checker<'_> {
             return None;
         }
         let Some(number) = self.unit.constant_int(value) else {
-            error!(self, NOT_CONSTANT, span, "the value of `{}` must be a constant, and not a specialized one", self.text(name));
+            error!(
+                self,
+                NOT_CONSTANT,
+                span,
+                "the value of `{}` must be a constant, and not a specialized one",
+                self.text(name)
+            );
             return None;
         };
         if !self.unit[value].qualifiers.has(Flags::LITERAL) && !self.require(&features::COMPUTED_LAYOUT, span) {
@@ -305,7 +367,14 @@ impl Checker<'_> {
         None
     }
 
-    fn set_layout_value(&mut self, layout: &mut Layout, all: &mut Qualification, (name, id): (&str, Identifier), target: Target, number: u32) {
+    fn set_layout_value(
+        &mut self,
+        layout: &mut Layout,
+        all: &mut Qualification,
+        (name, id): (&str, Identifier),
+        target: Target,
+        number: u32,
+    ) {
         match target {
             Target::Field(field) => *field(layout) = Some(number),
             Target::Stage(mode) => all.modes.push((mode(number), id.span)),

@@ -23,14 +23,20 @@ pub struct Defaults {
 
 impl Defaults {
     pub fn new(dialect: &Dialect) -> Defaults {
-        let memory = |packing| Layout { packing: Some(packing), matrix: Some(MatrixOrder::ColumnMajor), ..Layout::NONE };
+        let memory =
+            |packing| Layout { packing: Some(packing), matrix: Some(MatrixOrder::ColumnMajor), ..Layout::NONE };
         let in_spirv = |packing| memory(if dialect.is_spirv() { packing } else { Packing::Shared });
         let output = Layout {
             xfb_buffer: (dialect.stage <= Stage::Geometry).then_some(0),
             stream: (dialect.stage == Stage::Geometry).then_some(0),
             ..Layout::NONE
         };
-        Defaults { uniform: in_spirv(Packing::Std140), buffer: in_spirv(Packing::Std430), shared: memory(Packing::Std430), output }
+        Defaults {
+            uniform: in_spirv(Packing::Std140),
+            buffer: in_spirv(Packing::Std430),
+            shared: memory(Packing::Std430),
+            output,
+        }
     }
 }
 
@@ -72,11 +78,16 @@ impl Checker<'_> {
             return;
         }
         let layout = *self.unit.layout(qualifiers);
-        let inheritable = Layout { matrix: None, packing: None, stream: None, xfb_buffer: None, xfb_stride: None, ..layout };
+        let inheritable =
+            Layout { matrix: None, packing: None, stream: None, xfb_buffer: None, xfb_stride: None, ..layout };
         let bindless = LayoutFlags::BINDLESS_SAMPLER | LayoutFlags::BINDLESS_IMAGE;
-        if qualifiers.has(Flags::AUXILIARY | Flags::MEMORY | Flags::INTERPOLATION) || qualifiers.precision != Precision::None {
+        if qualifiers.has(Flags::AUXILIARY | Flags::MEMORY | Flags::INTERPOLATION)
+            || qualifiers.precision != Precision::None
+        {
             error!(self, BAD_QUALIFIER, span, "only layout qualifiers can set a default");
-        } else if (Layout { flags: inheritable.flags - bindless, set: None, format: None, ..inheritable }) != Layout::NONE {
+        } else if (Layout { flags: inheritable.flags - bindless, set: None, format: None, ..inheritable })
+            != Layout::NONE
+        {
             error!(self, BAD_LAYOUT, span, "this layout qualifier needs a variable or a block; it cannot be a default");
         } else if self.check_layout_storage(qualifiers, span) {
             self.set_defaults(&layout, qualifiers.storage, span);
@@ -93,7 +104,12 @@ impl Checker<'_> {
             Storage::Shared => &mut self.defaults.shared,
             Storage::Out => &mut self.defaults.output,
             Storage::In => return,
-            _ => return drop(error!(self, BAD_QUALIFIER, span, "expected a type, or one of `in`, `out`, `uniform`, `buffer` and `shared`")),
+            _ => {
+                return drop(error!(
+                    self,
+                    BAD_QUALIFIER, span, "expected a type, or one of `in`, `out`, `uniform`, `buffer` and `shared`"
+                ));
+            }
         };
         *defaults = super::block::inherit(&Layout { format: None, ..*layout }, defaults);
         defaults.xfb_stride = None;
@@ -117,8 +133,16 @@ impl Checker<'_> {
             let keyword = if wanted == Storage::Temporary { String::new() } else { format!(" {}", wanted.keyword()) };
             error!(self, BAD_LAYOUT, span, "`{name}` belongs in `layout(...){keyword};`");
         } else if !self.store_mode(mode, storage, span) {
-            error!(self, CONFLICTING_MODE, span, "`{}` contradicts an earlier layout qualifier", self.unit.sources.spelling(span));
-        } else if matches!(mode, Mode::Primitive(_) | Mode::Vertices(_) | Mode::MaxPrimitives(_)) && (storage == Storage::In) == (self.stage() == Stage::Geometry) {
+            error!(
+                self,
+                CONFLICTING_MODE,
+                span,
+                "`{}` contradicts an earlier layout qualifier",
+                self.unit.sources.spelling(span)
+            );
+        } else if matches!(mode, Mode::Primitive(_) | Mode::Vertices(_) | Mode::MaxPrimitives(_))
+            && (storage == Storage::In) == (self.stage() == Stage::Geometry)
+        {
             self.size_vertex_arrays(span);
         }
     }
@@ -126,7 +150,9 @@ impl Checker<'_> {
     fn store_mode(&mut self, mode: Mode, storage: Storage, span: Span) -> bool {
         let modes = &mut self.unit.modes;
         match mode {
-            Mode::Primitive(primitive) if storage == Storage::In => return set_once(&mut modes.input_primitive, primitive),
+            Mode::Primitive(primitive) if storage == Storage::In => {
+                return set_once(&mut modes.input_primitive, primitive);
+            }
             Mode::Primitive(primitive) => return set_once(&mut modes.output_primitive, primitive),
             Mode::Spacing(spacing) => return set_once(&mut modes.spacing, spacing),
             Mode::Winding(winding) => return set_once(&mut modes.winding, winding),
@@ -136,8 +162,12 @@ impl Checker<'_> {
             Mode::MaxPrimitives(count) => return set_once(&mut modes.max_primitives, count),
             Mode::Views(count) => return set_once(&mut modes.views, count),
             Mode::TileShadingRate(axis, rate) => return set_once(&mut modes.tile_shading_rate[axis], rate),
-            Mode::LocalSize(axis, size) if set_once(&mut modes.local_size[axis], size) => self.set_local_size(axis, size, span),
-            Mode::LocalSizeId(axis, id) if set_once(&mut modes.local_size_ids[axis], id) => self.edit_work_group_size(axis, None),
+            Mode::LocalSize(axis, size) if set_once(&mut modes.local_size[axis], size) => {
+                self.set_local_size(axis, size, span)
+            }
+            Mode::LocalSizeId(axis, id) if set_once(&mut modes.local_size_ids[axis], id) => {
+                self.edit_work_group_size(axis, None)
+            }
             Mode::LocalSize(..) | Mode::LocalSizeId(..) => return false,
             Mode::Blend(equation) => modes.blend_equations |= 1 << equation as u32,
             Mode::PrimitiveCulling => modes.flags |= ModeFlags::PRIMITIVE_CULLING,
@@ -154,7 +184,8 @@ impl Checker<'_> {
         if flags == ModeFlags::POST_DEPTH_COVERAGE && self.unit.dialect.has(Extension::ARB_post_depth_coverage) {
             modes.flags |= ModeFlags::EARLY_FRAGMENT_TESTS;
         }
-        let [x, y, z] = [0, 1, 2].map(|axis| modes.local_size_ids[axis].map_or(modes.local_size[axis].unwrap_or(1), |_| 0));
+        let [x, y, z] =
+            [0, 1, 2].map(|axis| modes.local_size_ids[axis].map_or(modes.local_size[axis].unwrap_or(1), |_| 0));
         if flags.contains(ModeFlags::DERIVATIVE_GROUP_QUADS) && (x | y) % 2 != 0 {
             error!(self, BAD_LAYOUT_VALUE, span, "quads need an even `local_size_x` and `local_size_y`");
         } else if flags.contains(ModeFlags::DERIVATIVE_GROUP_LINEAR) && x.wrapping_mul(y).wrapping_mul(z) % 4 != 0 {

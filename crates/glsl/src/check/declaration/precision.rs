@@ -39,7 +39,12 @@ impl Checker<'_> {
     }
 
     fn parametric_component(&self, ty: Type) -> Option<Scalar> {
-        self.unit.types.as_parametric(ty).filter(|parametric| parametric.family == Family::CooperativeMatrixNv)?.component.component()
+        self.unit
+            .types
+            .as_parametric(ty)
+            .filter(|parametric| parametric.family == Family::CooperativeMatrixNv)?
+            .component
+            .component()
     }
 
     fn default_precision(&self, key: Type) -> Precision {
@@ -53,7 +58,11 @@ impl Checker<'_> {
             (Type::INT, _) if is_fragment => Precision::Medium,
             (_, Some(sampler)) => {
                 let is_plain = sampler == Sampler::new(SamplerKind::Combined, Scalar::Float, sampler.dim);
-                if is_plain && matches!(sampler.dim, Dim::D2 | Dim::Cube | Dim::External) { Precision::Low } else { Precision::None }
+                if is_plain && matches!(sampler.dim, Dim::D2 | Dim::Cube | Dim::External) {
+                    Precision::Low
+                } else {
+                    Precision::None
+                }
             }
             _ => Precision::High,
         }
@@ -61,7 +70,9 @@ impl Checker<'_> {
 
     pub fn set_default_precision(&mut self, specifier: &TypeSpecifier, precision: Precision) {
         let ty = specifier.element;
-        let key = self.precision_key(ty).filter(|_| specifier.sizes.is_empty() && (!ty.is_numeric() || matches!(ty, Type::FLOAT | Type::INT)));
+        let key = self
+            .precision_key(ty)
+            .filter(|_| specifier.sizes.is_empty() && (!ty.is_numeric() || matches!(ty, Type::FLOAT | Type::INT)));
         match key {
             Some(ATOMIC_UINT) if precision != Precision::High => {
                 error!(self, BAD_PRECISION, specifier.span, "`atomic_uint` is always `highp`");
@@ -69,7 +80,10 @@ impl Checker<'_> {
             Some(key) => self.precisions.set(key, precision, self.scopes.depth()),
             None if ty.is_error() => {}
             None => {
-                error!(self, BAD_PRECISION, specifier.span, "a `precision` statement takes `float`, `int` or an opaque type");
+                error!(
+                    self,
+                    BAD_PRECISION, specifier.span, "a `precision` statement takes `float`, `int` or an opaque type"
+                );
             }
         }
     }

@@ -132,7 +132,9 @@ impl Checker<'_> {
             self.check_global_type(*qualifiers, specifier.element, specifier.span);
             match (qualifiers.storage, self.stage()) {
                 (Storage::Temporary, _) => qualifiers.storage = Storage::Global,
-                (Storage::Out, Stage::Vertex) | (Storage::In, Stage::Fragment) if !qualifiers.has(Flags::INTERPOLATION) => {
+                (Storage::Out, Stage::Vertex) | (Storage::In, Stage::Fragment)
+                    if !qualifiers.has(Flags::INTERPOLATION) =>
+                {
                     qualifiers.flags |= Flags::SMOOTH;
                 }
                 _ => {}

@@ -28,16 +28,27 @@ fn redeclarable(name: &str) -> Option<(Change, Gate)> {
     use Extension::*;
     const USUAL: Gate = Gate::since(130, 320).or_es(features::IO_BLOCKS);
     Some(match name {
-        "gl_Position" | "gl_PointSize" | "gl_ClipVertex" | "gl_FogFragCoord" => {
-            (Change::Nothing, Gate::extension(&[ARB_separate_shader_objects]).extensions_since(130, Gate::NEVER).removed(150, 0))
-        }
+        "gl_Position" | "gl_PointSize" | "gl_ClipVertex" | "gl_FogFragCoord" => (
+            Change::Nothing,
+            Gate::extension(&[ARB_separate_shader_objects]).extensions_since(130, Gate::NEVER).removed(150, 0),
+        ),
         "gl_TexCoord" => (Change::Size, features::DESKTOP),
-        "gl_ClipDistance" | "gl_CullDistance" | "gl_PrimitiveIndicesNV" | "gl_PrimitivePointIndicesEXT"
-        | "gl_PrimitiveLineIndicesEXT" | "gl_PrimitiveTriangleIndicesEXT" => (Change::Size, USUAL),
-        "gl_FrontColor" | "gl_BackColor" | "gl_FrontSecondaryColor" | "gl_BackSecondaryColor" | "gl_SecondaryColor" => (Change::Interpolation, USUAL),
+        "gl_ClipDistance"
+        | "gl_CullDistance"
+        | "gl_PrimitiveIndicesNV"
+        | "gl_PrimitivePointIndicesEXT"
+        | "gl_PrimitiveLineIndicesEXT"
+        | "gl_PrimitiveTriangleIndicesEXT" => (Change::Size, USUAL),
+        "gl_FrontColor" | "gl_BackColor" | "gl_FrontSecondaryColor" | "gl_BackSecondaryColor" | "gl_SecondaryColor" => {
+            (Change::Interpolation, USUAL)
+        }
         "gl_Color" => (Change::Interpolation, USUAL.only(&[Stage::Fragment])),
-        "gl_FragDepth" => (Change::Layout, USUAL.or_es(&[EXT_conservative_depth, EXT_shader_io_blocks, OES_shader_io_blocks])),
-        "gl_FragCoord" | "gl_SampleMask" | "gl_Layer" | "gl_ShadingRateEXT" | "gl_PrimitiveShadingRateEXT" => (Change::Layout, USUAL),
+        "gl_FragDepth" => {
+            (Change::Layout, USUAL.or_es(&[EXT_conservative_depth, EXT_shader_io_blocks, OES_shader_io_blocks]))
+        }
+        "gl_FragCoord" | "gl_SampleMask" | "gl_Layer" | "gl_ShadingRateEXT" | "gl_PrimitiveShadingRateEXT" => {
+            (Change::Layout, USUAL)
+        }
         "gl_FragStencilRefARB" => (Change::Layout, Gate::desktop(140)),
         "gl_EnableOpacityMicromapEXT" => (Change::OpacityMicromap, Gate::OPEN),
         _ => return None,
@@ -46,9 +57,23 @@ fn redeclarable(name: &str) -> Option<(Change, Gate)> {
 
 /// The outputs that `#pragma STDGL invariant(all)` covers, besides the user's.
 const OUTPUTS: [&str; 17] = [
-    "gl_Position", "gl_PointSize", "gl_ClipDistance", "gl_CullDistance", "gl_TessLevelOuter", "gl_TessLevelInner",
-    "gl_PrimitiveID", "gl_Layer", "gl_ViewportIndex", "gl_FragDepth", "gl_SampleMask", "gl_ClipVertex", "gl_FrontColor",
-    "gl_BackColor", "gl_TexCoord", "gl_FragColor", "gl_FragData",
+    "gl_Position",
+    "gl_PointSize",
+    "gl_ClipDistance",
+    "gl_CullDistance",
+    "gl_TessLevelOuter",
+    "gl_TessLevelInner",
+    "gl_PrimitiveID",
+    "gl_Layer",
+    "gl_ViewportIndex",
+    "gl_FragDepth",
+    "gl_SampleMask",
+    "gl_ClipVertex",
+    "gl_FrontColor",
+    "gl_BackColor",
+    "gl_TexCoord",
+    "gl_FragColor",
+    "gl_FragData",
 ];
 
 impl Checker<'_> {
@@ -58,7 +83,9 @@ impl Checker<'_> {
         if is_new {
             self.name_built_in_block(id);
             self.unit.globals.push(id);
-            if self.is_per_vertex(self.unit.variables[id].qualifiers) && self.unit.types.is_open_array(self.unit.variables[id].ty) {
+            if self.is_per_vertex(self.unit.variables[id].qualifiers)
+                && self.unit.types.is_open_array(self.unit.variables[id].ty)
+            {
                 self.interface.vertex_arrays.push(id);
             }
         }
@@ -142,8 +169,17 @@ impl Checker<'_> {
             error!(self, BAD_REDECLARATION, span, "only `invariant` and `precise` can be added to a declared variable");
             return;
         }
-        if is_used && old.storage != Storage::Temporary && (old.storage.is_interface() || old.storage.is_uniform_or_buffer()) {
-            error!(self, BAD_REDECLARATION, span, "`{}` has been used, so its qualifiers cannot change", self.text(name.name));
+        if is_used
+            && old.storage != Storage::Temporary
+            && (old.storage.is_interface() || old.storage.is_uniform_or_buffer())
+        {
+            error!(
+                self,
+                BAD_REDECLARATION,
+                span,
+                "`{}` has been used, so its qualifiers cannot change",
+                self.text(name.name)
+            );
         }
         let mut new = old.with(added.flags);
         self.check_invariant(new, span);
@@ -160,9 +196,17 @@ impl Checker<'_> {
     }
 
     /// Gives `false` if `declarator` names no built-in that may be redeclared.
-    pub(super) fn redeclare_variable(&mut self, full_type: &FullType, declarator: &Declarator, ty: Type, initializer: Option<&(Initializer, Span)>) -> bool {
+    pub(super) fn redeclare_variable(
+        &mut self,
+        full_type: &FullType,
+        declarator: &Declarator,
+        ty: Type,
+        initializer: Option<&(Initializer, Span)>,
+    ) -> bool {
         let &Declarator { name, span, .. } = declarator;
-        let Some((change, _)) = redeclarable(self.text(name)).filter(|(_, gate)| self.unit.dialect.allows(gate)) else { return false };
+        let Some((change, _)) = redeclarable(self.text(name)).filter(|(_, gate)| self.unit.dialect.allows(gate)) else {
+            return false;
+        };
         let Some(symbol) = self.built_in(name) else { return false };
         let is_used = self.is_used(symbol);
         let Some((id, old_type, &mut old)) = self.part(symbol) else { return false };
@@ -176,10 +220,16 @@ impl Checker<'_> {
         let is_array = self.unit.types.is_array(old_type) && self.unit.types.is_array(ty);
         let rules = [
             (!is_array && !self.unit.types.same(old_type, ty), "it has another type"),
-            (new.storage != old.storage || new.has(Flags::MEMORY | Flags::AUXILIARY) || initializer.is_some(), "its storage cannot change"),
+            (
+                new.storage != old.storage || new.has(Flags::MEMORY | Flags::AUXILIARY) || initializer.is_some(),
+                "its storage cannot change",
+            ),
             (change != Change::Interpolation && !keeps_interpolation, "its interpolation cannot change"),
             (change != Change::Layout && new.layout.is_some(), "it takes no layout"),
-            (is_used && (change == Change::Nothing || (change == Change::Layout && is_first)), "it has been used already"),
+            (
+                is_used && (change == Change::Nothing || (change == Change::Layout && is_first)),
+                "it has been used already",
+            ),
         ];
         if let Some((_, problem)) = rules.into_iter().find(|rule| rule.0) {
             error!(self, BAD_REDECLARATION, span, "cannot redeclare `{}` like this: {problem}", self.text(name));
@@ -197,7 +247,9 @@ impl Checker<'_> {
         }
         let layout = *self.unit.layout(new);
         if layout.has(LayoutFlags::VIEWPORT_RELATIVE) || layout.secondary_view_offset.is_some() {
-            changed = self.unit.edit_layout(changed, |own| (own.flags, own.secondary_view_offset) = (layout.flags, layout.secondary_view_offset));
+            changed = self.unit.edit_layout(changed, |own| {
+                (own.flags, own.secondary_view_offset) = (layout.flags, layout.secondary_view_offset)
+            });
         }
         if let Some(part) = self.part(symbol) {
             *part.2 = changed;
@@ -206,9 +258,20 @@ impl Checker<'_> {
         true
     }
 
-    fn set_opacity_micromap(&mut self, id: VariableId, ty: Type, qualifiers: Qualifiers, initializer: Option<&(Initializer, Span)>, span: Span) {
+    fn set_opacity_micromap(
+        &mut self,
+        id: VariableId,
+        ty: Type,
+        qualifiers: Qualifiers,
+        initializer: Option<&(Initializer, Span)>,
+        span: Span,
+    ) {
         let value = match initializer {
-            Some(&(Initializer::Expression(node), _)) if ty == Type::BOOL && self.unit[node].ty == ty && qualifiers.is_folded() => Some(node),
+            Some(&(Initializer::Expression(node), _))
+                if ty == Type::BOOL && self.unit[node].ty == ty && qualifiers.is_folded() =>
+            {
+                Some(node)
+            }
             _ => None,
         };
         match value.map(|node| self.unit[node].kind) {
@@ -233,7 +296,9 @@ impl Checker<'_> {
             match (mode, name) {
                 (Mode::FragCoord(flag), "gl_FragCoord") => origin |= flag,
                 (Mode::Depth(depth), "gl_FragDepth") => agrees &= *modes.depth.get_or_insert(depth) == depth,
-                (Mode::Stencil(stencil), "gl_FragStencilRefARB") => agrees &= *modes.stencil.get_or_insert(stencil) == stencil,
+                (Mode::Stencil(stencil), "gl_FragStencilRefARB") => {
+                    agrees &= *modes.stencil.get_or_insert(stencil) == stencil
+                }
                 (Mode::OverrideCoverage, "gl_SampleMask") => modes.flags |= ModeFlags::OVERRIDE_COVERAGE,
                 _ => misplaced.modes.push((mode, span)),
             }
@@ -249,11 +314,19 @@ impl Checker<'_> {
     }
 
     /// Gives `false` if this is a block of the user's after all.
-    pub(super) fn redeclare_block(&mut self, qualifiers: Qualifiers, name: Identifier, members: &[Member], instance: Option<&Declarator>) -> bool {
+    pub(super) fn redeclare_block(
+        &mut self,
+        qualifiers: Qualifiers,
+        name: Identifier,
+        members: &[Member],
+        instance: Option<&Declarator>,
+    ) -> bool {
         let symbol = match instance {
             Some(instance) => self.built_in(instance.name),
-            None => glasswing_builtins::nameless_block_member(self.text(name.name), qualifiers.storage, &self.unit.dialect)
-                .and_then(|member| self.built_in_named(member)),
+            None => {
+                glasswing_builtins::nameless_block_member(self.text(name.name), qualifiers.storage, &self.unit.dialect)
+                    .and_then(|member| self.built_in_named(member))
+            }
         };
         let found = symbol.and_then(|symbol| self.part(symbol)).map(|part| part.0).filter(|&id| {
             let variable = &self.unit.variables[id];
@@ -265,7 +338,13 @@ impl Checker<'_> {
             if self.unit.dialect.has(Extension::EXT_spirv_intrinsics) {
                 return false;
             }
-            error!(self, BAD_REDECLARATION, span, "this stage has no such built-in `{}` block to redeclare", qualifiers.storage.keyword());
+            error!(
+                self,
+                BAD_REDECLARATION,
+                span,
+                "this stage has no such built-in `{}` block to redeclare",
+                qualifiers.storage.keyword()
+            );
             return true;
         };
         if !self.require(&features::BLOCK_REDECLARATION, span) {
@@ -277,7 +356,8 @@ impl Checker<'_> {
         }
         self.unit.variables[id].span = span;
         self.redeclare_members(id, qualifiers, members);
-        let (old, sizes) = (self.unit.variables[id].ty, instance.map(|instance| instance.sizes.clone()).unwrap_or_default());
+        let (old, sizes) =
+            (self.unit.variables[id].ty, instance.map(|instance| instance.sizes.clone()).unwrap_or_default());
         let new = self.complete_type(&TypeSpecifier { element: self.unit.types.innermost(old), sizes, span }, &[]);
         if new != old && !(self.unit.types.same(old, new) && !self.unit.types.is_open_array(old)) {
             self.resize(old, new, qualifiers, (span, Span::NONE));
@@ -302,7 +382,13 @@ impl Checker<'_> {
         for (new, layout) in written.iter().zip(&layouts) {
             match members.iter_mut().find(|member| member.name == new.name) {
                 Some(member) => self.redeclare_member(member, new, layout, &whole),
-                None => drop(error!(self, BAD_REDECLARATION, new.span, "the built-in block has no member `{}`", self.text(new.name))),
+                None => drop(error!(
+                    self,
+                    BAD_REDECLARATION,
+                    new.span,
+                    "the built-in block has no member `{}`",
+                    self.text(new.name)
+                )),
             }
         }
         // The members of a nameless block are known by their indices, so they must stay.
@@ -320,7 +406,11 @@ impl Checker<'_> {
     }
 
     fn redeclare_member(&mut self, member: &mut Member, new: &Member, layout: &Layout, block: &Layout) {
-        const CHANGEABLE: Flags = Flags::INVARIANT.union(Flags::NO_CONTRACTION).union(Flags::INTERPOLATION).union(Flags::CENTROID).union(Flags::SAMPLE);
+        const CHANGEABLE: Flags = Flags::INVARIANT
+            .union(Flags::NO_CONTRACTION)
+            .union(Flags::INTERPOLATION)
+            .union(Flags::CENTROID)
+            .union(Flags::SAMPLE);
         const KEPT: Flags = Flags::PER_VIEW.union(Flags::PER_PRIMITIVE);
         let types = &self.unit.types;
         let (is_array, span) = (types.is_array(member.ty) && types.is_array(new.ty), new.span);
@@ -328,8 +418,14 @@ impl Checker<'_> {
         let rules = [
             (!is_array && !types.same(member.ty, new.ty) && !new.ty.is_error(), "its type cannot change"),
             (new.qualifiers.has(Flags::MEMORY | Flags::PATCH) || rest != Layout::NONE, "it cannot take this qualifier"),
-            (new.qualifiers.flags & KEPT != member.qualifiers.flags & KEPT, "`perviewNV` and `perprimitiveNV` cannot change"),
-            (layout.xfb_buffer.is_some_and(|buffer| Some(buffer) != block.xfb_buffer), "its `xfb_buffer` is not the block's"),
+            (
+                new.qualifiers.flags & KEPT != member.qualifiers.flags & KEPT,
+                "`perviewNV` and `perprimitiveNV` cannot change",
+            ),
+            (
+                layout.xfb_buffer.is_some_and(|buffer| Some(buffer) != block.xfb_buffer),
+                "its `xfb_buffer` is not the block's",
+            ),
             (layout.stream.is_some_and(|stream| Some(stream) != block.stream), "its stream is not the block's"),
         ];
         if let Some((_, problem)) = rules.into_iter().find(|rule| rule.0) {
@@ -338,10 +434,12 @@ impl Checker<'_> {
             self.resize(member.ty, new.ty, member.qualifiers, (span, Span::NONE));
         }
         member.span = span;
-        member.qualifiers.flags = (member.qualifiers.flags - CHANGEABLE - Flags::HIDDEN) | (new.qualifiers.flags & CHANGEABLE);
+        member.qualifiers.flags =
+            (member.qualifiers.flags - CHANGEABLE - Flags::HIDDEN) | (new.qualifiers.flags & CHANGEABLE);
         let captured = Layout { xfb_buffer: layout.xfb_buffer.or(layout.xfb_offset.and(block.xfb_buffer)), ..*layout };
         member.qualifiers = self.unit.edit_layout(member.qualifiers, |own| {
-            (own.xfb_buffer, own.xfb_offset, own.xfb_stride) = (captured.xfb_buffer, captured.xfb_offset, captured.xfb_stride);
+            (own.xfb_buffer, own.xfb_offset, own.xfb_stride) =
+                (captured.xfb_buffer, captured.xfb_offset, captured.xfb_stride);
         });
         self.claim_capture(&captured, member.ty, span);
     }

@@ -53,7 +53,14 @@ fn overlap(a: &Range<u32>, b: &Range<u32>) -> bool {
 }
 
 impl Checker<'_> {
-    pub(super) fn claim_locations(&mut self, first: u32, layout: &Layout, mut ty: Type, qualifiers: Qualifiers, span: Span) {
+    pub(super) fn claim_locations(
+        &mut self,
+        first: u32,
+        layout: &Layout,
+        mut ty: Type,
+        qualifiers: Qualifiers,
+        span: Span,
+    ) {
         let is_vertex_input = qualifiers.storage == Storage::In && self.stage() == Stage::Vertex;
         // Desktop OpenGL lets vertex inputs share a location.
         if is_vertex_input && !self.unit.dialect.is_es() && !self.unit.dialect.is_vulkan() {
@@ -64,7 +71,9 @@ impl Checker<'_> {
         }
         let (space, count) = match qualifiers.storage {
             storage @ (Storage::In | Storage::Out) => (storage, location_count(self.unit, ty, is_vertex_input)),
-            storage @ (Storage::Uniform | Storage::Buffer | Storage::TileImage) => (storage, self.unit.types.element_count(ty)),
+            storage @ (Storage::Uniform | Storage::Buffer | Storage::TileImage) => {
+                (storage, self.unit.types.element_count(ty))
+            }
             Storage::RayPayloadIn => (Storage::RayPayload, 1),
             Storage::CallableDataIn => (Storage::CallableData, 1),
             storage => (storage, 1),
@@ -94,11 +103,17 @@ impl Checker<'_> {
         let shares = |other: &&Claim| other.space == claim.space && overlap(&other.locations, &claim.locations);
         let collides = |other: &Claim| overlap(&other.components, &claim.components) && other.index == claim.index;
         let class = |claim: &Claim| (claim.kind.0.map(|scalar| (scalar.is_float(), scalar.bits())), claim.kind.1);
-        let Some(other) = self.interface.claims.iter().filter(shares).find(|other| collides(other) || class(other) != class(&claim)) else {
+        let Some(other) =
+            self.interface.claims.iter().filter(shares).find(|other| collides(other) || class(other) != class(&claim))
+        else {
             return self.interface.claims.push(claim);
         };
         let location = other.locations.start.max(claim.locations.start);
-        let problem = if collides(other) { "is already taken" } else { "is shared with another kind of component or interpolation" };
+        let problem = if collides(other) {
+            "is already taken"
+        } else {
+            "is shared with another kind of component or interpolation"
+        };
         error!(self, OVERLAP, claim.span, "location {location} {problem}").label(other.span, "by this");
     }
 
@@ -117,7 +132,10 @@ impl Checker<'_> {
     pub(super) fn set_xfb_stride(&mut self, buffer: u32, stride: u32, span: Span) {
         let earlier = *self.xfb_buffer(buffer).stride.get_or_insert(stride);
         if earlier != stride {
-            error!(self, CONFLICTING_MODE, span, "transform feedback buffer {buffer} already has a stride of {earlier}");
+            error!(
+                self,
+                CONFLICTING_MODE, span, "transform feedback buffer {buffer} already has a stride of {earlier}"
+            );
         }
     }
 
@@ -137,7 +155,13 @@ impl Checker<'_> {
         let is_taken = buffer.ranges.iter().any(|other| overlap(other, &range));
         (buffer.used, buffer.alignment) = (buffer.used.max(range.end), buffer.alignment.max(alignment));
         if is_taken {
-            error!(self, OVERLAP, span, "bytes {offset} to {} of transform feedback buffer {number} are partly taken", range.end - 1);
+            error!(
+                self,
+                OVERLAP,
+                span,
+                "bytes {offset} to {} of transform feedback buffer {number} are partly taken",
+                range.end - 1
+            );
             return;
         }
         buffer.ranges.push(range);
@@ -174,6 +198,7 @@ impl Checker<'_> {
             taken.push(range);
         }
         self.require_sizes(variable.ty, span);
-        self.unit.variables[id].qualifiers = self.unit.edit_layout(variable.qualifiers, |layout| layout.offset = Some(offset));
+        self.unit.variables[id].qualifiers =
+            self.unit.edit_layout(variable.qualifiers, |layout| layout.offset = Some(offset));
     }
 }

@@ -93,9 +93,13 @@ impl Checker<'_> {
     fn check_opaque_keyword(&mut self, ty: Type, span: Span) {
         let feature = match ty.as_sampler() {
             Some(sampler) if sampler.kind == glasswing_tree::SamplerKind::Subpass => &features::SUBPASS_INPUTS,
-            Some(sampler) if sampler.dim == Dim::External && self.unit.dialect.version < 300 => &features::EXTERNAL_SAMPLERS,
+            Some(sampler) if sampler.dim == Dim::External && self.unit.dialect.version < 300 => {
+                &features::EXTERNAL_SAMPLERS
+            }
             Some(sampler) if sampler.dim == Dim::External => &features::EXTERNAL_SAMPLERS_3,
-            None if self.unit.types.contents(ty).contains(Contents::ATOMIC_UINT) && !self.unit.dialect.is_relaxed_vulkan() => {
+            None if self.unit.types.contents(ty).contains(Contents::ATOMIC_UINT)
+                && !self.unit.dialect.is_relaxed_vulkan() =>
+            {
                 &features::ATOMIC_COUNTERS
             }
             _ => return,
@@ -105,7 +109,9 @@ impl Checker<'_> {
 
     /// `ty`, with each `[]` given the size that `model` has there.
     pub(in crate::check) fn adopt_sizes(&mut self, ty: Type, model: Type) -> Type {
-        let (Some((element, size)), Some((inner, given))) = (self.unit.types.as_array(ty), self.unit.types.as_array(model)) else {
+        let (Some((element, size)), Some((inner, given))) =
+            (self.unit.types.as_array(ty), self.unit.types.as_array(model))
+        else {
             return ty;
         };
         let element = self.adopt_sizes(element, inner);
@@ -121,7 +127,8 @@ impl Checker<'_> {
     /// The sizes of a variable that has no initializer, or of a block's member.
     pub(super) fn check_sizes(&mut self, ty: Type, qualifiers: Qualifiers, is_last_member: bool, span: Span) {
         let Some((element, outer)) = self.unit.types.as_array(ty) else { return };
-        let is_private = matches!(qualifiers.storage, Storage::Temporary | Storage::Global | Storage::Shared | Storage::Const);
+        let is_private =
+            matches!(qualifiers.storage, Storage::Temporary | Storage::Global | Storage::Shared | Storage::Const);
         for size in self.unit.types.sizes(element) {
             let problem = match size {
                 Size::Open(_) if !qualifiers.has(Flags::PER_VIEW) => "left out",

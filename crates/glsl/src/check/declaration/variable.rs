@@ -13,15 +13,24 @@ use crate::features;
 use crate::syntax::{Declarator, FullType, Initializer};
 
 /// What may be only a uniform or a parameter.
-const RESOURCES: Contents = Contents::SAMPLER.union(Contents::ATOMIC_UINT).union(Contents::ACCELERATION_STRUCTURE).union(Contents::TENSOR);
+const RESOURCES: Contents =
+    Contents::SAMPLER.union(Contents::ATOMIC_UINT).union(Contents::ACCELERATION_STRUCTURE).union(Contents::TENSOR);
 
 impl Checker<'_> {
     /// `initializer` comes with its `=`. Gives the statement that initializes the variable, if one is needed.
-    pub fn variable(&mut self, full_type: &FullType, declarator: &Declarator, initializer: Option<(Initializer, Span)>) -> Option<NodeId> {
+    pub fn variable(
+        &mut self,
+        full_type: &FullType,
+        declarator: &Declarator,
+        initializer: Option<(Initializer, Span)>,
+    ) -> Option<NodeId> {
         let &Declarator { name, span, .. } = declarator;
         let mut ty = self.complete_type(&full_type.specifier, &declarator.sizes);
         let mut qualifiers = full_type.qualification.qualifiers;
-        if self.is_global() && self.text(name).starts_with("gl_") && self.redeclare_variable(full_type, declarator, ty, initializer.as_ref()) {
+        if self.is_global()
+            && self.text(name).starts_with("gl_")
+            && self.redeclare_variable(full_type, declarator, ty, initializer.as_ref())
+        {
             return None;
         }
         self.refuse_modes(&full_type.qualification);
@@ -82,7 +91,9 @@ impl Checker<'_> {
         let (storage, contents) = (qualifiers.storage, self.unit.types.contents(ty));
         if storage == Storage::Uniform {
             self.check_loose_uniform(ty, qualifiers, span);
-        } else if !storage.is_interface() || contents.intersects(Contents::of(&[glasswing_tree::Scalar::Int8, glasswing_tree::Scalar::Uint8])) {
+        } else if !storage.is_interface()
+            || contents.intersects(Contents::of(&[glasswing_tree::Scalar::Int8, glasswing_tree::Scalar::Uint8]))
+        {
             self.require_arithmetic(ty, span);
         }
         let inner = self.unit.types.innermost(ty);
@@ -94,10 +105,14 @@ impl Checker<'_> {
             Storage::TileImage if is_attachment => return true,
             Storage::TileImage => "cannot be a tile image; only `attachmentEXT` can",
             _ if is_attachment => "needs the storage `tileImageEXT`",
-            _ if storage != Storage::Uniform && contents.intersects(resources) => "is opaque, so it can be only a uniform or a parameter",
+            _ if storage != Storage::Uniform && contents.intersects(resources) => {
+                "is opaque, so it can be only a uniform or a parameter"
+            }
             _ if contents.contains(Contents::HIT_OBJECT | Contents::STRUCT) => "cannot hold a hit object",
             _ if contents.contains(Contents::HIT_OBJECT) && !is_private => "takes no storage qualifier",
-            Storage::Const if contents.contains(Contents::REFERENCE) => "is a buffer reference, so it cannot be `const`",
+            Storage::Const if contents.contains(Contents::REFERENCE) => {
+                "is a buffer reference, so it cannot be `const`"
+            }
             Storage::Shared if contents.intersects(Contents::COOPERATIVE_MATRIX | SUB_BYTE) => "cannot be `shared`",
             _ if self.uses_tile_images_with_subpass(inner) => "cannot be used together with GL_EXT_shader_tile_image",
             _ => return true,
@@ -119,14 +134,17 @@ impl Checker<'_> {
         }
         if dialect.is_vulkan() {
             self.require(&features::LOOSE_UNIFORMS, span);
-        } else if dialect.is_spirv() && self.unit.layout(qualifiers).location.is_none() && !self.options.auto_locations {
+        } else if dialect.is_spirv() && self.unit.layout(qualifiers).location.is_none() && !self.options.auto_locations
+        {
             error!(self, MISSING_LAYOUT, span, "in SPIR-V, a uniform outside a block needs `layout(location = N)`");
         }
     }
 
     /// `float a[]; float a[4];` declares one array. Gives `false` if there is no earlier array of this name.
     fn resize_earlier(&mut self, declarator: &Declarator, ty: Type) -> bool {
-        let Some(Symbol::Variable(earlier)) = self.scopes.find_here(declarator.name).map(|entry| entry.symbol) else { return false };
+        let Some(Symbol::Variable(earlier)) = self.scopes.find_here(declarator.name).map(|entry| entry.symbol) else {
+            return false;
+        };
         let Variable { ty: old, qualifiers, span, .. } = self.unit.variables[earlier];
         if !self.unit.types.is_array(old) {
             return false;
@@ -143,18 +161,27 @@ impl Checker<'_> {
         let types = &self.unit.types;
         let limit = self.built_in_array_limit(qualifiers.built_in).unwrap_or(u32::MAX);
         let problem = match (types.kind(old), types.kind(new)) {
-            (TypeKind::Array(a, _), TypeKind::Array(b, _)) if !types.same(a, b) => "it changes the type of the elements".to_owned(),
+            (TypeKind::Array(a, _), TypeKind::Array(b, _)) if !types.same(a, b) => {
+                "it changes the type of the elements".to_owned()
+            }
             (TypeKind::Array(_, Size::Open(slot)), TypeKind::Array(_, size)) => match size.value() {
                 None => return,
                 Some(count) if count > limit => format!("the resource limits allow it {limit} elements"),
-                Some(count) if count < types.slots[slot].used => format!("index {} is already in use", types.slots[slot].used - 1),
+                Some(count) if count < types.slots[slot].used => {
+                    format!("index {} is already in use", types.slots[slot].used - 1)
+                }
                 Some(_) => return self.unit.types.slots[slot].size = Some(size),
             },
-            (TypeKind::Array(_, a), TypeKind::Array(_, b)) if self.is_per_vertex(qualifiers) && (a == b || b.value().is_none()) => return,
+            (TypeKind::Array(_, a), TypeKind::Array(_, b))
+                if self.is_per_vertex(qualifiers) && (a == b || b.value().is_none()) =>
+            {
+                return;
+            }
             (TypeKind::Array(..), TypeKind::Array(..)) => "it already has a size".to_owned(),
             _ => "it changes whether this is an array".to_owned(),
         };
-        error!(self, BAD_REDECLARATION, span, "cannot redeclare this: {problem}").label(earlier, "the earlier declaration");
+        error!(self, BAD_REDECLARATION, span, "cannot redeclare this: {problem}")
+            .label(earlier, "the earlier declaration");
     }
 
     /// A declaration with a type and no name, such as `struct S { ... };`.
@@ -163,7 +190,9 @@ impl Checker<'_> {
         self.refuse_modes(&full_type.qualification);
         if self.unit.types.contents(full_type.specifier.element).contains(Contents::ATOMIC_UINT) {
             self.set_next_counter_offset(qualifiers, span);
-        } else if !full_type.specifier.sizes.is_empty() && self.unit.types.as_struct(full_type.specifier.element).is_none() {
+        } else if !full_type.specifier.sizes.is_empty()
+            && self.unit.types.as_struct(full_type.specifier.element).is_none()
+        {
             error!(self, BAD_TYPE, span, "this array needs a name");
         } else if qualifiers.layout.is_some() {
             self.check_layout_storage(qualifiers, span);

@@ -11,7 +11,9 @@ impl Checker<'_> {
     pub(super) fn is_per_vertex(&self, qualifiers: Qualifiers) -> bool {
         match (self.stage(), qualifiers.storage) {
             (Stage::Geometry, Storage::In) => true,
-            (Stage::TessControl, Storage::In | Storage::Out) | (Stage::TessEvaluation, Storage::In) => !qualifiers.has(Flags::PATCH),
+            (Stage::TessControl, Storage::In | Storage::Out) | (Stage::TessEvaluation, Storage::In) => {
+                !qualifiers.has(Flags::PATCH)
+            }
             (Stage::Fragment, Storage::In) => qualifiers.has(Flags::PER_VERTEX),
             (Stage::Mesh, Storage::Out) => !qualifiers.has(Flags::PER_TASK),
             _ => false,
@@ -28,9 +30,14 @@ impl Checker<'_> {
             (Stage::Mesh, Some(BuiltIn::PrimitiveIndicesNv)) => {
                 (primitives?.saturating_mul(modes.output_primitive?.vertex_count()?), "`max_primitives`")
             }
-            (Stage::Mesh, Some(BuiltIn::PrimitivePointIndicesExt | BuiltIn::PrimitiveLineIndicesExt | BuiltIn::PrimitiveTriangleIndicesExt)) => {
-                (primitives?, "`max_primitives`")
-            }
+            (
+                Stage::Mesh,
+                Some(
+                    BuiltIn::PrimitivePointIndicesExt
+                    | BuiltIn::PrimitiveLineIndicesExt
+                    | BuiltIn::PrimitiveTriangleIndicesExt,
+                ),
+            ) => (primitives?, "`max_primitives`"),
             (Stage::Mesh, _) if qualifiers.has(Flags::PER_PRIMITIVE) => (primitives?, "`max_primitives`"),
             (Stage::Mesh, _) => (modes.vertices?, "`max_vertices`"),
             _ if qualifiers.storage == Storage::Out => (modes.vertices?, "`vertices`"),
@@ -62,7 +69,9 @@ impl Checker<'_> {
 
     pub(super) fn size_vertex_array(&mut self, id: VariableId, span: Span) {
         let variable = self.unit.variables[id];
-        let (Some((count, source)), Some((_, size))) = (self.vertex_count(variable.qualifiers), self.unit.types.as_array(variable.ty)) else {
+        let (Some((count, source)), Some((_, size))) =
+            (self.vertex_count(variable.qualifiers), self.unit.types.as_array(variable.ty))
+        else {
             return;
         };
         match size {
@@ -70,7 +79,8 @@ impl Checker<'_> {
             _ if size.value() == Some(count) || (self.stage() == Stage::Fragment && size.value() < Some(count)) => {}
             _ => {
                 let (name, size) = (self.variable_name(id), size.value().unwrap_or(0));
-                let error = error!(self, BAD_ARRAY_SIZE, span, "`{name}` has {size} elements, but {source} calls for {count}");
+                let error =
+                    error!(self, BAD_ARRAY_SIZE, span, "`{name}` has {size} elements, but {source} calls for {count}");
                 if variable.span != span {
                     error.label(variable.span, "it is declared here");
                 }
@@ -96,7 +106,9 @@ impl Checker<'_> {
         if node.qualifiers.built_in == Some(BuiltIn::SampleMask) && is_open {
             return self.built_in_array_limit(node.qualifiers.built_in);
         }
-        (is_open && self.is_per_vertex(node.qualifiers)).then(|| self.vertex_count(node.qualifiers))?.map(|found| found.0)
+        (is_open && self.is_per_vertex(node.qualifiers))
+            .then(|| self.vertex_count(node.qualifiers))?
+            .map(|found| found.0)
     }
 
     /// A `perviewNV` output has a size that counts views. `array` is the type that begins with that size.
@@ -105,7 +117,10 @@ impl Checker<'_> {
         match self.unit.types.as_array(array) {
             Some((_, Size::Open(slot))) => self.unit.types.slots[slot].size = Some(Size::Fixed(views)),
             Some((_, size)) if size.value() == Some(views) => {}
-            _ => drop(error!(self, BAD_ARRAY_SIZE, span, "`perviewNV` needs a size of `[]` or `[gl_MaxMeshViewCountNV]`")),
+            _ => drop(error!(
+                self,
+                BAD_ARRAY_SIZE, span, "`perviewNV` needs a size of `[]` or `[gl_MaxMeshViewCountNV]`"
+            )),
         }
     }
 }

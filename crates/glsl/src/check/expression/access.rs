@@ -60,7 +60,8 @@ impl Checker<'_> {
         let fits = position >= 0 && length.is_none_or(|length| position < length.into());
         if !fits {
             let note = length.map(|length| format!("the indices run from 0 to {}", i64::from(length) - 1));
-            let error = error!(self, OUT_OF_RANGE, span, "index {position} is out of range for `{}`", self.type_of(base));
+            let error =
+                error!(self, OUT_OF_RANGE, span, "index {position} is out of range for `{}`", self.type_of(base));
             error.notes.extend(note);
         }
         fits
@@ -114,12 +115,15 @@ impl Checker<'_> {
         if self.has_runtime_length(base)
             || qualifiers.built_in == Some(BuiltIn::SampleMask)
             || qualifiers.storage.is_heap()
-            || self.unit.layout(qualifiers).has(LayoutFlags::DESCRIPTOR_HEAP) && self.unit.dialect.has(Extension::EXT_nonuniform_qualifier)
+            || self.unit.layout(qualifiers).has(LayoutFlags::DESCRIPTOR_HEAP)
+                && self.unit.dialect.has(Extension::EXT_nonuniform_qualifier)
         {
             return;
         }
         let inner = self.unit.types.innermost(ty);
-        let is_opaque = inner.as_sampler().is_some() || inner.as_opaque().is_some() || self.unit.types.family(inner) == Some(Family::Tensor);
+        let is_opaque = inner.as_sampler().is_some()
+            || inner.as_opaque().is_some()
+            || self.unit.types.family(inner) == Some(Family::Tensor);
         if is_opaque || (self.unit.types.is_block(ty) && qualifiers.storage.is_uniform_or_buffer()) {
             self.require(&features::RUNTIME_RESOURCES, span);
         } else {
@@ -131,7 +135,10 @@ impl Checker<'_> {
     fn has_runtime_length(&self, node: NodeId) -> bool {
         let NodeKind::Member { base, index } = self.unit[node].kind else { return false };
         let (types, ty) = (&self.unit.types, self.unit[base].ty);
-        let is_last = types.struct_id(ty).or(types.referent(ty)).is_some_and(|id| types.structs[id].members.len() == index as usize + 1);
+        let is_last = types
+            .struct_id(ty)
+            .or(types.referent(ty))
+            .is_some_and(|id| types.structs[id].members.len() == index as usize + 1);
         is_last
             && match self.unit[node].qualifiers.storage {
                 Storage::Buffer => true,
@@ -166,8 +173,15 @@ impl Checker<'_> {
         if let Some(index) = self.member_index(id, name) {
             let definition = &self.unit.types.structs[id];
             if definition.is_block && self.text(definition.name).starts_with("gl_") {
-                let instance = self.unit.root_variable(base).map_or("", |root| &self.unit.names[self.unit.variables[root].name]);
-                glasswing_builtins::require_member(instance, &self.unit.names[name], &self.unit.dialect, span, self.diagnostics);
+                let instance =
+                    self.unit.root_variable(base).map_or("", |root| &self.unit.names[self.unit.variables[root].name]);
+                glasswing_builtins::require_member(
+                    instance,
+                    &self.unit.names[name],
+                    &self.unit.dialect,
+                    span,
+                    self.diagnostics,
+                );
             }
             return self.select_member(base, index, span);
         }
@@ -227,8 +241,10 @@ impl Checker<'_> {
         let result = match self.text(name) {
             _ if ty.is_error() => return base,
             "length" => Type::INT,
-            "length64" if self.require(&features::LENGTH_64, span) => Type::scalar(Scalar::Int64),
-            "length64" => return self.unit.add_error(span),
+            "length64" => {
+                self.require(&features::LENGTH_64, span);
+                Type::scalar(Scalar::Int64)
+            }
             other => {
                 error!(self, NO_MEMBER, span, "there is no method `{other}`").note("the only method is `length()`");
                 return self.unit.add_error(span);
@@ -246,7 +262,9 @@ impl Checker<'_> {
                 self.require(&features::VECTOR_LENGTH, span);
                 Size::Fixed(length)
             }
-            TypeKind::Parametric(_) if self.unit.types.element(ty).is_some() => return self.runtime_length(base, result, span),
+            TypeKind::Parametric(_) if self.unit.types.element(ty).is_some() => {
+                return self.runtime_length(base, result, span);
+            }
             _ => {
                 error!(self, NO_MEMBER, span, "`{}` has no `length()`", self.type_of(base));
                 return self.unit.add_error(span);

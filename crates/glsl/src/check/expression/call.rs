@@ -79,7 +79,10 @@ impl Checker<'_> {
         let count = function.parameters.len();
         (types.len() == count || (function.is_variadic && types.len() > count)).then_some(())?;
         let parameters = function.parameters.iter().map(|&parameter| &self.unit.variables[parameter]);
-        parameters.zip(types).map(|(parameter, &ty)| fit(self.unit, ty, parameter.ty, parameter.qualifiers.storage)).collect()
+        parameters
+            .zip(types)
+            .map(|(parameter, &ty)| fit(self.unit, ty, parameter.ty, parameter.qualifiers.storage))
+            .collect()
     }
 
     fn built_in_fits(&self, overload: &Overload, types: &[Type]) -> Option<Fits> {
@@ -106,17 +109,20 @@ impl Checker<'_> {
         let ambiguous = match choose(dialect, own.len(), |index| self.own_fits(own[index], types)) {
             Choice::One(index) => return self.call_own(own[index], arguments, end),
             Choice::Ambiguous(indices) => indices,
-            Choice::None => match choose(dialect, overloads.len(), |index| self.built_in_fits(&overloads[index], types)) {
-                Choice::One(index) => return self.call_built_in(callee, &{ overloads[index] }, arguments, end),
-                Choice::Ambiguous(indices) => indices.into_iter().map(|index| own.len() + index).collect(),
-                Choice::None => Vec::new(),
-            },
+            Choice::None => {
+                match choose(dialect, overloads.len(), |index| self.built_in_fits(&overloads[index], types)) {
+                    Choice::One(index) => return self.call_built_in(callee, &{ overloads[index] }, arguments, end),
+                    Choice::Ambiguous(indices) => indices.into_iter().map(|index| own.len() + index).collect(),
+                    Choice::None => Vec::new(),
+                }
+            }
         };
         let spell_own = |&function: &FunctionId| {
             let parameters = self.unit.functions[function].parameters.iter();
             parameters.map(|&parameter| self.unit.spell(self.unit.variables[parameter].ty)).collect()
         };
-        let spell_built_in = |overload| self.catalog.parameters(overload).iter().map(|parameter| parameter.spell()).collect();
+        let spell_built_in =
+            |overload| self.catalog.parameters(overload).iter().map(|parameter| parameter.spell()).collect();
         let candidates = own.iter().map(spell_own).chain(overloads.iter().map(spell_built_in)).collect();
         self.report_call(callee, types, candidates, &ambiguous);
         self.unit.add_error(end)
@@ -124,7 +130,13 @@ impl Checker<'_> {
 
     /// Lists the `ambiguous` candidates, or if there are none, those nearest to the arguments.
     #[cold]
-    fn report_call(&mut self, callee: Identifier, types: &[Type], mut candidates: Vec<Vec<String>>, ambiguous: &[usize]) {
+    fn report_call(
+        &mut self,
+        callee: Identifier,
+        types: &[Type],
+        mut candidates: Vec<Vec<String>>,
+        ambiguous: &[usize],
+    ) {
         let name = &self.unit.names[callee.name];
         let given: Vec<_> = types.iter().map(|&ty| self.unit.spell(ty)).collect();
         let error = if ambiguous.is_empty() {
@@ -135,7 +147,13 @@ impl Checker<'_> {
             error!(self, NO_OVERLOAD, callee.span, "no overload of `{name}` takes `({})`", given.join(", "))
         } else {
             candidates = ambiguous.iter().map(|&index| candidates[index].clone()).collect();
-            error!(self, AMBIGUOUS_CALL, callee.span, "several overloads of `{name}` fit `({})` equally well", given.join(", "))
+            error!(
+                self,
+                AMBIGUOUS_CALL,
+                callee.span,
+                "several overloads of `{name}` fit `({})` equally well",
+                given.join(", ")
+            )
         };
         let mut note = "the candidates are:".to_owned();
         for candidate in candidates.iter().take(MOST_CANDIDATES) {
@@ -149,7 +167,8 @@ impl Checker<'_> {
 
     fn call_own(&mut self, id: FunctionId, arguments: &mut [NodeId], span: Span) -> NodeId {
         let function = &self.unit.functions[id];
-        let (result, qualifiers, is_instruction) = (function.result, function.result_qualifiers, function.instruction.is_some());
+        let (result, qualifiers, is_instruction) =
+            (function.result, function.result_qualifiers, function.instruction.is_some());
         let formal = |&parameter| {
             let Variable { ty, qualifiers, .. } = self.unit.variables[parameter];
             Formal { ty: Some(ty), storage: qualifiers.storage, flags: qualifiers.flags }
@@ -183,7 +202,13 @@ impl Checker<'_> {
         }
     }
 
-    fn call_built_in(&mut self, callee: Identifier, overload: &Overload, arguments: &mut [NodeId], span: Span) -> NodeId {
+    fn call_built_in(
+        &mut self,
+        callee: Identifier,
+        overload: &Overload,
+        arguments: &mut [NodeId],
+        span: Span,
+    ) -> NodeId {
         let formal = |parameter: &glasswing_builtins::Parameter| Formal {
             ty: parameter.is_plain().then_some(parameter.ty),
             storage: parameter.storage,
@@ -219,9 +244,11 @@ impl Checker<'_> {
         if !self.unit.types.contents(node.ty).intersects(Contents::OPAQUE | Contents::REFERENCE) {
             return;
         }
-        if let Some((_, name)) = NAMES.iter().find(|(flag, _)| node.qualifiers.has(*flag) && !allowed.intersects(*flag)) {
+        if let Some((_, name)) = NAMES.iter().find(|(flag, _)| node.qualifiers.has(*flag) && !allowed.intersects(*flag))
+        {
             let place = self.extent(argument);
-            error!(self, BAD_ARGUMENT, span, "this argument is `{name}`, but its parameter is not").label(place, "the argument");
+            error!(self, BAD_ARGUMENT, span, "this argument is `{name}`, but its parameter is not")
+                .label(place, "the argument");
         }
     }
 
@@ -236,7 +263,9 @@ impl Checker<'_> {
                     self.check_readable(*argument, span);
                 }
                 *argument = self.unit.coerce(*argument, ty).unwrap_or(*argument);
-            } else if (self.is_opaque_state(ty) || self.check_writable(*argument, span)) && !self.unit.types.same(self.unit[*argument].ty, ty) {
+            } else if (self.is_opaque_state(ty) || self.check_writable(*argument, span))
+                && !self.unit.types.same(self.unit[*argument].ty, ty)
+            {
                 let [passed, value] = self.temporary("tempArg", ty, Qualifiers::TEMPORARY, span);
                 copies.extend(self.unit.assign(Op::Assign, std::mem::replace(argument, passed), value, span));
             }
@@ -252,7 +281,8 @@ impl Checker<'_> {
     /// A new variable, named `N` times.
     fn temporary<const N: usize>(&mut self, name: &str, ty: Type, qualifiers: Qualifiers, span: Span) -> [NodeId; N] {
         let name = self.unit.names.intern(name);
-        let variable = self.unit.variables.push(Variable { is_used: true, ..Variable::new(name, ty, qualifiers, span) });
+        let variable =
+            self.unit.variables.push(Variable { is_used: true, ..Variable::new(name, ty, qualifiers, span) });
         [(); N].map(|()| self.unit.add_symbol(variable, span))
     }
 
@@ -266,7 +296,8 @@ impl Checker<'_> {
         if ty == Type::VOID {
             steps.insert(0, call);
         } else {
-            let [target, value] = self.temporary("tempReturn", ty, Qualifiers { storage: Storage::Global, ..qualifiers }, span);
+            let [target, value] =
+                self.temporary("tempReturn", ty, Qualifiers { storage: Storage::Global, ..qualifiers }, span);
             steps.insert(0, self.unit.assign(Op::Assign, target, call, span).unwrap_or(call));
             steps.push(value);
         }

@@ -52,7 +52,13 @@ impl Checker<'_> {
     }
 
     /// Errors point at `place`, and the node at `span`.
-    pub(in crate::check) fn construct(&mut self, ty: Type, arguments: &mut [NodeId], place: Span, span: Span) -> NodeId {
+    pub(in crate::check) fn construct(
+        &mut self,
+        ty: Type,
+        arguments: &mut [NodeId],
+        place: Span,
+        span: Span,
+    ) -> NodeId {
         if ty.is_error() || arguments.iter().any(|&argument| self.is_faulty(argument)) {
             return self.unit.add_error(span);
         }
@@ -70,7 +76,9 @@ impl Checker<'_> {
             TypeKind::Struct(id) => self.structure_value(ty, id, arguments, span),
             TypeKind::Sampler(sampler) => self.sampler(sampler, arguments, span),
             TypeKind::Parametric(id) => self.parametric(ty, &self.unit.types.parameters(id).clone(), arguments, span),
-            TypeKind::Reference(_) | TypeKind::Opaque(Opaque::AccelerationStructure) => self.handle(ty, arguments, span),
+            TypeKind::Reference(_) | TypeKind::Opaque(Opaque::AccelerationStructure) => {
+                self.handle(ty, arguments, span)
+            }
             _ => Err("this type has no constructor".to_owned()),
         };
         built.unwrap_or_else(|reason| {
@@ -191,7 +199,13 @@ impl Checker<'_> {
         self.composite(ty, arguments, |this, index| this.unit.types.structs[id].members[index].ty, span)
     }
 
-    fn composite(&mut self, ty: Type, arguments: &mut [NodeId], part: impl Fn(&Self, usize) -> Type, span: Span) -> Built {
+    fn composite(
+        &mut self,
+        ty: Type,
+        arguments: &mut [NodeId],
+        part: impl Fn(&Self, usize) -> Type,
+        span: Span,
+    ) -> Built {
         let contents = self.unit.types.contents(ty);
         if contents.intersects(Contents::OPAQUE) && !self.is_bindless() && self.unit.types.is_array(ty) {
             return Err("an array of an opaque type has no constructor".to_owned());
@@ -208,7 +222,12 @@ impl Checker<'_> {
                 return Err(format!("argument {} is opaque", index + 1));
             }
             *argument = self.unit.coerce(*argument, wanted).ok_or_else(|| {
-                format!("argument {} must be `{}`, not `{}`", index + 1, self.unit.spell(wanted), self.unit.spell(found))
+                format!(
+                    "argument {} must be `{}`, not `{}`",
+                    index + 1,
+                    self.unit.spell(wanted),
+                    self.unit.spell(found)
+                )
             })?;
         }
         if !self.require_arithmetic(ty, span) {
@@ -220,8 +239,13 @@ impl Checker<'_> {
     fn sampler(&mut self, sampler: Sampler, arguments: &[NodeId], span: Span) -> Built {
         let ty = Type::sampler(sampler);
         let [texture, state] = match *arguments {
-            [texture, state] if sampler.kind == SamplerKind::Combined => [texture, state].map(|node| self.unit[node].ty.as_sampler()),
-            [handle] if matches!(self.unit[handle].ty.component(), Some(Scalar::Uint | Scalar::Int)) && self.unit[handle].ty.rows() == 2 => {
+            [texture, state] if sampler.kind == SamplerKind::Combined => {
+                [texture, state].map(|node| self.unit[node].ty.as_sampler())
+            }
+            [handle]
+                if matches!(self.unit[handle].ty.component(), Some(Scalar::Uint | Scalar::Int))
+                    && self.unit[handle].ty.rows() == 2 =>
+            {
                 self.require(&features::BINDLESS, span);
                 return Ok(self.reinterpret(Op::Uvec2ToSampler, handle, ty));
             }
@@ -241,28 +265,49 @@ impl Checker<'_> {
     fn parametric(&mut self, ty: Type, wanted: &Parametric, arguments: &mut [NodeId], span: Span) -> Built {
         let scalar = wanted.component.component();
         match (wanted.family, scalar, &*arguments) {
-            (Family::LongVector | Family::CooperativeVector, Some(scalar), _) => self.long_vector(ty, wanted, scalar, arguments, span),
+            (Family::LongVector | Family::CooperativeVector, Some(scalar), _) => {
+                self.long_vector(ty, wanted, scalar, arguments, span)
+            }
             (Family::CooperativeMatrix | Family::CooperativeMatrixNv, Some(scalar), &[only]) => {
                 self.cooperative_matrix(ty, wanted, scalar, only, span)
             }
-            (Family::CooperativeMatrix, None, &[only]) if self.unit[only].ty == wanted.component => Ok(self.operation(ty, arguments, span)),
+            (Family::CooperativeMatrix, None, &[only]) if self.unit[only].ty == wanted.component => {
+                Ok(self.operation(ty, arguments, span))
+            }
             (Family::CooperativeMatrix | Family::CooperativeMatrixNv, ..) => Err("it takes one argument".to_owned()),
             _ => Err("this type has no constructor".to_owned()),
         }
     }
 
-    fn long_vector(&mut self, ty: Type, wanted: &Parametric, scalar: Scalar, arguments: &mut [NodeId], span: Span) -> Built {
+    fn long_vector(
+        &mut self,
+        ty: Type,
+        wanted: &Parametric,
+        scalar: Scalar,
+        arguments: &mut [NodeId],
+        span: Span,
+    ) -> Built {
         if let Size::Fixed(_) = wanted.parameters[0] {
             return self.numeric(ty, scalar, arguments, span);
         }
         // The number of components is not known, so it cannot be checked.
-        match arguments.iter().find(|&&argument| self.unit.types.element(self.unit[argument].ty).is_none() && !self.unit[argument].ty.is_scalar() || self.unit.types.is_array(self.unit[argument].ty)) {
+        match arguments.iter().find(|&&argument| {
+            self.unit.types.element(self.unit[argument].ty).is_none() && !self.unit[argument].ty.is_scalar()
+                || self.unit.types.is_array(self.unit[argument].ty)
+        }) {
             Some(&bad) => Err(format!("an argument is `{}`", self.type_of(bad))),
             None => Ok(self.unit.construct_numeric(ty, scalar, arguments, span)),
         }
     }
 
-    fn cooperative_matrix(&mut self, ty: Type, wanted: &Parametric, scalar: Scalar, argument: NodeId, span: Span) -> Built {
+    fn cooperative_matrix(
+        &mut self,
+        ty: Type,
+        wanted: &Parametric,
+        scalar: Scalar,
+        argument: NodeId,
+        span: Span,
+    ) -> Built {
         let from = self.unit[argument].ty;
         self.check_conversion(argument, scalar)?;
         if from.is_scalar() {
@@ -272,7 +317,10 @@ impl Checker<'_> {
             return Err(format!("it takes a scalar or another such matrix, not `{}`", self.type_of(argument)));
         };
         // The parameters that may differ: NVIDIA's width, or the use, where an extension converts between uses.
-        let changes_use = self.unit.dialect.has_any(&[Extension::NV_cooperative_matrix2, Extension::EXT_cooperative_matrix_maintenance1]);
+        let changes_use = self
+            .unit
+            .dialect
+            .has_any(&[Extension::NV_cooperative_matrix2, Extension::EXT_cooperative_matrix_maintenance1]);
         let shape = match wanted.family {
             Family::CooperativeMatrixNv => 1..4,
             _ if changes_use => 0..3,
@@ -282,7 +330,11 @@ impl Checker<'_> {
             return Err(format!("its shape differs from that of `{}`", self.type_of(argument)));
         }
         if source.component == wanted.component {
-            return Ok(if source.parameters == wanted.parameters { argument } else { self.operation(ty, &[argument], span) });
+            return Ok(if source.parameters == wanted.parameters {
+                argument
+            } else {
+                self.operation(ty, &[argument], span)
+            });
         }
         Ok(self.unit.add(NodeKind::Unary { op: Op::Convert, operand: argument }, ty, Qualifiers::TEMPORARY, span))
     }

@@ -172,7 +172,8 @@ impl Checker<'_> {
             return self.unit.add_error(span);
         }
         self.unit.select(condition, then, otherwise, span).unwrap_or_else(|| {
-            let (a, b, places) = (self.type_of(then), self.type_of(otherwise), [then, otherwise].map(|node| self.extent(node)));
+            let (a, b, places) =
+                (self.type_of(then), self.type_of(otherwise), [then, otherwise].map(|node| self.extent(node)));
             error!(self, MISMATCHED_TYPES, span, "the two values of `?:` have different types, `{a}` and `{b}`")
                 .label(places[0], format!("this is `{a}`"))
                 .label(places[1], format!("this is `{b}`"));
@@ -240,10 +241,17 @@ impl Checker<'_> {
     /// Whether the node is one integer of at most 32 bits.
     pub(super) fn expect_integer(&mut self, node: NodeId, what: &str) -> bool {
         let ty = self.unit[node].ty;
-        let widens = |scalar| [Scalar::Int, Scalar::Uint].iter().any(|&to| converts_implicitly(&self.unit.dialect, scalar, to));
+        let widens =
+            |scalar| [Scalar::Int, Scalar::Uint].iter().any(|&to| converts_implicitly(&self.unit.dialect, scalar, to));
         let fits = matches!(ty, Type::INT | Type::UINT) || (ty.is_scalar() && ty.component().is_some_and(widens));
         if !fits && !ty.is_error() {
-            error!(self, MISMATCHED_TYPES, self.extent(node), "{what} must be an integer, not `{}`", self.type_of(node));
+            error!(
+                self,
+                MISMATCHED_TYPES,
+                self.extent(node),
+                "{what} must be an integer, not `{}`",
+                self.type_of(node)
+            );
         }
         fits
     }

@@ -20,7 +20,9 @@ impl Checker<'_> {
                 let base = self.use_variable(variable, span);
                 return self.select_member(base, index, span);
             }
-            Some(Symbol::Function) if self.unit.dialect.has(Extension::NV_cooperative_matrix2) || self.takes_functions() => {
+            Some(Symbol::Function)
+                if self.unit.dialect.has(Extension::NV_cooperative_matrix2) || self.takes_functions() =>
+            {
                 return self.function_as_value(name, span);
             }
             Some(Symbol::Function) => "is a function; a call needs `(...)`",
@@ -88,7 +90,10 @@ impl Checker<'_> {
                 // The other members of a nameless block must find this copy of it.
                 let members = found.member.and(self.unit.types.as_struct(self.unit.variables[found.variable].ty));
                 for (index, member) in members.iter().flat_map(|block| block.members.iter().enumerate()) {
-                    self.built_in_variables.insert(member.name, glasswing_builtins::BuiltinVariable { member: Some(index as u32), ..found });
+                    self.built_in_variables.insert(
+                        member.name,
+                        glasswing_builtins::BuiltinVariable { member: Some(index as u32), ..found },
+                    );
                 }
                 found
             }
@@ -120,7 +125,8 @@ impl Checker<'_> {
         if dialect.stage != Stage::Vertex || dialect.is_vulkan() {
             return;
         }
-        let has_instances = dialect.at_least(140, 300) || dialect.extensions.requested().contains(&Extension::EXT_draw_instanced);
+        let has_instances =
+            dialect.at_least(140, 300) || dialect.extensions.requested().contains(&Extension::EXT_draw_instanced);
         for (name, exists) in [("gl_VertexID", dialect.at_least(130, 300)), ("gl_InstanceID", has_instances)] {
             if exists && let Some(Symbol::Variable(variable)) = self.built_in_named(name) {
                 self.unit.globals.push(variable);
@@ -140,7 +146,8 @@ impl Checker<'_> {
         let text = &self.unit.names[name];
         let renamed = VULKAN_NAMES.iter().find(|row| row.0 == text && self.unit.dialect.is_vulkan()).map(|row| row.1);
         // Searching takes time in proportion to the program, so only the first errors get it.
-        let similar = renamed.or_else(|| (self.diagnostics.error_count() < 50).then(|| self.similar_name(text, what))?);
+        let similar =
+            renamed.or_else(|| (self.diagnostics.error_count() < 50).then(|| self.similar_name(text, what))?);
         let similar = similar.map(str::to_owned);
         let owner = self.block_with_member(name);
         let error = error!(self, UNDECLARED, span, "there is no {what} named `{text}`");
@@ -154,8 +161,22 @@ impl Checker<'_> {
 
     fn similar_name(&self, text: &str, what: &str) -> Option<&str> {
         const TYPES: [&str; 16] = [
-            "float", "vec2", "vec3", "vec4", "mat2", "mat3", "mat4", "int", "uint", "bool", "ivec2", "uvec2", "double",
-            "sampler2D", "samplerCube", "void",
+            "float",
+            "vec2",
+            "vec3",
+            "vec4",
+            "mat2",
+            "mat3",
+            "mat4",
+            "int",
+            "uint",
+            "bool",
+            "ivec2",
+            "uvec2",
+            "double",
+            "sampler2D",
+            "samplerCube",
+            "void",
         ];
         let is_wanted = |symbol| match symbol {
             Symbol::Type(_) => what != "variable",
@@ -166,14 +187,23 @@ impl Checker<'_> {
         let own = self.scopes.entries().filter(|entry| is_wanted(entry.symbol)).map(|entry| self.text(entry.name));
         let built_in = glasswing_builtins::names(&self.unit.dialect).into_iter();
         let built_in = built_in.filter(|name| what != "type" && name.starts_with("gl_") == (what == "variable"));
-        nearest(text, own.chain(built_in.map(|name| name as &str)).chain(TYPES.into_iter().filter(|_| what != "variable")))
+        nearest(
+            text,
+            own.chain(built_in.map(|name| name as &str)).chain(TYPES.into_iter().filter(|_| what != "variable")),
+        )
     }
 
     /// The instance name of a block that has such a member.
     fn block_with_member(&self, name: Name) -> Option<String> {
         let variables = self.unit.globals.iter().take(256).map(|&global| &self.unit.variables[global]);
-        let mut blocks = variables.filter(|variable| !variable.is_anonymous && variable.qualifiers.storage != Storage::Const);
-        let has_it = |ty| self.unit.types.as_struct(ty).is_some_and(|block| block.is_block && block.members.iter().any(|member| member.name == name));
+        let mut blocks =
+            variables.filter(|variable| !variable.is_anonymous && variable.qualifiers.storage != Storage::Const);
+        let has_it = |ty| {
+            self.unit
+                .types
+                .as_struct(ty)
+                .is_some_and(|block| block.is_block && block.members.iter().any(|member| member.name == name))
+        };
         blocks.find(|variable| has_it(variable.ty)).map(|variable| self.text(variable.name).to_owned())
     }
 }

@@ -40,12 +40,16 @@ impl Checker<'_> {
                 NodeKind::Swizzle { components, .. } if has_repeats(components.as_slice()) => {
                     "the swizzle names a component twice"
                 }
-                NodeKind::Member { .. } if qualifiers.has(Flags::READ_ONLY) && qualifiers.storage == Storage::Buffer => {
+                NodeKind::Member { .. }
+                    if qualifiers.has(Flags::READ_ONLY) && qualifiers.storage == Storage::Buffer =>
+                {
                     "it is `readonly`"
                 }
                 // What a reference points to does not belong to the variable that holds the reference.
                 NodeKind::Member { base, .. } if self.is_indirect(self.unit[base].ty) => return None,
-                NodeKind::Binary { op: Op::IndexDirect | Op::IndexIndirect, left, right } if self.writes_other_vertex(left, right) => {
+                NodeKind::Binary { op: Op::IndexDirect | Op::IndexIndirect, left, right }
+                    if self.writes_other_vertex(left, right) =>
+                {
                     "a tessellation control shader may write only its own vertex, `[gl_InvocationID]`"
                 }
                 _ => match self.unit.accessed(node) {
@@ -67,7 +71,8 @@ impl Checker<'_> {
     fn is_unassignable(&self, ty: Type) -> bool {
         let inner = self.unit.types.innermost(ty);
         let opaque = if self.is_bindless() { Contents::OPAQUE - Contents::SAMPLER } else { Contents::OPAQUE };
-        ty == Type::VOID || (self.unit.types.as_struct(inner).is_none() && self.unit.types.contents(inner).intersects(opaque))
+        ty == Type::VOID
+            || (self.unit.types.as_struct(inner).is_none() && self.unit.types.contents(inner).intersects(opaque))
     }
 
     fn writes_other_vertex(&self, base: NodeId, index: NodeId) -> bool {

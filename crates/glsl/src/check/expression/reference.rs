@@ -14,11 +14,15 @@ impl Checker<'_> {
     /// `r + n`, `n + r`, `r - n` or `r - r`. `None` for anything else.
     pub(super) fn reference_arithmetic(&mut self, op: Op, left: NodeId, right: NodeId, span: Span) -> Option<NodeId> {
         let referent = |node: NodeId| self.unit.types.referent(self.unit[node].ty);
-        let is_count = |node: NodeId| self.unit[node].ty.is_scalar() && self.unit[node].ty.component().is_some_and(Scalar::is_integer);
+        let is_count = |node: NodeId| {
+            self.unit[node].ty.is_scalar() && self.unit[node].ty.component().is_some_and(Scalar::is_integer)
+        };
         let (block, reference) = match (op, referent(left), referent(right)) {
             (Op::Add | Op::Subtract, Some(block), None) if is_count(right) => (block, left),
             (Op::Add, None, Some(block)) if is_count(left) => (block, right),
-            (Op::Subtract, Some(block), Some(other)) if block == other => return self.reference_distance(block, left, right, span),
+            (Op::Subtract, Some(block), Some(other)) if block == other => {
+                return self.reference_distance(block, left, right, span);
+            }
             _ => return None,
         };
         let stride = self.reference_stride(block, span);
@@ -48,7 +52,9 @@ impl Checker<'_> {
 
     /// `r += n` is `r = r + n`.
     pub(super) fn reference_assignment(&mut self, op: Op, left: NodeId, right: NodeId, span: Span) -> Option<NodeId> {
-        let (applied, NodeKind::Symbol(variable)) = (op.without_assignment()?, self.unit[left].kind) else { return None };
+        let (applied, NodeKind::Symbol(variable)) = (op.without_assignment()?, self.unit[left].kind) else {
+            return None;
+        };
         let moved = self.reference_arithmetic(applied, left, right, span)?;
         let target = self.unit.add_symbol(variable, self.unit[left].span);
         self.unit.assign(Op::Assign, target, moved, span)
@@ -63,7 +69,8 @@ impl Checker<'_> {
             error!(self, BAD_OPERANDS, span, "the size of `{name}` is not known, so its references have no arithmetic");
         }
         let layout = self.unit.layout(block.qualifiers);
-        let (packing, row_major) = (layout.packing.unwrap_or(Packing::Std430), is_row_major(self.unit, block.qualifiers, false));
+        let (packing, row_major) =
+            (layout.packing.unwrap_or(Packing::Std430), is_row_major(self.unit, block.qualifiers, false));
         let (mut ruler, mut end) = (Ruler::default(), 0);
         for member in &block.members {
             ruler.place(self.unit, id, member, packing, row_major, &mut end);
