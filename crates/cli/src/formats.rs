@@ -56,3 +56,15 @@ pub fn make_rule<'a>(target: &str, sources: impl IntoIterator<Item = &'a Path>) 
     }
     Ok(rule + "\n")
 }
+
+/// `a.vert` and `spv` give `a.vert.spv`.
+pub fn with_suffix(path: &Path, suffix: &str) -> std::path::PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(format!(".{suffix}"));
+    name.into()
+}
+
+/// `1 error`, `2 errors`
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

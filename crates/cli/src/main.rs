@@ -2,8 +2,10 @@
 
 mod formats;
 mod glslang;
+mod glslc;
 mod native;
 mod output;
+mod words;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -13,7 +15,7 @@ use std::process::ExitCode;
 type Tool = fn(&[OsString]) -> u8;
 
 /// The names under which the program is another tool: as its own name, or as its first argument.
-const TOOLS: &[(&str, Tool)] = &[("glslang", glslang::run), ("glslangValidator", glslang::run)];
+const TOOLS: &[(&str, Tool)] = &[("glslang", glslang::run), ("glslangValidator", glslang::run), ("glslc", glslc::run)];
 
 fn main() -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().collect();

@@ -6,15 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-/// The cause of a failure, without `(os error 2)`.
-pub fn cause(error: &io::Error) -> String {
-    let text = error.to_string();
-    text.split(" (os error").next().unwrap_or(&text).to_owned()
-}
-
-fn unreadable(path: &Path, error: &io::Error) -> String {
-    format!("cannot read `{}`: {}", path.display(), cause(error))
-}
+use glasswing_driver::{cause, unreadable};
 
 pub fn read_text(path: &Path) -> Result<Arc<str>, String> {
     glasswing_driver::read_text(path).map_err(|error| unreadable(path, &error))
@@ -63,7 +55,11 @@ pub struct Files {
 }
 
 impl Files {
+    /// The path `-` is standard output.
     pub fn add(&mut self, path: &Path, bytes: &[u8]) -> Result<(), String> {
+        if path == Path::new("-") {
+            return print(bytes);
+        }
         self.stage(path, bytes).map_err(|error| unwritable(path, &error))
     }
 
@@ -105,6 +101,6 @@ impl Drop for Files {
     }
 }
 
-fn unwritable(path: &Path, error: &io::Error) -> String {
+pub fn unwritable(path: &Path, error: &io::Error) -> String {
     format!("cannot write `{}`: {}", path.display(), cause(error))
 }

@@ -25,6 +25,16 @@ pub fn read_text(path: &Path) -> io::Result<Arc<str>> {
     Ok(decode(&bytes))
 }
 
+/// The cause of a failure, without `(os error 2)`.
+pub fn cause(error: &io::Error) -> String {
+    let text = error.to_string();
+    text.split(" (os error").next().unwrap_or(&text).to_owned()
+}
+
+pub fn unreadable(path: &Path, error: &io::Error) -> String {
+    format!("cannot read `{}`: {}", path.display(), cause(error))
+}
+
 /// What a file's name says, in any letter case: `a.frag`, `a.frag.glsl`, `a.frag.hlsl`, `a.hlsl`.
 pub fn classify(path: &Path) -> (Option<Stage>, Option<Language>) {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
@@ -104,7 +114,7 @@ impl Includer for FileIncluder {
                         error.kind(),
                         ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory
                     ) => {}
-                Err(error) => return Err(format!("{}: {error}", path.display())),
+                Err(error) => return Err(unreadable(&path, &error)),
             }
         }
         let spell = |directory: &PathBuf| match directory.as_os_str().is_empty() {

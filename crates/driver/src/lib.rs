@@ -9,16 +9,23 @@ mod glslang_log;
 pub mod names;
 mod pipeline;
 mod processes;
+#[cfg(feature = "render")]
+mod render;
 mod settings;
+pub mod shaderc;
 
 pub use diagnostic::{Diagnostic, Fix, Label, Location, Log, Severity};
-pub use files::{FileIncluder, classify, decode, read_text};
+pub use files::{FileIncluder, cause, classify, decode, read_text, unreadable};
+pub use glasswing_base::Code;
 #[cfg(feature = "hlsl")]
 pub use glasswing_hlsl as hlsl;
 pub use glasswing_preprocess::{IncludeRequest, Included, Includer, Style};
 pub use glslang_log::GlslangForm;
 pub use pipeline::{Source, compile, dialect, generate, link, map, parse, preprocess};
 pub use settings::{Optimization, Settings, target_for};
+
+/// The codes of the warnings that [`Settings::lints`] turns on: uninitialized, missing return, unused variable.
+pub const LINTS: [&str; 3] = ["W0401", "W0402", "W0403"];
 
 /// The codes of this crate's diagnostics.
 pub mod code {

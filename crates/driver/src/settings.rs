@@ -40,6 +40,8 @@ pub struct Settings {
     /// Blocks follow HLSL's rules, in GLSL too.
     pub hlsl_offsets: bool,
     pub combine_textures: bool,
+    /// Warns of code that is legal but probably wrong.
+    pub lints: bool,
     /// The position's `y` is negated.
     pub invert_y: bool,
     /// `#include` works without an `#extension` line.
@@ -83,6 +85,7 @@ impl Default for Settings {
             source_entry_point: None,
             hlsl_offsets: false,
             combine_textures: false,
+            lints: false,
             invert_y: false,
             includes_enabled: false,
             #[cfg(feature = "hlsl")]

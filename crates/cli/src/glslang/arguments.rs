@@ -7,6 +7,8 @@ use glasswing_driver::{GlslangForm, Optimization, Settings, names, target_for};
 use glasswing_lang::{Client, Language, Profile, SpirvVersion, Stage, Target};
 use glasswing_link::{QueryOptions, ResourceClass, Shift};
 
+use crate::words::Words;
+
 /// A flag that prints something in place of compiling.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Query {
@@ -45,48 +47,10 @@ pub struct Arguments {
     relaxed_vulkan: bool,
 }
 
-/// The arguments that are still to be read.
-struct Rest<'a> {
-    list: &'a [OsString],
-    /// The flag that is being read, for messages.
-    flag: String,
-}
-
-impl<'a> Rest<'a> {
-    fn next(&mut self) -> Option<&'a OsString> {
-        let (first, rest) = self.list.split_first()?;
-        self.list = rest;
-        Some(first)
-    }
-
-    fn path(&mut self) -> Result<PathBuf, String> {
-        self.next().map(PathBuf::from).ok_or_else(|| format!("{}: a value must follow", self.flag))
-    }
-
-    fn text(&mut self) -> Result<String, String> {
-        Ok(self.path()?.to_string_lossy().into_owned())
-    }
-
-    /// Takes the next argument if `read` makes sense of it.
-    fn take<T>(&mut self, read: impl FnOnce(&'a str) -> Option<T>) -> Option<T> {
-        let value = read(self.list.first()?.to_str()?)?;
-        self.next();
-        Some(value)
-    }
-
-    fn number(&mut self) -> Result<u32, String> {
-        self.take(|text| text.parse().ok()).ok_or_else(|| format!("{}: a number must follow", self.flag))
-    }
-
-    fn invalid(&self, value: &str, expected: &str) -> String {
-        format!("{}: expected {expected}, not `{value}`", self.flag)
-    }
-}
-
 impl Arguments {
     pub fn parse(list: &[OsString]) -> Result<Arguments, String> {
         let mut arguments = Arguments::default();
-        let mut rest = Rest { list, flag: String::new() };
+        let mut rest = Words::new(list);
         while let Some(argument) = rest.next() {
             let text = argument.to_string_lossy();
             if !text.starts_with('-') {
@@ -106,7 +70,7 @@ impl Arguments {
         Ok(arguments)
     }
 
-    fn short(&mut self, flag: &str, rest: &mut Rest<'_>) -> Result<bool, String> {
+    fn short(&mut self, flag: &str, rest: &mut Words<'_>) -> Result<bool, String> {
         let settings = &mut self.settings;
         match flag {
             // Errors never stop the parser, there is no pool to leak, and one thread is fast enough.
@@ -152,7 +116,7 @@ impl Arguments {
     }
 
     /// A flag with its value attached.
-    fn joined(&mut self, flag: &str, rest: &Rest<'_>) -> Result<bool, String> {
+    fn joined(&mut self, flag: &str, rest: &Words<'_>) -> Result<bool, String> {
         match flag.split_at_checked(1) {
             Some((letter @ ("I" | "P" | "U"), "")) => {
                 return Err(format!("-{letter}: its value must follow with no space"));
@@ -170,7 +134,7 @@ impl Arguments {
         Ok(true)
     }
 
-    fn long(&mut self, name: &str, rest: &mut Rest<'_>) -> Result<bool, String> {
+    fn long(&mut self, name: &str, rest: &mut Words<'_>) -> Result<bool, String> {
         if let Some(switch) = self.switch(name) {
             *switch = true;
             return Ok(true);
@@ -273,7 +237,7 @@ impl Arguments {
         self.client = self.client.filter(|&client| client != Client::OpenGl).or(Some(Client::Vulkan { minor: 0 }));
     }
 
-    fn target_environment(&mut self, rest: &mut Rest<'_>) -> Result<(), String> {
+    fn target_environment(&mut self, rest: &mut Words<'_>) -> Result<(), String> {
         let name = rest.text()?;
         match (names::client(&name), names::spirv_version(&name, "spirv")) {
             (Some(client), _) => self.client = Some(client),
@@ -284,7 +248,7 @@ impl Arguments {
     }
 
     /// `[stage] amount`, or `[stage] amount set [amount set]...`
-    fn shift(&mut self, class: ResourceClass, rest: &mut Rest<'_>) -> Result<(), String> {
+    fn shift(&mut self, class: ResourceClass, rest: &mut Words<'_>) -> Result<(), String> {
         let stage = rest.take(Stage::from_suffix);
         let mut amount = Some(rest.number()?);
         while let Some(this) = amount {
@@ -296,17 +260,9 @@ impl Arguments {
     }
 
     /// `[stage] set`, or `[stage] name set binding [name set binding]...`
-    fn resource_sets(&mut self, rest: &mut Rest<'_>) -> Result<(), String> {
+    fn resource_sets(&mut self, rest: &mut Words<'_>) -> Result<(), String> {
         let stage = rest.take(Stage::from_suffix);
-        let is_number = |word: Option<&OsString>| word.and_then(|it| it.to_str()?.parse::<u32>().ok()).is_some();
-        let mut words = Vec::new();
-        while !is_number(rest.list.first())
-            && is_number(rest.list.get(1))
-            && is_number(rest.list.get(2))
-            && !rest.list[0].to_string_lossy().starts_with('-')
-        {
-            words.extend([rest.text()?, rest.text()?, rest.text()?]);
-        }
+        let mut words = rest.triples();
         if words.is_empty() {
             words.push(rest.number()?.to_string());
         }

@@ -1,0 +1,122 @@
+//! glslc's command line.
+
+mod arguments;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use glasswing_driver::shaderc::{self, Goal, Input, Output};
+use glasswing_driver::{FileIncluder, Log};
+use glasswing_lang::{Language, Limit};
+
+use self::arguments::{Arguments, File, Format, Query};
+use crate::{formats, output};
+
+const VERSION: &str = concat!("shaderc v2026.3 (glasswing ", env!("CARGO_PKG_VERSION"), ")\n\nTarget: SPIR-V 1.0\n");
+
+pub fn run(list: &[OsString]) -> u8 {
+    let succeeded = Arguments::parse(list).and_then(|arguments| match arguments.query {
+        Some(query) => output::print(answer(query).as_bytes()).map(|()| true),
+        None => Ok(compile_all(&arguments)),
+    });
+    u8::from(!succeeded.unwrap_or_else(fail))
+}
+
+fn fail(message: String) -> bool {
+    output::eprint(&format!("glslc: error: {message}\n"));
+    false
+}
+
+fn answer(query: Query) -> String {
+    match query {
+        Query::Help => include_str!("help.txt").to_owned(),
+        Query::Version => VERSION.to_owned(),
+        Query::Limits => {
+            let all = shaderc::Compiler::default().settings.link.limits.to_string();
+            all.split_inclusive('\n').take(Limit::NonInductiveForLoops as usize).collect()
+        }
+    }
+}
+
+fn compile_all(arguments: &Arguments) -> bool {
+    let (mut succeeded, mut warnings, mut errors) = (true, 0, 0);
+    for file in &arguments.files {
+        let mut log = Log::default();
+        succeeded &= compile(arguments, file, &mut log).unwrap_or_else(fail);
+        errors += log.error_count();
+        warnings += log.0.len() - log.error_count();
+    }
+    let counts = [(warnings, "warning"), (errors, "error")].into_iter().filter(|count| count.0 > 0);
+    let counts: Vec<String> = counts.map(|(count, what)| formats::counted(count, what)).collect();
+    if !counts.is_empty() {
+        output::eprint(&format!("{} generated.\n", counts.join(" and ")));
+    }
+    succeeded
+}
+
+/// Gives whether the shader is free of errors.
+fn compile(arguments: &Arguments, file: &File, log: &mut Log) -> Result<bool, String> {
+    let is_stdin = file.path == Path::new("-");
+    if is_stdin && file.stage.is_none() && arguments.goal() != Goal::Preprocessed {
+        return Err("'-': -fshader-stage required when input is from standard input \"-\"".to_owned());
+    }
+    if file.path.extension().is_some_and(|suffix| suffix == "spvasm") {
+        return Err(format!("'{}': assembling SPIR-V text is not offered; use spirv-as", file.path.display()));
+    }
+    let unreadable =
+        |error| format!("cannot open input file: '{}': {}", file.path.display(), glasswing_driver::cause(&error));
+    let text = if is_stdin {
+        output::read_standard_input()?
+    } else {
+        glasswing_driver::read_text(&file.path).map_err(unreadable)?
+    };
+    let name = if is_stdin { "<stdin>".into() } else { file.path.to_string_lossy() };
+    let (default_stage, language) = glasswing_driver::classify(&file.path);
+    let language = file.language.or(language).unwrap_or(Language::Glsl);
+    let entry_point = file.entry_point.as_deref().unwrap_or("main");
+    let input = Input { name: &name, text, stage: file.stage, default_stage, language, entry_point };
+    let mut includer = arguments.include_directories.iter().fold(FileIncluder::new(), FileIncluder::directory);
+    let result = arguments.compiler.compile(&input, arguments.goal(), Some(&mut includer), log);
+    let mut messages = String::new();
+    shaderc::write_log(log, &name, &mut messages);
+    output::eprint(&messages);
+    result.map_or(Ok(false), |result| write(arguments, &file.path, result, includer.files()).map(|()| true))
+}
+
+/// `a.vert` gives `a.vert.spv`, and `a.glsl` gives `a.spv`, in the current folder.
+fn default_name(input: &Path, suffix: &str) -> PathBuf {
+    let has_stage = input.extension().and_then(|it| glasswing_lang::Stage::from_suffix(it.to_str()?)).is_some();
+    formats::with_suffix(
+        Path::new(if has_stage { input.file_name() } else { input.file_stem() }.unwrap_or_default()),
+        suffix,
+    )
+}
+
+fn write(arguments: &Arguments, input: &Path, result: Output, included: &[PathBuf]) -> Result<(), String> {
+    let own_name = default_name(input, if arguments.goal() == Goal::Assembly { "spvasm" } else { "spv" });
+    let path = arguments.output.clone().unwrap_or_else(|| match arguments.goal() {
+        Goal::Preprocessed => "-".into(),
+        _ if arguments.is_separate => own_name.clone(),
+        _ => "a.spv".into(),
+    });
+    let mut files = output::Files::default();
+    if arguments.only_dependencies || arguments.also_dependencies {
+        let target = arguments.output.as_deref().filter(|_| arguments.also_dependencies).unwrap_or(&own_name);
+        let word = arguments.dependency_target.clone().map_or_else(|| formats::make_word(target), Ok)?;
+        let rule = formats::make_rule(&word, [input].into_iter().chain(included.iter().map(PathBuf::as_path)))?;
+        let default = if arguments.only_dependencies { path.clone() } else { formats::with_suffix(target, "d") };
+        files.add(arguments.dependency_file.as_ref().unwrap_or(&default), rule.as_bytes())?;
+    }
+    if !arguments.only_dependencies {
+        let bytes = match (result, arguments.format) {
+            (Output::Text(text), _) => text.into_bytes(),
+            (Output::Words(words), Format::Binary) => formats::binary(&words),
+            (Output::Words(words), Format::Numbers) => (formats::hexadecimal(&words, 4, "") + "\n").into_bytes(),
+            (Output::Words(words), Format::Initializer) => {
+                format!("{{{}}}\n", formats::hexadecimal(&words, 4, "")).into_bytes()
+            }
+        };
+        files.add(&path, &bytes)?;
+    }
+    files.commit()
+}

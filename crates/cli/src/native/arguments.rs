@@ -1,0 +1,306 @@
+//! The flags of glasswing's own command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use glasswing::{DebugInfo, Level, Optimization, Options, Stage, Target, Warning};
+
+use crate::output;
+
+/// A fast compiler from GLSL, ESSL and HLSL to SPIR-V.
+#[derive(Parser)]
+#[command(name = "glasswing", version, max_term_width = 110, after_help = OTHER_TOOLS)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+const OTHER_TOOLS: &str = "Other compilers' command lines:
+  glasswing glslang ARGS
+  glasswing glslc ARGS
+  glasswing dxc ARGS";
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Compile shaders to SPIR-V
+    #[command(after_help = "Examples:
+  glasswing compile blur.comp -O -o blur.spv
+  glasswing compile --link quad.vert quad.frag
+  glasswing compile shaders --out-dir build --permute TAPS=5,9")]
+    Compile(Box<Compile>),
+    /// Report errors and warnings, and write nothing
+    ///
+    /// Without --target-env, a shader passes if it suits Vulkan or is valid source text for OpenGL.
+    Check(Box<Check>),
+    /// Print the resources, inputs and outputs of a program
+    Reflect(Box<Reflect>),
+    /// Print a SPIR-V module as text
+    Dis(Dis),
+    /// Make links called glslang, glslangValidator, glslc and dxc, which run this program as that tool
+    InstallLinks {
+        /// The folder for the links
+        directory: PathBuf,
+        /// Replace files of those names
+        #[arg(long)]
+        force: bool,
+    },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// What every command that reads shaders takes.
+#[derive(Args)]
+pub struct Input {
+    /// Shaders, or folders to search for them; - is standard input
+    #[arg(required = true, value_name = "INPUT")]
+    pub paths: Vec<PathBuf>,
+    /// Search this folder for includes
+    #[arg(short = 'I', long = "include", value_name = "DIR")]
+    pub include_directories: Vec<PathBuf>,
+    /// Define a macro; without a value, as 1
+    #[arg(short = 'D', long = "define", value_name = "NAME[=VALUE]")]
+    pub definitions: Vec<String>,
+    /// The stage, where a name such as a.frag or a.frag.hlsl does not give it
+    #[arg(short = 'S', long, value_parser = stage)]
+    pub stage: Option<Stage>,
+    /// The language, whatever the files' names [default: hlsl for *.hlsl, else glsl]
+    #[arg(short = 'x', long)]
+    pub language: Option<Language>,
+    /// The entry point's name [default: main]
+    #[arg(short, long, value_name = "NAME")]
+    entry_point: Option<String>,
+    /// vulkan1.0 to vulkan1.4, or opengl; `check` also takes source [default: vulkan1.0]
+    #[arg(long, value_name = "ENV", value_parser = target)]
+    pub target_env: Option<Target>,
+    /// The SPIR-V version, 1.0 to 1.6 [default: the newest that the target must take]
+    #[arg(long, value_name = "VERSION", value_parser = spirv_minor)]
+    target_spv: Option<u8>,
+    /// Give bindings and locations to what has none
+    #[arg(long)]
+    auto_map: bool,
+    /// Allow loose uniforms and atomic counters for Vulkan, and gather them into blocks
+    #[arg(long)]
+    relaxed_vulkan: bool,
+    /// Read resource limits from a .conf file
+    #[arg(long, value_name = "FILE")]
+    limits: Option<PathBuf>,
+    /// Drop a warning
+    #[arg(short = 'A', long, value_name = "WARNING", help_heading = "Messages")]
+    allow: Vec<WarningName>,
+    /// Make a warning an error
+    #[arg(long, value_name = "WARNING", help_heading = "Messages")]
+    deny: Vec<WarningName>,
+    /// JSON is one object a line, on standard output
+    #[arg(long, value_name = "FORMAT", default_value = "human", help_heading = "Messages")]
+    pub message_format: MessageFormat,
+    /// When to colour messages
+    #[arg(long, value_name = "WHEN", default_value = "auto", help_heading = "Messages")]
+    pub color: ColorChoice,
+}
+
+/// How inputs become pieces of work.
+#[derive(Args, Default)]
+pub struct Batch {
+    /// Link the inputs into one program, and map bindings and locations across its stages
+    #[arg(long)]
+    pub link: bool,
+    /// Compile with each of these values of a macro; repeat it for every combination
+    #[arg(long, value_name = "NAME=A,B,C", value_parser = permutation)]
+    pub permute: Vec<(String, Vec<String>)>,
+    /// The number of threads [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<std::num::NonZeroUsize>,
+    /// Print no progress and no summary
+    #[arg(short, long, help_heading = "Messages")]
+    pub quiet: bool,
+}
+
+#[derive(Args)]
+pub struct Compile {
+    #[command(flatten)]
+    pub input: Input,
+    #[command(flatten)]
+    pub batch: Batch,
+    /// The output file; - is standard output [default: INPUT.spv]
+    #[arg(short, long, value_name = "FILE", conflicts_with = "out_dir", help_heading = "Output")]
+    pub output: Option<PathBuf>,
+    /// Write the outputs into this folder, in the shape of the input folders
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    pub out_dir: Option<PathBuf>,
+    /// The form of each output
+    #[arg(long, default_value = "spv", help_heading = "Output")]
+    pub format: Format,
+    /// The name of the C or Rust array [default: from the output's name]
+    #[arg(long, value_parser = identifier, help_heading = "Output")]
+    pub name: Option<String>,
+    /// Write the dependencies of all outputs, for Make or Ninja
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub depfile: Option<PathBuf>,
+    /// Optimize for speed
+    #[arg(short = 'O', long, help_heading = "Output")]
+    optimize: bool,
+    /// Optimize for size
+    #[arg(long, conflicts_with = "optimize", help_heading = "Output")]
+    optimize_size: bool,
+    /// What a module says about its source; -g alone is full
+    #[arg(short = 'g', long, value_name = "LEVEL", help_heading = "Output")]
+    #[arg(default_value = "names", default_missing_value = "full", num_args = 0..=1, require_equals = true)]
+    debug_info: Debug,
+    /// Negate the y of the position
+    #[arg(long, help_heading = "Output")]
+    invert_y: bool,
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub input: Input,
+    #[command(flatten)]
+    pub batch: Batch,
+}
+
+#[derive(Args)]
+pub struct Reflect {
+    #[command(flatten)]
+    pub input: Input,
+    /// A table for people, or JSON for tools
+    #[arg(long, default_value = "table")]
+    pub format: ReflectFormat,
+}
+
+#[derive(Args)]
+pub struct Dis {
+    /// The module; - is standard input
+    pub file: PathBuf,
+    /// The form of the text
+    #[arg(long, default_value = "standard")]
+    pub style: Style,
+    /// The output file
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    pub output: PathBuf,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Language {
+    Glsl,
+    Hlsl,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum MessageFormat {
+    Human,
+    Short,
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    /// A binary module
+    Spv,
+    /// A C header with an array
+    C,
+    /// A Rust constant
+    Rust,
+    /// Standard assembly
+    Asm,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ReflectFormat {
+    Table,
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Style {
+    /// Assembly with names for ids, which spirv-as reads
+    Standard,
+    /// The same with numbers for ids
+    Numbered,
+    /// What glslang -H prints
+    Glslang,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Debug {
+    None,
+    Names,
+    Lines,
+    Full,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum WarningName {
+    Uninitialized,
+    MissingReturn,
+    UnusedVariable,
+    #[value(alias = "warnings")]
+    All,
+}
+
+fn stage(name: &str) -> Result<Stage, String> {
+    let stage = glasswing_driver::shaderc::stage(name).and_then(|stage| Stage::from_suffix(stage.suffix()));
+    let all = || glasswing_lang::Stage::all().map(|stage| stage.suffix()).collect::<Vec<_>>().join(", ");
+    stage.ok_or_else(|| format!("the stages are {}", all()))
+}
+
+fn target(name: &str) -> Result<Target, String> {
+    name.parse().map_err(|error: glasswing::Error| error.diagnostics()[0].message.clone())
+}
+
+fn spirv_minor(text: &str) -> Result<u8, &'static str> {
+    let version = ["", "spv", "spirv"].iter().find_map(|prefix| glasswing_driver::names::spirv_version(text, prefix));
+    version.map(|version| version.0).ok_or("the versions are 1.0 to 1.6")
+}
+
+fn identifier(text: &str) -> Result<String, &'static str> {
+    crate::formats::is_identifier(text).then(|| text.to_owned()).ok_or("it must be an identifier")
+}
+
+fn permutation(text: &str) -> Result<(String, Vec<String>), &'static str> {
+    let (name, values) = text.split_once('=').ok_or("write it as NAME=A,B,C")?;
+    Ok((identifier(name)?, values.split(',').map(str::to_owned).collect()))
+}
+
+impl Input {
+    pub fn options(&self, links: bool) -> Result<Options, String> {
+        let mut options = Options::new().target(self.target_env.unwrap_or_default());
+        options = options.auto_map(self.auto_map || links).relaxed_vulkan(self.relaxed_vulkan);
+        options = self.target_spv.into_iter().fold(options, Options::spirv_minor_version);
+        options = self.entry_point.as_deref().into_iter().fold(options, Options::entry_point);
+        for definition in &self.definitions {
+            let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
+            options = options.define(name, value);
+        }
+        for (names, level) in [(&self.allow, Level::Allow), (&self.deny, Level::Deny)] {
+            options = names.iter().fold(options, |options, name| match name {
+                WarningName::Uninitialized => options.warning(Warning::Uninitialized, level),
+                WarningName::MissingReturn => options.warning(Warning::MissingReturn, level),
+                WarningName::UnusedVariable => options.warning(Warning::UnusedVariable, level),
+                WarningName::All => options.all_warnings(level),
+            });
+        }
+        let Some(path) = &self.limits else { return Ok(options) };
+        options
+            .limits(&output::read_text(path)?)
+            .map_err(|error| format!("{}: {}", path.display(), error.diagnostics()[0].message))
+    }
+}
+
+impl Compile {
+    pub fn options(&self) -> Result<Options, String> {
+        let optimization = match (self.optimize, self.optimize_size) {
+            (true, _) => Optimization::Speed,
+            (_, true) => Optimization::Size,
+            _ => Optimization::Default,
+        };
+        let debug_info =
+            [DebugInfo::None, DebugInfo::Names, DebugInfo::Lines, DebugInfo::Full][self.debug_info as usize];
+        Ok(self
+            .input
+            .options(self.batch.link)?
+            .optimization(optimization)
+            .debug_info(debug_info)
+            .invert_y(self.invert_y))
+    }
+}

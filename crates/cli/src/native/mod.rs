@@ -1,0 +1,48 @@
+//! glasswing's own command line. It exits with 1 if a shader or a file is at fault, and with 2 for bad usage.
+
+mod arguments;
+mod batch;
+mod check;
+mod compile;
+mod links;
+mod messages;
+mod plan;
+mod reflect;
+
+use std::ffi::OsString;
+
+use clap::{CommandFactory, Parser};
+use glasswing_spirv::{self as spirv, IdStyle};
+
+use self::arguments::{Arguments, Command, Dis, Style};
+use crate::output;
+
+pub fn run(list: &[OsString]) -> u8 {
+    let succeeded = match Arguments::parse_from(list).command {
+        Command::Compile(arguments) => compile::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Reflect(arguments) => reflect::run(&arguments),
+        Command::Dis(arguments) => disassemble(&arguments).map(|()| true),
+        Command::InstallLinks { directory, force } => links::install(&directory, force).map(|()| true),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "glasswing", &mut script);
+            output::print(&script).map(|()| true)
+        }
+    };
+    u8::from(!succeeded.unwrap_or_else(|message| {
+        output::eprint(&format!("error: {message}\n"));
+        false
+    }))
+}
+
+fn disassemble(arguments: &Dis) -> Result<(), String> {
+    let listing =
+        spirv::words_from_bytes(&output::read_bytes(&arguments.file)?).and_then(|words| match arguments.style {
+            Style::Standard => spirv::assembly(&words, IdStyle::Named),
+            Style::Numbered => spirv::assembly(&words, IdStyle::Numbered),
+            Style::Glslang => spirv::glslang_listing(&words),
+        });
+    let listing = listing.map_err(|error| format!("{}: {error}", arguments.file.display()))?;
+    output::write(&arguments.output, listing.as_bytes())
+}

@@ -1,0 +1,4 @@
+#version 450
+#include "gain.glsl"
+layout(location = 0) out vec4 color;
+void main() { color = vec4(gain()); }
