@@ -52,6 +52,8 @@ pub struct Settings {
     /// It holds the resource limits.
     pub link: glasswing_link::Options,
     pub mapping: Mapping,
+    /// For the relaxed Vulkan rules.
+    pub blocks: glasswing_link::DefaultBlocks,
     /// Its `processes` are those of the caller; the ones that follow from these settings are added.
     pub emit: glasswing_emit::Options,
     pub optimization: Optimization,
@@ -92,6 +94,7 @@ impl Default for Settings {
             hlsl: Default::default(),
             link: Default::default(),
             mapping: Mapping::default(),
+            blocks: Default::default(),
             emit: Default::default(),
             optimization: Optimization::Default,
             keep_bindings: false,

@@ -50,6 +50,14 @@ pub fn stage(name: &str) -> Option<Stage> {
     STAGES.iter().find(|row| row.0 == name).map(|row| row.1).or(Stage::from_suffix(name))
 }
 
+/// Defines a macro. A later definition takes the place of an earlier one.
+pub fn define(settings: &mut Settings, name: &str, value: &str) {
+    if settings.preamble.contains(&format!("#define {name} ")) {
+        settings.undefine(name);
+    }
+    settings.define(name, value);
+}
+
 #[derive(Clone, Debug)]
 pub struct Compiler {
     pub settings: Settings,

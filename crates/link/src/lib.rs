@@ -21,7 +21,7 @@ use glasswing_tree::Unit;
 
 pub use live::{Reach, variables as live_variables};
 pub use map::map;
-pub use options::{Mapping, Options, ResourceClass, Shift};
+pub use options::{Backing, DefaultBlocks, Mapping, Options, ResourceClass, Shift};
 pub use problem::{Problem, Problems};
 pub use query::{QueryOptions, query};
 pub use rewrite::*;

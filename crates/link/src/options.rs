@@ -13,6 +13,27 @@ pub struct Options {
     pub drop_unread_outputs: bool,
 }
 
+/// What holds a block's data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backing {
+    Uniform,
+    Buffer,
+    PushConstant,
+}
+
+/// The blocks into which the relaxed Vulkan rules gather loose uniforms and atomic counters.
+#[derive(Clone, Debug, Default)]
+pub struct DefaultBlocks {
+    pub uniform_name: Option<String>,
+    pub uniform_set: Option<u32>,
+    pub uniform_binding: Option<u32>,
+    /// Each block's name ends in the binding of its counters.
+    pub counter_name: Option<String>,
+    pub counter_set: Option<u32>,
+    /// Blocks of any kind, by name, that get another backing than they declare.
+    pub backings: Vec<(String, Backing)>,
+}
+
 /// A kind of resource whose bindings can be shifted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use glasswing_driver::{GlslangForm, Optimization, Settings, names, target_for};
 use glasswing_lang::{Client, Language, Profile, SpirvVersion, Stage, Target};
-use glasswing_link::{QueryOptions, ResourceClass, Shift};
+use glasswing_link::{Backing, QueryOptions, ResourceClass, Shift};
 
 use crate::words::Words;
 
@@ -153,6 +153,24 @@ impl Arguments {
             "depfile" => self.depfile = Some(rest.path()?),
             "uniform-base" => settings.mapping.uniform_base = rest.number()?,
             "variable-name" | "vn" => (self.variable_name, self.hexadecimal) = (Some(rest.text()?), true),
+            "set-default-uniform-block" | "sdub" => {
+                let blocks = &mut settings.blocks;
+                blocks.uniform_name = Some(rest.text()?);
+                (blocks.uniform_set, blocks.uniform_binding) = (Some(rest.number()?), Some(rest.number()?));
+            }
+            "set-atomic-counter-block" | "sacb" => {
+                (settings.blocks.counter_name, settings.blocks.counter_set) =
+                    (Some(rest.text()?), Some(rest.number()?));
+            }
+            "set-block-backing" | "sbs" => {
+                let (name, backing) = (rest.text()?, rest.text()?);
+                settings.blocks.backings.push(match &*backing {
+                    "uniform" => (name, Backing::Uniform),
+                    "buffer" => (name, Backing::Buffer),
+                    "push_constant" => (name, Backing::PushConstant),
+                    other => return Err(rest.invalid(other, "uniform, buffer or push_constant")),
+                });
+            }
             "client" => match &*rest.text()? {
                 "vulkan100" => self.choose_vulkan(),
                 "opengl100" => self.client = Some(Client::OpenGl),

@@ -165,7 +165,10 @@ impl Arguments {
             _ if value.starts_with("GL_") => {
                 return Err(format!("names beginning with 'GL_' cannot be defined: {flag}"));
             }
-            _ => self.compiler.settings.define_from(&value, ""),
+            _ => {
+                let (name, value) = value.split_once('=').unwrap_or((&value, ""));
+                shaderc::define(&mut self.compiler.settings, name, value);
+            }
         }
         Ok(())
     }

@@ -1,0 +1,120 @@
+//! `glslang_input_t`, and what its numbers mean.
+
+use std::ffi::{c_char, c_int};
+
+use glasswing_driver::{GlslangForm, Log, Settings, target_for};
+use glasswing_lang::{Client, Language, Limits, Profile, Stage, Target};
+
+use super::includer::Callbacks;
+use super::resource::Resource;
+use crate::ffi;
+
+#[repr(C)]
+pub struct Input {
+    language: c_int,
+    pub stage: c_int,
+    client: c_int,
+    client_version: u32,
+    target_language: c_int,
+    target_language_version: u32,
+    pub code: *const c_char,
+    default_version: c_int,
+    default_profile: c_int,
+    force_default_version_and_profile: c_int,
+    forward_compatible: c_int,
+    pub messages: Messages,
+    resource: *const Resource,
+    pub callbacks: Callbacks,
+}
+
+/// `glslang_messages_t`
+#[repr(transparent)]
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Messages(c_int);
+
+/// The bits of [`Messages`].
+#[derive(Clone, Copy)]
+pub enum Bit {
+    RelaxedErrors = 0,
+    SuppressWarnings = 1,
+    Tree = 2,
+    VulkanRules = 4,
+    ReadHlsl = 6,
+    KeepUncalled = 8,
+    HlslOffsets = 9,
+    Hlsl16BitTypes = 11,
+    HlslDx9 = 13,
+    AbsolutePath = 16,
+    ErrorColumn = 17,
+    LinkTimeOptimization = 18,
+    ValidateIo = 19,
+    LargeBindings = 20,
+}
+
+impl Messages {
+    pub fn has(self, bit: Bit) -> bool {
+        self.0 >> bit as u32 & 1 != 0
+    }
+
+    pub fn format(self, mut log: Log) -> String {
+        if self.has(Bit::SuppressWarnings) {
+            log.suppress_warnings();
+        }
+        let mut text = String::new();
+        GlslangForm { columns: self.has(Bit::ErrorColumn), absolute_paths: self.has(Bit::AbsolutePath) }
+            .write(&log, &mut text);
+        text
+    }
+}
+
+/// `glslang_stage_t` counts the stages in our order.
+pub fn stage(number: c_int) -> Option<Stage> {
+    Stage::all().nth(usize::try_from(number).ok()?)
+}
+
+/// What an [`Input`] says, without its pointers.
+#[derive(Clone, PartialEq)]
+pub struct Environment {
+    is_hlsl: bool,
+    target: Option<Target>,
+    default_version: u16,
+    forced_profile: Option<Option<Profile>>,
+    pub messages: Messages,
+    limits: Limits,
+}
+
+impl Environment {
+    pub unsafe fn of(input: &Input) -> Environment {
+        let client = match input.client {
+            1 => Some(ffi::vulkan(input.client_version)),
+            2 => Some(Client::OpenGl),
+            _ => input.messages.has(Bit::VulkanRules).then_some(Client::Vulkan { minor: 0 }),
+        };
+        let spirv = ffi::spirv_version(input.target_language_version);
+        let profiles = [(2, Profile::Core), (4, Profile::Compatibility), (8, Profile::Es)];
+        let profile = profiles.iter().find(|row| row.0 == input.default_profile).map(|row| row.1);
+        Environment {
+            is_hlsl: input.language == 2 || input.messages.has(Bit::ReadHlsl),
+            target: client.map(|client| Target { spirv, ..target_for(client) }),
+            default_version: u16::try_from(input.default_version).ok().filter(|&version| version != 0).unwrap_or(100),
+            forced_profile: (input.force_default_version_and_profile != 0).then_some(profile),
+            messages: input.messages,
+            limits: unsafe { input.resource.as_ref() }.map_or(Limits::DEFAULT, Resource::limits),
+        }
+    }
+
+    pub fn apply(&self, settings: &mut Settings, relaxed: bool) {
+        settings.language = if self.is_hlsl { Language::Hlsl } else { Language::Glsl };
+        settings.target = self.target.map(|target| Target { relaxed, ..target });
+        settings.default_version = self.default_version;
+        if let Some(profile) = self.forced_profile {
+            (settings.version, settings.profile) = (settings.version.or(Some(self.default_version)), profile);
+        }
+        settings.link.limits = self.limits.clone();
+        settings.relaxed_errors = self.messages.has(Bit::RelaxedErrors);
+        settings.hlsl_offsets = self.messages.has(Bit::HlslOffsets);
+        settings.hlsl.enable_16bit_types = self.messages.has(Bit::Hlsl16BitTypes);
+        settings.hlsl.dx9_compatible = self.messages.has(Bit::HlslDx9);
+        settings.mapping.large_bindings = self.messages.has(Bit::LargeBindings);
+    }
+}

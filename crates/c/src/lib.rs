@@ -1,0 +1,13 @@
+//! `libglasswing_c`: the C interfaces of glslang and shaderc, at their ABI. The headers are in `include/`.
+//!
+//! # Safety
+//!
+//! One contract holds for every exported function. A handle is null or came from its `create` or `initialize`
+//! function and has not been released; one thread at a time changes it. A string is null or ends in NUL, and a
+//! pointer with a length is null or has that many bytes. A null handle makes the call fail or do nothing.
+
+#![allow(unsafe_code, clippy::missing_safety_doc)]
+
+mod ffi;
+mod glslang;
+mod shaderc;

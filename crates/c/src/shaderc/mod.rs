@@ -1,0 +1,181 @@
+//! `shaderc.h`: compiling, and its results.
+
+mod options;
+
+use std::ffi::{CString, c_char, c_int, c_uint};
+
+use glasswing_driver::shaderc::{self, Goal, Input, Output};
+use glasswing_driver::{self as driver, Includer, Log, code, names};
+use glasswing_lang::{Profile, Stage};
+
+use self::options::Options;
+use crate::ffi;
+
+/// `shaderc_compilation_status`
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub enum Status {
+    #[default]
+    Success = 0,
+    InvalidStage = 1,
+    CompilationError = 2,
+    InternalError = 3,
+    NullResult = 4,
+    InvalidAssembly = 5,
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    status: Status,
+    words: Vec<u32>,
+    text: CString,
+    messages: CString,
+    errors: usize,
+    warnings: usize,
+}
+
+impl Outcome {
+    fn failure(status: Status, message: &str) -> Outcome {
+        Outcome { status, messages: ffi::c_string(&format!("error: {message}\n")), errors: 1, ..Outcome::default() }
+    }
+}
+
+/// The stage of a `shaderc_shader_kind`, and whether `#pragma shader_stage` may overrule it.
+fn stage(kind: c_uint) -> (Option<Stage>, bool) {
+    use Stage::*;
+    let classic = [Vertex, Fragment, Compute, Geometry, TessControl, TessEvaluation];
+    let rays = [RayGeneration, AnyHit, ClosestHit, Miss, Intersection, Callable];
+    let kind = kind as usize;
+    match kind {
+        0..=5 => (Some(classic[kind]), false),
+        7..=12 => (Some(classic[kind - 7]), true),
+        14..=25 => (Some(rays[(kind - 14) % 6]), kind >= 20),
+        26..=29 => (Some([Task, Mesh][kind % 2]), kind >= 28),
+        _ => (None, true),
+    }
+}
+
+fn compile(text: &[u8], kind: c_uint, name: &str, entry_point: &str, options: &Options, goal: Goal) -> Outcome {
+    let (stage, is_default) = stage(kind);
+    let text = driver::decode(text);
+    let input = Input {
+        name,
+        text,
+        stage: stage.filter(|_| !is_default),
+        default_stage: stage,
+        language: options.language(),
+        entry_point,
+    };
+    let (mut log, mut callbacks) = (Log::default(), options.callbacks);
+    let output = options.compiler.compile(&input, goal, callbacks.as_mut().map(|it| it as &mut dyn Includer), &mut log);
+    let mut messages = String::new();
+    shaderc::write_log(&log, name, &mut messages);
+    let errors = log.error_count();
+    let mut outcome =
+        Outcome { messages: ffi::c_string(&messages), errors, warnings: log.0.len() - errors, ..Outcome::default() };
+    match output {
+        Some(Output::Words(words)) => outcome.words = words,
+        Some(Output::Text(text)) => outcome.text = ffi::c_string(&text),
+        None if log.0.iter().any(|diagnostic| diagnostic.code == code::NO_STAGE.id) => {
+            outcome.status = Status::InvalidStage
+        }
+        None => outcome.status = Status::CompilationError,
+    }
+    outcome
+}
+
+macro_rules! compile_functions {
+    ($($name:ident $goal:ident,)*) => {$(
+        #[unsafe(no_mangle)]
+        pub unsafe extern "C" fn $name(
+            _compiler: *mut u8,
+            text: *const c_char,
+            length: usize,
+            kind: c_uint,
+            name: *const c_char,
+            entry_point: *const c_char,
+            options: Option<&Options>,
+        ) -> *mut Outcome {
+            let (text, name, entry_point) = unsafe { (ffi::bytes(text, length), ffi::string(name), ffi::string(entry_point)) };
+            let entry_point = if entry_point.is_empty() { "main" } else { &entry_point };
+            let outcome = ffi::guard(|| compile(text, kind, &name, entry_point, options.unwrap_or(&Options::default()), Goal::$goal));
+            ffi::create(outcome.unwrap_or_else(|| Outcome::failure(Status::InternalError, ffi::INTERNAL_ERROR)))
+        }
+    )*};
+}
+
+compile_functions! {
+    shaderc_compile_into_spv Module,
+    shaderc_compile_into_spv_assembly Assembly,
+    shaderc_compile_into_preprocessed_text Preprocessed,
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn shaderc_assemble_into_spv(_: *mut u8, _: *const c_char, _: usize, _: *const Options) -> *mut Outcome {
+    ffi::create(Outcome::failure(Status::InvalidAssembly, "glasswing does not assemble SPIR-V text; use SPIRV-Tools"))
+}
+
+/// A compiler holds nothing, so it is a mere token.
+#[unsafe(no_mangle)]
+pub extern "C" fn shaderc_compiler_initialize() -> *mut u8 {
+    std::ptr::dangling_mut()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn shaderc_compiler_release(_: *mut u8) {}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shaderc_result_release(result: *mut Outcome) {
+    unsafe { ffi::release(result) }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn shaderc_result_get_length(result: Option<&Outcome>) -> usize {
+    result.map_or(0, |result| result.words.len() * 4 + result.text.count_bytes())
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn shaderc_result_get_bytes(result: Option<&Outcome>) -> *const c_char {
+    result.map_or(std::ptr::null(), |it| if it.words.is_empty() { it.text.as_ptr() } else { it.words.as_ptr().cast() })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn shaderc_result_get_num_warnings(result: Option<&Outcome>) -> usize {
+    result.map_or(0, |result| result.warnings)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn shaderc_result_get_num_errors(result: Option<&Outcome>) -> usize {
+    result.map_or(0, |result| result.errors)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn shaderc_result_get_compilation_status(result: Option<&Outcome>) -> Status {
+    result.map_or(Status::NullResult, |result| result.status)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn shaderc_result_get_error_message(result: Option<&Outcome>) -> *const c_char {
+    result.map_or(c"", |result| &result.messages).as_ptr()
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shaderc_get_spv_version(version: *mut c_uint, revision: *mut c_uint) {
+    unsafe { ffi::store(version, 0x0001_0600) };
+    unsafe { ffi::store(revision, 1) };
+}
+
+/// `shaderc_profile`, in its order.
+const PROFILES: [Option<Profile>; 4] = [None, Some(Profile::Core), Some(Profile::Compatibility), Some(Profile::Es)];
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shaderc_parse_version_profile(
+    text: *const c_char,
+    version: *mut c_int,
+    profile: *mut c_uint,
+) -> bool {
+    let Some(found) = names::version(&unsafe { ffi::string(text) }) else { return false };
+    unsafe { ffi::store(version, found.0.into()) };
+    unsafe { ffi::store(profile, PROFILES.iter().position(|&it| it == found.1).unwrap_or(0) as c_uint) };
+    true
+}
