@@ -64,6 +64,13 @@ impl Emitter<'_> {
         self.core_function(call, S::Dot)
     }
 
+    pub(super) fn derivative(&mut self, call: Call<'_>, instruction: S) -> Id {
+        if self.argument_scalar(call, 0) == Scalar::Float16 {
+            self.extension("SPV_AMD_gpu_shader_half_float");
+        }
+        self.core_function(call, instruction)
+    }
+
     pub(super) fn trinary(&mut self, call: Call<'_>, float: AmdTrinary) -> Id {
         let scalar = self.argument_scalar(call, 0);
         let step = u32::from(scalar.is_integer()) + u32::from(scalar.is_signed());
@@ -73,6 +80,9 @@ impl Emitter<'_> {
     /// `modf` and `frexp`.
     pub(super) fn split_float(&mut self, call: Call<'_>) -> Id {
         let (value, output) = (self.value(call.arguments[0]), self.output(call.arguments[1]));
+        if self.argument_scalar(call, 1) == Scalar::Int16 {
+            self.extension("SPV_AMD_gpu_shader_int16");
+        }
         let members = [self.type_of(value), self.type_id(self.argument_type(call, 1))];
         let ty = self.result_struct_type(&members);
         let pair = self.glsl(if call.op == Op::Modf { Glsl::ModfStruct } else { Glsl::FrexpStruct }, ty, &[value]);
@@ -145,7 +155,7 @@ impl Emitter<'_> {
         let swizzle = access.swizzle.take_if(|_| is_swizzle);
         let (pointer, mut values) = (self.address_of(access, call.arguments[0]).0, self.values(&call.arguments[1..]));
         values.insert(0, pointer);
-        let set = if let Some(name) = vendor_set { self.vendor_set(name) } else { self.glsl_set() };
+        let set = if let Some(name) = vendor_set { self.module.import(name) } else { self.glsl_set() };
         let result = self.extended(set, instruction, self.pointee_type(pointer), &values);
         let qualifiers = self.call_qualifiers(call);
         self.decorated(result, qualifiers);

@@ -71,6 +71,12 @@ impl Emitter<'_> {
         self.read_texel(call, S::ImageRead, &operands, 4, None)
     }
 
+    pub(super) fn attachment_read(&mut self, call: Call<'_>, instruction: S) -> Id {
+        let (values, ty) = (self.values(call.arguments), self.result_type(call));
+        let result = self.op_ids(instruction, ty, &values);
+        self.with_precision(result, self.unit[call.node].qualifiers.precision)
+    }
+
     pub(super) fn fragment_fetch(&mut self, call: Call<'_>, instruction: S) -> Id {
         let mut values = self.values(call.arguments);
         values[0] = self.bare_image(call, values[0]);

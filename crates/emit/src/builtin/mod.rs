@@ -37,6 +37,8 @@ impl Emitter<'_> {
             Lowering::Language | Lowering::Missing => self.unsupported(self.unit[node].span, op.dump_name()),
             Lowering::Special => self.special_function(call),
             Lowering::Core(instruction) => self.core_function(call, instruction),
+            Lowering::Derivative(instruction) => self.derivative(call, instruction),
+            Lowering::Attachment(instruction) => self.attachment_read(call, instruction),
             Lowering::Integer(signed, unsigned) => {
                 self.core_function(call, if self.argument_scalar(call, 0).is_signed() { signed } else { unsigned })
             }
@@ -156,13 +158,8 @@ impl Emitter<'_> {
         self.finish(call, instruction, &values)
     }
 
-    fn vendor_set(&mut self, name: &str) -> Id {
-        self.extension(name);
-        self.module.import(name)
-    }
-
     fn vendor_function(&mut self, call: Call<'_>, set: &str, instruction: u32) -> Id {
-        let (values, ty, set) = (self.values(call.arguments), self.result_type(call), self.vendor_set(set));
+        let (values, ty, set) = (self.values(call.arguments), self.result_type(call), self.module.import(set));
         let result = self.extended(set, instruction, ty, &values);
         self.decorated(result, self.call_qualifiers(call))
     }

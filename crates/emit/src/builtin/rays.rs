@@ -45,7 +45,14 @@ impl Emitter<'_> {
             return self.unsupported(self.unit[call.node].span, "a location without a variable");
         };
         let mut values = self.values(&call.arguments[..index]);
-        values.push(self.variable(variable));
+        // A hint and its number of bits come before the location, but after the variable.
+        let has_hint = matches!(
+            (call.op, index),
+            (Op::HitObjectReorderExecuteEXT, 3)
+                | (Op::HitObjectTraceReorderExecuteEXT, 13)
+                | (Op::HitObjectTraceMotionReorderExecuteEXT, 14)
+        );
+        values.insert(if has_hint { index - 2 } else { index }, self.variable(variable));
         values.extend(self.values(&call.arguments[index + 1..]));
         self.finish(call, instruction, &values)
     }

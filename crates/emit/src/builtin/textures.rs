@@ -126,7 +126,7 @@ impl Emitter<'_> {
                 self.require_with_extension(Capability::ImageGatherBiasLodAMD);
             }
         }
-        required.extend(mode.map(|mode| self.uint(mode)));
+        required.extend(mode.map(|mode| self.int(mode as i32)));
 
         let mut optional = self.sampling_operands(form, places, &values);
         let flags = self.unit[call.arguments[0]].qualifiers.flags;

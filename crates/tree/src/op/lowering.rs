@@ -17,6 +17,7 @@ pub enum Lowering {
     Core(Spv),
     /// One instruction for a signed first argument, and another for an unsigned one.
     Integer(Spv, Spv),
+    Derivative(Spv),
     /// An instruction of `GLSL.std.450`.
     Standard(Glsl),
     /// Instructions of `GLSL.std.450` for float, signed and unsigned arguments. Scalars among vectors are repeated.
@@ -39,6 +40,8 @@ pub enum Lowering {
     Filter(Spv),
     Image(Sampling),
     Query(Spv),
+    /// A read from a tile image.
+    Attachment(Spv),
     Atomic(Update),
     ImageAtomic(Update),
     /// A memory barrier.

@@ -68,9 +68,9 @@ macro_rules! arithmetic { ($($before:tt)*) => { memory! {
         Any "any" => Core(Spv::Any), Any;
         All "all" => Core(Spv::All), All;
         Not "Negate conditional" => Core(Spv::LogicalNot), Each(fold::not);
-        DPdx "dPdx" => Core(Spv::DPdx), Real(|_| 0.0);
-        DPdy "dPdy" => Core(Spv::DPdy), Real(|_| 0.0);
-        Fwidth "fwidth" => Core(Spv::Fwidth), Real(|_| 0.0);
+        DPdx "dPdx" => Derivative(Spv::DPdx), Real(|_| 0.0);
+        DPdy "dPdy" => Derivative(Spv::DPdy), Real(|_| 0.0);
+        Fwidth "fwidth" => Derivative(Spv::Fwidth), Real(|_| 0.0);
         Noise "noise" => Missing;
         Ftransform "ftransform" => Missing;
         Min3 "min3" => Trinary(AmdTrinary::FMin3AMD);
@@ -85,12 +85,12 @@ macro_rules! arithmetic { ($($before:tt)*) => { memory! {
         DotPacked4x8AccSatEXT "dot-product-packed-accumulate-saturate" => Special;
     }
     [DerivativeControl] {
-        DPdxFine "dPdxFine" => Core(Spv::DPdxFine), Real(|_| 0.0);
-        DPdxCoarse "dPdxCoarse" => Core(Spv::DPdxCoarse), Real(|_| 0.0);
-        DPdyFine "dPdyFine" => Core(Spv::DPdyFine), Real(|_| 0.0);
-        DPdyCoarse "dPdyCoarse" => Core(Spv::DPdyCoarse), Real(|_| 0.0);
-        FwidthFine "fwidthFine" => Core(Spv::FwidthFine), Real(|_| 0.0);
-        FwidthCoarse "fwidthCoarse" => Core(Spv::FwidthCoarse), Real(|_| 0.0);
+        DPdxFine "dPdxFine" => Derivative(Spv::DPdxFine), Real(|_| 0.0);
+        DPdxCoarse "dPdxCoarse" => Derivative(Spv::DPdxCoarse), Real(|_| 0.0);
+        DPdyFine "dPdyFine" => Derivative(Spv::DPdyFine), Real(|_| 0.0);
+        DPdyCoarse "dPdyCoarse" => Derivative(Spv::DPdyCoarse), Real(|_| 0.0);
+        FwidthFine "fwidthFine" => Derivative(Spv::FwidthFine), Real(|_| 0.0);
+        FwidthCoarse "fwidthCoarse" => Derivative(Spv::FwidthCoarse), Real(|_| 0.0);
     }
     [InterpolationFunction] {
         InterpolateAtCentroid "interpolateAtCentroid" => Interpolate(Glsl::InterpolateAtCentroid);

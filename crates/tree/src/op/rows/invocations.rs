@@ -174,8 +174,6 @@ macro_rules! invocations { ($($before:tt)*) => { extended_types! {
     [] {
         EmitVertex "EmitVertex" => Core(Spv::EmitVertex);
         EndPrimitive "EndPrimitive" => Core(Spv::EndPrimitive);
-        EmitStreamVertex "EmitStreamVertex" => Core(Spv::EmitStreamVertex);
-        EndStreamPrimitive "EndStreamPrimitive" => Core(Spv::EndStreamPrimitive);
         SetMeshOutputsEXT "SetMeshOutputsEXT" => Core(Spv::SetMeshOutputsEXT);
         WritePackedPrimitiveIndices4x8NV "writePackedPrimitiveIndices4x8NV"
             => Core(Spv::WritePackedPrimitiveIndices4x8NV);
@@ -183,6 +181,10 @@ macro_rules! invocations { ($($before:tt)*) => { extended_types! {
         HelperInvocationEXT "IsHelperInvocation" => Special;
         DebugPrintfEXT "Debug printf" => Special;
         AbortEXT "Abort" => Special;
+    }
+    [GeometryStreams] {
+        EmitStreamVertex "EmitStreamVertex" => Core(Spv::EmitStreamVertex);
+        EndStreamPrimitive "EndStreamPrimitive" => Core(Spv::EndStreamPrimitive);
     }
     [ShaderClockKHR] {
         Clock "" => Timer(Scope::Subgroup);

@@ -105,13 +105,13 @@ macro_rules! memory { ($($before:tt)*) => { invocations! {
         TextureBlockMatchGatherSSDQCOM "" => Filter(Spv::ImageBlockMatchGatherSSDQCOM);
     }
     [TileImageColorReadAccessEXT] {
-        ColorAttachmentReadEXT "colorAttachmentReadEXT" => Core(Spv::ColorAttachmentReadEXT);
+        ColorAttachmentReadEXT "colorAttachmentReadEXT" => Attachment(Spv::ColorAttachmentReadEXT);
     }
     [TileImageDepthReadAccessEXT] {
-        DepthAttachmentReadEXT "depthAttachmentReadEXT" => Core(Spv::DepthAttachmentReadEXT);
+        DepthAttachmentReadEXT "depthAttachmentReadEXT" => Attachment(Spv::DepthAttachmentReadEXT);
     }
     [TileImageStencilReadAccessEXT] {
-        StencilAttachmentReadEXT "stencilAttachmentReadEXT" => Core(Spv::StencilAttachmentReadEXT);
+        StencilAttachmentReadEXT "stencilAttachmentReadEXT" => Attachment(Spv::StencilAttachmentReadEXT);
     }
 
     // Atomic operations and barriers.
