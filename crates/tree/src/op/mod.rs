@@ -77,7 +77,9 @@ impl Op {
         match (self, self.dump_name(), arguments) {
             (Op::CreateTensorLayoutNV, _, 1) => "createTensorLayoutNV",
             (Op::CreateTensorViewNV, _, 1) => "createTensorViewNV",
-            (Op::ReorderThreadNV | Op::DepthAttachmentReadEXT | Op::StencilAttachmentReadEXT, _, 1) | (_, "", 1) => "ERROR: Bad unary op\n",
+            (Op::ReorderThreadNV | Op::DepthAttachmentReadEXT | Op::StencilAttachmentReadEXT, _, 1) | (_, "", 1) => {
+                "ERROR: Bad unary op\n"
+            }
             (Op::FragmentMaskFetchAMD, _, 2) | (_, "", _) => "ERROR: Bad aggregation op\n",
             (_, name, _) => name,
         }
