@@ -33,7 +33,7 @@ pub fn remove_dead_globals(ir: &mut Ir, functions: &[Function], keep_bindings: b
     marker.mark_roots(functions);
     // An unused binding stays out of the entry points' lists, or the application would have to bind it.
     let mut is_listed = marker.live.clone();
-    marker.mark_bindings(keep_bindings);
+    marker.mark_bindings(keep_bindings || has_vendor_extension(ir));
     let mut live = marker.live;
     live[0] = true;
     let mut globals = std::mem::take(ir.section_mut(Section::Globals));
@@ -148,6 +148,12 @@ impl Marker<'_> {
                 .for_each(|id| self.mark(id));
         }
     }
+}
+
+/// One vendor's extension may give bindings a meaning that we do not model, so such a module keeps them all.
+fn has_vendor_extension(ir: &Ir) -> bool {
+    let is_common = |name: String| ["SPV_KHR_", "SPV_EXT_", "SPV_GOOGLE_"].iter().any(|start| name.starts_with(start));
+    !ir.section(Section::Extensions).iter().all(|&inst| is_common(ir.text(inst, 0)))
 }
 
 fn is_binding(ir: &Ir, inst: InstId) -> bool {
