@@ -63,20 +63,21 @@ impl Device {
         }
     }
 
-    /// Runs the random program of this seed at each level. An error holds the program and the buffers that differ.
-    pub fn compare_levels(&self, seed: u64) -> Result<(), String> {
+    /// Runs the random program of this seed at each level, and tells `starting` of each before the driver sees it.
+    ///
+    /// An error holds the program and the buffers that differ.
+    pub fn compare_levels(&self, seed: u64, starting: impl Fn(Optimization)) -> Result<(), String> {
         let Program { shader, bindings } = generate(seed);
-        let mut module = shader.compile(Optimization::Off);
-        let expected = self.dispatch(&module, &shader.constants, &bindings);
-        for level in [Optimization::Speed, Optimization::Size] {
-            let previous = std::mem::replace(&mut module, shader.compile(level));
-            if module == previous {
-                continue;
-            }
+        let mut modules: Vec<_> = shader.levels().iter().map(|&level| (level, shader.compile(level))).collect();
+        modules.dedup_by(|a, b| a.1 == b.1);
+        let mut unoptimized = None;
+        for (level, module) in modules {
+            starting(level);
             let found = self.dispatch(&module, &shader.constants, &bindings);
-            if found != expected {
+            let expected = unoptimized.get_or_insert_with(|| found.clone());
+            if found != *expected {
                 let text = &shader.source.text;
-                return Err(format!("seed {seed} differs at {level:?}\n{text}\nexpected {expected:?}\nfound    {found:?}"));
+                return Err(format!("{text}\nseed {seed} at {level:?}\nexpected {expected:?}\nfound    {found:?}"));
             }
         }
         Ok(())

@@ -9,33 +9,107 @@ use super::types::Type::{self, *};
 fn forms(ty: Type) -> &'static [&'static str] {
     match ty {
         Uint => &[
-            "($u + $u)", "($u - $u)", "($u * $u)", "($u & $u)", "($u | $u)", "($u ^ $u)", "(~$u)", "($u / ($u | 1u))",
-            "($u % ($u | 1u))", "($u << ($u & 31u))", "($u >> ($u & 31u))", "(($u + $k) - $k)", "($k - ($u + $k))",
-            "(($u - $k) + $k)", "(($u * $k) * $k)", "(($u & $k) & $k)", "(($u ^ $k) ^ $k)", "min($u, $u)",
-            "max($u, $u)", "uint($i)", "uint($b)", "uint(int($f))", "uint(bitCount($u))", "uint(findMSB($u))",
-            "TABLE[$u & 3u]", "SLOT($u)", "given[$u & 1u][$u & 3u]", "$4[$u & 3u]", "$2.y",
+            "($u + $u)",
+            "($u - $u)",
+            "($u * $u)",
+            "($u & $u)",
+            "($u | $u)",
+            "($u ^ $u)",
+            "(~$u)",
+            "($u / ($u | 1u))",
+            "($u % ($u | 1u))",
+            "($u << ($u & 31u))",
+            "($u >> ($u & 31u))",
+            "(($u + $k) - $k)",
+            "($k - ($u + $k))",
+            "(($u - $k) + $k)",
+            "(($u * $k) * $k)",
+            "(($u & $k) & $k)",
+            "(($u ^ $k) ^ $k)",
+            "min($u, $u)",
+            "max($u, $u)",
+            "uint($i)",
+            "uint($b)",
+            "uint(int($f))",
+            "uint(bitCount($u))",
+            "uint(findMSB($u))",
+            "TABLE[$u & 3u]",
+            "SLOT($u)",
+            "given[$u & 1u][$u & 3u]",
+            "$4[$u & 3u]",
+            "$2.y",
         ],
         Int => &[
-            "($i + $i)", "($i - $i)", "($i * $i)", "(-$i)", "($i + -$i)", "($i >> ($u & 31u))", "($i / int(($u & 7u) + 1u))",
-            "(($i & 1023) % int(($u & 7u) + 1u))", "abs($i >> 1)", "sign($i)", "min($i, $i)", "clamp($i, -5, 9)",
-            "int($u)", "int($f)", "findLSB($i)", "findMSB($i)",
+            "($i + $i)",
+            "($i - $i)",
+            "($i * $i)",
+            "(-$i)",
+            "($i + -$i)",
+            "($i >> ($u & 31u))",
+            "($i / int(($u & 7u) + 1u))",
+            "(($i & 1023) % int(($u & 7u) + 1u))",
+            "abs($i >> 1)",
+            "sign($i)",
+            "min($i, $i)",
+            "clamp($i, -5, 9)",
+            "int($u)",
+            "int($f)",
+            "findLSB($i)",
+            "findMSB($i)",
         ],
         Bool => &[
-            "($u < $u)", "($u >= $u)", "($i <= $i)", "($i > $i)", "($u == $u)", "(($u & 1u) != 0u)", "(($u & 2u) == 0u)",
-            "($f < $f)", "($f == $f)", "($b && $b)", "($b || $b)", "($b ^^ $b)", "($b == $b)", "(!$b)", "!($u <= $u)",
-            "!($i < $i)", "bool($u)", "($2 == $2)", "any(lessThan($4, $4))", "($s != $s)",
+            "($u < $u)",
+            "($u >= $u)",
+            "($i <= $i)",
+            "($i > $i)",
+            "($u == $u)",
+            "(($u & 1u) != 0u)",
+            "(($u & 2u) == 0u)",
+            "($f < $f)",
+            "($f == $f)",
+            "($b && $b)",
+            "($b || $b)",
+            "($b ^^ $b)",
+            "($b == $b)",
+            "(!$b)",
+            "!($u <= $u)",
+            "!($i < $i)",
+            "bool($u)",
+            "($2 == $2)",
+            "any(lessThan($4, $4))",
+            "($s != $s)",
         ],
         Float => &[
-            "($f + $f)", "($f - $f)", "($f * $f)", "(-$f)", "($f * 2.0 * 3.0)", "($f * 4.0 / 2.0)", "(-$f * -$f)", "abs($f)",
-            "max($f, $f)", "floor($f * 0.5)", "dot($v, $v)", "float($u & 15u)", "float($b)", "step($f, $f)",
+            "($f + $f)",
+            "($f - $f)",
+            "($f * $f)",
+            "(-$f)",
+            "($f * 2.0 * 3.0)",
+            "($f * 4.0 / 2.0)",
+            "(-$f * -$f)",
+            "abs($f)",
+            "max($f, $f)",
+            "floor($f * 0.5)",
+            "dot($v, $v)",
+            "float($u & 15u)",
+            "float($b)",
+            "step($f, $f)",
         ],
         Uvec2 => &["($t + $t)", "($t * $u)", "$4.wy", "uvec2($u)", "($t ^ $t.yx)"],
         Uvec3 => &["($t - $t)", "uvec3($2, $u)", "uvec3($u, $2)", "$4.zzx", "min($t, $t)"],
         Uvec4 => &[
-            "($t + $t)", "($t & $t)", "uvec4($2, $2)", "uvec4($u, $2, $k)", "$2.xyyx", "given[$u & 1u]", "uvec4($t.zy, $t.xw)",
+            "($t + $t)",
+            "($t & $t)",
+            "uvec4($2, $2)",
+            "uvec4($u, $2, $k)",
+            "$2.xyyx",
+            "given[$u & 1u]",
+            "uvec4($t.zy, $t.xw)",
             "mix($t, $t, lessThan($t, $t))",
         ],
-        Vec2 => &["($v + $v)", "($v * $v.yx)", "($v * $f)", "($v * vec2($f))", "($m * $v)", "($v * $m)", "vec2($2 & 7u)"],
+        Vec2 => {
+            &["($v + $v)", "($v * $v.yx)", "($v * $f)", "($v * vec2($f))", "($m * $v)", "($v * $m)", "vec2($2 & 7u)"]
+        }
         Mat2 => &["($m * $m)", "($m + $m)", "($m * $f)", "transpose($m)", "outerProduct($v, $v)", "mat2($f)"],
         Array => &["TABLE"],
         Inner | Outer => &["$t"],
@@ -63,11 +137,22 @@ impl Generator {
         }
     }
 
-    fn fill(&mut self, form: &str, ty: Type, depth: usize) -> String {
+    pub(super) fn fill(&mut self, form: &str, ty: Type, depth: usize) -> String {
         let mut pieces = form.split('$');
         let mut text = pieces.next().unwrap_or_default().to_string();
         for (letter, rest) in pieces.map(|piece| piece.split_at(1)) {
-            let types = [("u", Uint), ("i", Int), ("b", Bool), ("f", Float), ("2", Uvec2), ("4", Uvec4), ("v", Vec2), ("m", Mat2), ("s", Inner), ("t", ty)];
+            let types = [
+                ("u", Uint),
+                ("i", Int),
+                ("b", Bool),
+                ("f", Float),
+                ("2", Uvec2),
+                ("4", Uvec4),
+                ("v", Vec2),
+                ("m", Mat2),
+                ("s", Inner),
+                ("t", ty),
+            ];
             text += &match types.iter().find(|(name, _)| *name == letter) {
                 Some(&(_, ty)) => self.stored(ty, depth),
                 None => self.literal(Uint),
@@ -81,7 +166,9 @@ impl Generator {
         let place = if self.one_in(5) { None } else { self.place(ty, false) };
         place.unwrap_or_else(|| match ty {
             // Global initializers are constant.
-            Uint if self.budget > 0 && !self.one_in(3) => self.pick(&["ID", "ID", "SPECIAL", "given[1].y", "SLOT(1u)"]).into(),
+            Uint if self.budget > 0 && !self.one_in(3) => {
+                self.pick(&["ID", "ID", "(SPECIAL * ID)", "given[1].y", "SLOT(1u)"]).into()
+            }
             Int if self.budget > 0 && self.one_in(2) => "(int(ID) - 3)".into(),
             Bool if self.budget > 0 && self.one_in(2) => format!("(ID < {}u)", self.below(8)),
             Float if self.budget > 0 && self.one_in(2) => "float(ID)".into(),
@@ -106,7 +193,8 @@ impl Generator {
 
     /// A variable, or a part of one, that has this type.
     pub(super) fn place(&mut self, wanted: Type, writes: bool) -> Option<String> {
-        let fits: Vec<_> = self.variables.iter().filter(|it| it.ty.holds(wanted) && (it.is_writable || !writes)).cloned().collect();
+        let fits: Vec<_> =
+            self.variables.iter().filter(|it| it.ty.holds(wanted) && (it.is_writable || !writes)).cloned().collect();
         let variable = (!fits.is_empty()).then(|| self.pick(&fits))?;
         let (mut text, mut ty) = (variable.name, variable.ty);
         while ty != wanted {
@@ -135,7 +223,8 @@ impl Generator {
         let fitting: Vec<_> = self.functions.iter().filter(fits).cloned().collect();
         let function = (!fitting.is_empty()).then(|| self.pick(&fitting))?;
         self.budget -= function.size;
-        let argument = |&(way, ty): &(&str, Type)| if way == "in" { Some(self.stored(ty, depth)) } else { self.place(ty, true) };
+        let argument =
+            |&(way, ty): &(&str, Type)| if way == "in" { Some(self.stored(ty, depth)) } else { self.place(ty, true) };
         let arguments: Vec<String> = function.parameters.iter().map(argument).collect::<Option<_>>()?;
         Some(format!("{}({})", function.name, arguments.join(", ")))
     }

@@ -83,13 +83,24 @@ struct Generator {
 
 /// The program of this seed, which is the same on every host.
 pub fn generate(seed: u64) -> Program {
-    let mut generator = Generator { state: seed, text: HEADER.into(), variables: Vec::new(), functions: Vec::new(), names: 0, budget: 0 };
+    let mut generator = Generator {
+        state: seed,
+        text: HEADER.into(),
+        variables: Vec::new(),
+        functions: Vec::new(),
+        names: 0,
+        budget: 0,
+    };
     generator.program();
     let mut shader = Shader::glsl(Stage::Compute, &generator.text);
     shader.constants.push((0, generator.below(5) as u32));
     shader.settings.target = Some(target_for(Client::Vulkan { minor: generator.pick(&[0, 1, 2]) }));
-    let mut words = |count| (0..count).map(|_| (generator.next() >> generator.pick(&[32, 59, 61])) as u32).collect::<Vec<_>>();
-    Program { shader, bindings: vec![Binding::storage(0, words(1 + INVOCATIONS * SLOTS)), Binding::uniform(1, words(8))] }
+    let mut words =
+        |count| (0..count).map(|_| (generator.next() >> generator.pick(&[32, 59, 61])) as u32).collect::<Vec<_>>();
+    Program {
+        shader,
+        bindings: vec![Binding::storage(0, words(1 + INVOCATIONS * SLOTS)), Binding::uniform(1, words(8))],
+    }
 }
 
 impl Generator {
@@ -151,9 +162,11 @@ impl Generator {
         let result = (!self.one_in(4)).then(|| self.pick(&Type::ALL));
         let context = Context { depth: 1, can_return: true, result, ..Context::default() };
         let count = self.below(4);
-        let parameters: Vec<_> = (0..count).map(|_| (self.pick(&["in", "in", "inout", "out"]), self.pick(&Type::ALL))).collect();
+        let parameters: Vec<_> =
+            (0..count).map(|_| (self.pick(&["in", "in", "inout", "out"]), self.pick(&Type::ALL))).collect();
         let names: Vec<String> = (0..count).map(|_| self.name("p")).collect();
-        let list: Vec<_> = parameters.iter().zip(&names).map(|((way, ty), name)| format!("{way} {} {name}", ty.name())).collect();
+        let list: Vec<_> =
+            parameters.iter().zip(&names).map(|((way, ty), name)| format!("{way} {} {name}", ty.name())).collect();
         self.text += &format!("{} {name}({}) {{\n", result.map_or("void", Type::name), list.join(", "));
         self.budget = BUDGET;
         for (&(way, ty), name) in parameters.iter().zip(names) {

@@ -27,10 +27,9 @@ impl Generator {
             7 | 8 => self.declare(context, 2),
             9 | 10 => self.call_statement(context),
             11 => {
-                let form = self.pick(&["SLOT(A) = B;", "SLOT(2u) = A; SLOT(B) += 1u;", "atomicAdd(total, A ^ B);"]);
-                let (a, b) = (self.stored(Type::Uint, 1), self.stored(Type::Uint, 1));
-                let (start, rest) = form.split_once('A').unwrap_or_default();
-                self.line(context, format!("{start}{a}{}", rest.replacen('B', &b, 1)));
+                let form = self.pick(&["SLOT($u) = $u;", "SLOT(2u) = $u; SLOT($u) += 1u;", "atomicAdd(total, $u);"]);
+                let text = self.fill(form, Type::Uint, 1);
+                self.line(context, text);
             }
             _ => self.assign(context),
         }
@@ -141,7 +140,11 @@ impl Generator {
 
     fn repeat(&mut self, context: Context) {
         let (i, hint) = (self.name("i"), self.pick(&["", "[[unroll]] "]));
-        let limit = if self.one_in(3) { format!("({} & 3u)", self.stored(Type::Uint, 1)) } else { format!("{}u", self.below(4)) };
+        let limit = if self.one_in(3) {
+            format!("({} & 3u)", self.stored(Type::Uint, 1))
+        } else {
+            format!("{}u", self.below(4))
+        };
         let step = self.call(None, 0).filter(|_| self.one_in(2)).map_or(String::new(), |call| format!(", {call}"));
         let (start, end) = match self.below(7) {
             0 => (format!("uint {i} = 0u; {hint}do {{"), format!("}} while (++{i} < {limit});")),

@@ -20,7 +20,8 @@ use Type::*;
 
 impl Type {
     /// With the commonest more than once.
-    pub const ALL: [Self; 15] = [Uint, Uint, Uint, Int, Bool, Float, Uvec2, Uvec3, Uvec4, Uvec4, Vec2, Mat2, Array, Inner, Outer];
+    pub const ALL: [Self; 15] =
+        [Uint, Uint, Uint, Int, Bool, Float, Uvec2, Uvec3, Uvec4, Uvec4, Vec2, Mat2, Array, Inner, Outer];
 
     pub fn name(self) -> &'static str {
         match self {

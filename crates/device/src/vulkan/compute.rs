@@ -14,7 +14,11 @@ impl Device {
     fn try_dispatch(&self, module: &[u32], constants: &[(u32, u32)], bindings: &[Binding]) -> VkResult<Vec<Vec<u32>>> {
         let mut run = Run::new(self)?;
         let (layout, buffers) = run.bind(vk::PipelineBindPoint::COMPUTE, bindings)?;
-        let entry = |(at, &(constant_id, _)): (u32, &(u32, u32))| vk::SpecializationMapEntry { constant_id, offset: 4 * at, size: 4 };
+        let entry = |(at, &(constant_id, _)): (u32, &(u32, u32))| vk::SpecializationMapEntry {
+            constant_id,
+            offset: 4 * at,
+            size: 4,
+        };
         let entries: Vec<_> = (0..).zip(constants).map(entry).collect();
         let data: Vec<u8> = constants.iter().flat_map(|(_, bits)| bits.to_ne_bytes()).collect();
         let specialization = vk::SpecializationInfo::default().map_entries(&entries).data(&data);

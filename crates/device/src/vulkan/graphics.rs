@@ -21,13 +21,15 @@ impl Device {
     fn try_draw(&self, vertex: &[u32], fragment: &[u32], bindings: &[Binding]) -> VkResult<Vec<Vec<u32>>> {
         let (mut run, device) = (Run::new(self)?, &self.device);
         let (layout, _) = run.bind(vk::PipelineBindPoint::GRAPHICS, bindings)?;
-        let stages = [run.stage(vk::ShaderStageFlags::VERTEX, vertex)?, run.stage(vk::ShaderStageFlags::FRAGMENT, fragment)?];
+        let stages =
+            [run.stage(vk::ShaderStageFlags::VERTEX, vertex)?, run.stage(vk::ShaderStageFlags::FRAGMENT, fragment)?];
         let pass = render_pass(&mut run)?;
         let pipeline = pipeline(&mut run, &stages, layout, pass)?;
         let (image, framebuffer) = target(&mut run, pass)?;
         let pixels = run.buffer(&[0; (4 * IMAGE_SIZE * IMAGE_SIZE) as usize])?;
         let zeros = [vk::ClearValue::default()];
-        let begin = vk::RenderPassBeginInfo::default().render_pass(pass).framebuffer(framebuffer).render_area(EXTENT.into());
+        let begin =
+            vk::RenderPassBeginInfo::default().render_pass(pass).framebuffer(framebuffer).render_area(EXTENT.into());
         let layers = vk::ImageSubresourceLayers::default().aspect_mask(vk::ImageAspectFlags::COLOR).layer_count(1);
         let region = vk::BufferImageCopy::default().image_subresource(layers).image_extent(EXTENT.into());
         unsafe {
@@ -61,20 +63,27 @@ fn target(run: &mut Run, pass: vk::RenderPass) -> VkResult<(vk::Image, vk::Frame
         .array_layers(1)
         .samples(vk::SampleCountFlags::TYPE_1)
         .usage(vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC);
-    let range = vk::ImageSubresourceRange::default().aspect_mask(vk::ImageAspectFlags::COLOR).level_count(1).layer_count(1);
+    let range =
+        vk::ImageSubresourceRange::default().aspect_mask(vk::ImageAspectFlags::COLOR).level_count(1).layer_count(1);
     unsafe {
         let image = run.own(device.create_image(&info, None)?, ash::Device::destroy_image);
         let memory = run.memory(device.get_image_memory_requirements(image), vk::MemoryPropertyFlags::empty())?;
         device.bind_image_memory(image, memory, 0)?;
         let info = vk::ImageViewCreateInfo::default().image(image).view_type(vk::ImageViewType::TYPE_2D).format(FORMAT);
-        let views = [run.own(device.create_image_view(&info.subresource_range(range), None)?, ash::Device::destroy_image_view)];
+        let views =
+            [run.own(device.create_image_view(&info.subresource_range(range), None)?, ash::Device::destroy_image_view)];
         let info = vk::FramebufferCreateInfo::default().render_pass(pass).attachments(&views);
         let framebuffer = device.create_framebuffer(&info.width(IMAGE_SIZE).height(IMAGE_SIZE).layers(1), None)?;
         Ok((image, run.own(framebuffer, ash::Device::destroy_framebuffer)))
     }
 }
 
-fn pipeline(run: &mut Run, stages: &[vk::PipelineShaderStageCreateInfo], layout: vk::PipelineLayout, pass: vk::RenderPass) -> VkResult<vk::Pipeline> {
+fn pipeline(
+    run: &mut Run,
+    stages: &[vk::PipelineShaderStageCreateInfo],
+    layout: vk::PipelineLayout,
+    pass: vk::RenderPass,
+) -> VkResult<vk::Pipeline> {
     let size = IMAGE_SIZE as f32;
     let (viewports, scissors) = ([vk::Viewport::default().width(size).height(size).max_depth(1.0)], [EXTENT.into()]);
     let blends = [vk::PipelineColorBlendAttachmentState::default().color_write_mask(vk::ColorComponentFlags::RGBA)];

@@ -53,8 +53,11 @@ impl Device {
         unsafe {
             let entry = ash::Entry::load().ok()?;
             let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_2);
-            let instance = entry.create_instance(&vk::InstanceCreateInfo::default().application_info(&application), None).ok()?;
-            let is_cpu = |&device: &_| instance.get_physical_device_properties(device).device_type == vk::PhysicalDeviceType::CPU;
+            let instance =
+                entry.create_instance(&vk::InstanceCreateInfo::default().application_info(&application), None).ok()?;
+            let is_cpu = |&device: &_| {
+                instance.get_physical_device_properties(device).device_type == vk::PhysicalDeviceType::CPU
+            };
             let physical = instance.enumerate_physical_devices().ok()?.into_iter().max_by_key(is_cpu)?;
             let families = instance.get_physical_device_queue_family_properties(physical);
             let needed = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;

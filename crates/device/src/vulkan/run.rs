@@ -43,14 +43,24 @@ impl<'a> Run<'a> {
     }
 
     /// Destroys the object when the run ends.
-    pub fn own<T: Copy + 'static>(&mut self, object: T, destroy: unsafe fn(&ash::Device, T, Option<&vk::AllocationCallbacks>)) -> T {
+    pub fn own<T: Copy + 'static>(
+        &mut self,
+        object: T,
+        destroy: unsafe fn(&ash::Device, T, Option<&vk::AllocationCallbacks>),
+    ) -> T {
         self.cleanup.push(Box::new(move |device| unsafe { destroy(device, object, None) }));
         object
     }
 
-    pub fn memory(&mut self, needs: vk::MemoryRequirements, flags: vk::MemoryPropertyFlags) -> VkResult<vk::DeviceMemory> {
-        let types = unsafe { self.owner.instance.get_physical_device_memory_properties(self.owner.physical) }.memory_types;
-        let fits = |&at: &u32| needs.memory_type_bits >> at & 1 != 0 && types[at as usize].property_flags.contains(flags);
+    pub fn memory(
+        &mut self,
+        needs: vk::MemoryRequirements,
+        flags: vk::MemoryPropertyFlags,
+    ) -> VkResult<vk::DeviceMemory> {
+        let types =
+            unsafe { self.owner.instance.get_physical_device_memory_properties(self.owner.physical) }.memory_types;
+        let fits =
+            |&at: &u32| needs.memory_type_bits >> at & 1 != 0 && types[at as usize].property_flags.contains(flags);
         let index = (0..32).find(fits).ok_or(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY)?;
         let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(index);
         Ok(self.own(unsafe { self.device.allocate_memory(&info, None)? }, ash::Device::free_memory))
@@ -59,7 +69,8 @@ impl<'a> Run<'a> {
     pub fn buffer(&mut self, contents: &[u32]) -> VkResult<Buffer> {
         use vk::BufferUsageFlags as Usage;
         let usage = Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | Usage::UNIFORM_TEXEL_BUFFER | Usage::TRANSFER_DST;
-        let (device, info) = (self.device, vk::BufferCreateInfo::default().size(size_of_val(contents) as u64).usage(usage));
+        let (device, info) =
+            (self.device, vk::BufferCreateInfo::default().size(size_of_val(contents) as u64).usage(usage));
         unsafe {
             let handle = self.own(device.create_buffer(&info, None)?, ash::Device::destroy_buffer);
             let flags = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
@@ -71,24 +82,38 @@ impl<'a> Run<'a> {
         }
     }
 
-    pub fn stage(&mut self, stage: vk::ShaderStageFlags, words: &[u32]) -> VkResult<vk::PipelineShaderStageCreateInfo<'static>> {
-        let module = unsafe { self.device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(words), None)? };
+    pub fn stage(
+        &mut self,
+        stage: vk::ShaderStageFlags,
+        words: &[u32],
+    ) -> VkResult<vk::PipelineShaderStageCreateInfo<'static>> {
+        let module =
+            unsafe { self.device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(words), None)? };
         let module = self.own(module, ash::Device::destroy_shader_module);
         Ok(vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module).name(c"main"))
     }
 
     /// Makes the buffers and binds them as set 0.
-    pub fn bind(&mut self, point: vk::PipelineBindPoint, bindings: &[Binding]) -> VkResult<(vk::PipelineLayout, Vec<Buffer>)> {
+    pub fn bind(
+        &mut self,
+        point: vk::PipelineBindPoint,
+        bindings: &[Binding],
+    ) -> VkResult<(vk::PipelineLayout, Vec<Buffer>)> {
         let device = self.device;
         let slot = |binding: &Binding| {
             let slot = vk::DescriptorSetLayoutBinding::default().binding(binding.number).descriptor_type(binding.kind);
             slot.descriptor_count(1).stage_flags(vk::ShaderStageFlags::ALL)
         };
         let slots: Vec<_> = bindings.iter().map(slot).collect();
-        let sizes: Vec<_> = bindings.iter().map(|binding| vk::DescriptorPoolSize { ty: binding.kind, descriptor_count: 1 }).collect();
+        let sizes: Vec<_> =
+            bindings.iter().map(|binding| vk::DescriptorPoolSize { ty: binding.kind, descriptor_count: 1 }).collect();
         unsafe {
             let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&slots);
-            let sets = [self.own(device.create_descriptor_set_layout(&info, None)?, ash::Device::destroy_descriptor_set_layout)];
+            let sets =
+                [self.own(
+                    device.create_descriptor_set_layout(&info, None)?,
+                    ash::Device::destroy_descriptor_set_layout,
+                )];
             let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets);
             let layout = self.own(device.create_pipeline_layout(&info, None)?, ash::Device::destroy_pipeline_layout);
             let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
@@ -103,7 +128,8 @@ impl<'a> Run<'a> {
 
     fn fill(&mut self, set: vk::DescriptorSet, binding: &Binding) -> VkResult<Buffer> {
         let buffer = self.buffer(&binding.words)?;
-        let write = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding.number).descriptor_type(binding.kind);
+        let write =
+            vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding.number).descriptor_type(binding.kind);
         unsafe {
             if binding.kind == vk::DescriptorType::UNIFORM_TEXEL_BUFFER {
                 let info = vk::BufferViewCreateInfo::default().buffer(buffer.handle).format(vk::Format::R32_UINT);
@@ -133,7 +159,11 @@ impl<'a> Run<'a> {
         let queue = self.owner.queue.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         unsafe {
             self.device.end_command_buffer(self.commands)?;
-            self.device.queue_submit(*queue, &[vk::SubmitInfo::default().command_buffers(&[self.commands])], vk::Fence::null())?;
+            self.device.queue_submit(
+                *queue,
+                &[vk::SubmitInfo::default().command_buffers(&[self.commands])],
+                vk::Fence::null(),
+            )?;
             self.device.queue_wait_idle(*queue)?;
             Ok(buffers.iter().map(|buffer| std::slice::from_raw_parts(buffer.words, buffer.len).to_vec()).collect())
         }

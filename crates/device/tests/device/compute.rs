@@ -216,7 +216,9 @@ fn precise_sums_keep_their_order(device: &Device) {
             precise float z = (x * 0.1) * 0.7;
             data[id] = floatBitsToUint(y) ^ floatBitsToUint(z);
         }";
-    check_each(device, &shader(text), |n| ((n as f32 + 16777216.0) - 16777216.0).to_bits() ^ (n as f32 * 0.1 * 0.7).to_bits());
+    check_each(device, &shader(text), |n| {
+        ((n as f32 + 16777216.0) - 16777216.0).to_bits() ^ (n as f32 * 0.1 * 0.7).to_bits()
+    });
 }
 
 fn a_resource_is_passed_to_a_function(device: &Device) {

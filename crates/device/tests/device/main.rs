@@ -20,7 +20,8 @@ mod compute;
 mod graphics;
 mod random;
 
-const MODULES: &[(&str, &[Test])] = &[("compute", compute::TESTS), ("graphics", graphics::TESTS), ("random", random::TESTS)];
+const MODULES: &[(&str, &[Test])] =
+    &[("compute", compute::TESTS), ("graphics", graphics::TESTS), ("random", random::TESTS)];
 
 fn main() -> ExitCode {
     let device = Device::open().map(Arc::new);

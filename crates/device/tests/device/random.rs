@@ -6,6 +6,6 @@ tests![optimized_programs_give_the_same_buffers];
 
 fn optimized_programs_give_the_same_buffers(device: &Device) {
     for seed in 0..60 {
-        device.compare_levels(seed).unwrap_or_else(|report| panic!("{report}"));
+        device.compare_levels(seed, |_| {}).unwrap_or_else(|report| panic!("{report}"));
     }
 }

@@ -160,6 +160,12 @@ impl Ir {
         self.morph(terminator(block), Op::Branch, &operands![target]);
     }
 
+    /// Makes a block branch to `new` wherever it branched to `old`.
+    pub fn retarget(&mut self, block: &Block, old: Id, new: Id) {
+        let operands = self.operands_mut(terminator(block));
+        operands.iter_mut().filter(|operand| **operand == Operand::Id(old)).for_each(|operand| *operand = new.into());
+    }
+
     /// A new block that holds nothing but a branch.
     pub fn branch_block(&mut self, like: InstId, target: Id) -> Block {
         Block { label: self.new_id(), insts: vec![self.make(like, Op::Branch, Id::NONE, &operands![target])] }

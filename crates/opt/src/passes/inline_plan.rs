@@ -2,7 +2,7 @@
 
 use glasswing_spirv::{Function, FunctionControl, Id, InstId, Op, Section};
 
-use super::merge_returns;
+use super::{free_continues, merge_returns, prune};
 use crate::ir::{Cfg, Flags, IdMap, Ir, terminator};
 
 /// Inlining may bring a module to this many instructions, or to `GROWTH` times its size if that is more.
@@ -67,7 +67,7 @@ struct Summary {
     can_inline: bool,
 }
 
-/// Also merges the returns of each function that may be inlined.
+/// Also readies the functions: their continue constructs, and the returns of each that may be inlined.
 pub fn plan_inlining(ir: &mut Ir, functions: &mut [Function], mode: Inlining) -> Plan {
     let mut positions = ir.map();
     functions.iter().enumerate().for_each(|(at, function)| positions.set(ir[function.def].result, at));
@@ -80,7 +80,8 @@ pub fn plan_inlining(ir: &mut Ir, functions: &mut [Function], mode: Inlining) ->
             Summary { is_exported: entries.contains(&id) || ir.has(id, Flags::PINNED), ..Summary::default() };
         if !function.blocks.is_empty() {
             summary.can_inline = !entries.contains(&id) && (!is_refused || mode == Inlining::Required);
-            let mut cfg = super::prune(ir, function);
+            let mut cfg = prune(ir, function);
+            cfg = free_continues(ir, function, cfg);
             if summary.can_inline {
                 cfg = merge_returns(ir, function, cfg);
             }

@@ -2,7 +2,7 @@
 //!
 //! This runs before SSA promotion: values cross constructs in variables, so new edges need no phis.
 
-use glasswing_spirv::{Block, DebugInfo, Function, Id, InstId, Op, Operand, SelectionControl, StorageClass, operands};
+use glasswing_spirv::{Block, DebugInfo, Function, Id, InstId, Op, SelectionControl, StorageClass, operands};
 
 use super::prune;
 use crate::ir::{Cfg, Ir, merge_inst, terminator};
@@ -164,8 +164,7 @@ impl Merger<'_> {
             self.function.blocks.push(Block { label, insts });
         }
         for &from in self.cfg.predecessors(merge) {
-            let operands = self.ir.operands_mut(terminator(&self.function.blocks[from]));
-            operands.iter_mut().filter(|operand| **operand == Operand::Id(old)).for_each(|to| *to = label.into());
+            self.ir.retarget(&self.function.blocks[from], old, label);
         }
         self.set_merge(header, label);
         self.function.blocks.push(leave);

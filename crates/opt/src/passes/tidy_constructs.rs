@@ -1,6 +1,6 @@
 //! Dissolves constructs that no longer decide anything, and takes out empty blocks on the way to a merge block.
 
-use glasswing_spirv::{Function, Id, Op, Operand, operands};
+use glasswing_spirv::{Function, Id, Op, operands};
 
 use crate::ir::{Cfg, Ir, merge_inst, terminator};
 
@@ -84,8 +84,7 @@ impl Tidier<'_> {
         })?;
         let (old, new) = (self.label(side), self.label(target));
         let block = &mut self.function.blocks[header];
-        let operands = self.ir.operands_mut(terminator(block));
-        operands.iter_mut().filter(|operand| **operand == Operand::Id(old)).for_each(|operand| *operand = new.into());
+        self.ir.retarget(block, old, new);
         if target != merge {
             // A conditional break needs no construct.
             block.insts.remove(block.insts.len() - 2);

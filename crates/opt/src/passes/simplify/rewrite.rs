@@ -36,11 +36,31 @@ impl Simplifier<'_> {
                 self.ir.operands_mut(inst).swap(0, 1);
             }
         }
-        code.rules().iter().find_map(|rule| self.apply(rule, inst)).or_else(|| match code {
+        self.apply_rules(code, inst).or_else(|| match code {
             Code::Core(Op::FMul) => self.scale_by_scalar(inst),
             Code::Core(Op::Select) => self.select(inst),
             _ => None,
         })
+    }
+
+    fn apply_rules(&mut self, code: Code, inst: InstId) -> Option<Outcome> {
+        let (ir, rules) = (&*self.ir, code.rules());
+        if rules.is_empty() {
+            return None;
+        }
+        // For each operand: its operation, and whether it is a constant.
+        let mut heads = [(Code::Core(Op::Nop), false); 3];
+        for (head, operand) in heads.iter_mut().zip(ir.operation(inst).1) {
+            *head = (ir.operation(ir.def(operand.id())?).0, ir.is_constant(operand.id()));
+        }
+        let may_fit = |rule: &&Rule| {
+            rule.from.heads.iter().zip(heads).all(|(&term, (code, is_constant))| match term {
+                Term::Apply(wanted, _) => wanted == code,
+                Term::X | Term::Y | Term::Z => true,
+                _ => is_constant,
+            })
+        };
+        rules.iter().filter(may_fit).find_map(|rule| self.apply(rule, inst))
     }
 
     fn apply(&mut self, rule: &Rule, inst: InstId) -> Option<Outcome> {

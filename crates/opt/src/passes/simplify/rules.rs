@@ -35,13 +35,16 @@ pub enum Term {
 pub struct Pattern {
     pub terms: [Term; 7],
     len: usize,
+    /// The first term of each operand, which rules out most instructions at a glance.
+    pub heads: [Term; 3],
 }
 
 impl Pattern {
     const fn new(first: Term, operands: &[Self]) -> Self {
-        let mut pattern = Self { terms: [first; 7], len: 1 };
+        let mut pattern = Self { terms: [first; 7], len: 1, heads: [Term::X; 3] };
         let mut operand = 0;
         while operand < operands.len() {
+            pattern.heads[operand] = operands[operand].terms[0];
             let mut at = 0;
             while at < operands[operand].len {
                 pattern.terms[pattern.len] = operands[operand].terms[at];

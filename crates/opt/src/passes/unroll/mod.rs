@@ -1,0 +1,179 @@
+//! Unrolls the loops that the source marks, if a test that runs on each trip bounds them by a constant.
+//!
+//! Copies do all but the last trip, which the original blocks do. If the body has a `break`, the copies stand in a
+//! loop that never repeats; if it has a `continue`, each is a `switch` of one case. Any other marked loop keeps its
+//! mark for the driver.
+
+mod exit_values;
+mod trips;
+
+use glasswing_spirv::{Block, Function, Id, InstId, LoopControl, Op, SelectionControl, operands};
+
+use crate::ir::{Cfg, Flags, IdMap, Ir, Memory, Operands, is_chain, merge_inst, terminator};
+
+const MAX_TRIPS: usize = 1024;
+
+struct Loop {
+    header: usize,
+    merge: usize,
+    /// The block before the header, the one with the back edge, and the one whose test bounds the loop.
+    entry: usize,
+    latch: usize,
+    exit: usize,
+    /// Where that test goes to stay in the loop.
+    stay: Id,
+    /// How often the back edge is taken at most.
+    trips: usize,
+    has_breaks: bool,
+    /// The continue target, if a `continue` leads to it.
+    continued: Option<Id>,
+}
+
+/// A phi of the header.
+struct Carried {
+    result: Id,
+    first: Id,
+    next: Id,
+}
+
+/// Unrolls outermost loops only, since an inner one's bounds may depend on them. Says whether there was any.
+///
+/// Each copied instruction, and each failed attempt, is taken from `budget`.
+pub fn unroll(ir: &mut Ir, function: &mut Function, cfg: &Cfg, budget: &mut usize) -> bool {
+    let picks_resources = ir.variables(function).iter().any(|&inst| ir.has(ir.pointee(ir[inst].ty), Flags::RESOURCE));
+    let (mut header, mut loops) = (0, Vec::new());
+    while header < cfg.len() && *budget > 0 {
+        let wanted = cfg[header].is_loop() && is_wanted(ir, function, cfg, header, picks_resources);
+        let found = wanted.then(|| plan(ir, function, cfg, header, budget)).flatten();
+        header = found.as_ref().map_or(header + 1, |found| found.merge);
+        loops.extend(found);
+    }
+    if loops.iter().any(|found| found.has_breaks) {
+        exit_values::add_phis(ir, function, cfg, &loops);
+    }
+    loops.iter().for_each(|found| expand(ir, function, cfg, found));
+    !loops.is_empty()
+}
+
+/// HLSL may index a local array of resources in a loop, which is legal only once it is unrolled.
+fn is_wanted(ir: &Ir, function: &Function, cfg: &Cfg, header: usize, picks_resources: bool) -> bool {
+    let control = merge_inst(ir, &function.blocks[header]).map_or(0, |inst| ir.word(inst, 2));
+    let picks = |&inst: &InstId| {
+        let is_local = || ir.memory(ir[inst].result) == Memory::Own;
+        is_chain(ir[inst].op) && ir.has(ir.pointee(ir[inst].ty), Flags::RESOURCE) && is_local()
+    };
+    let mut body = function.blocks[header..cfg[header].merge.unwrap_or(header)].iter().flat_map(|block| &block.insts);
+    LoopControl(control).contains(LoopControl::Unroll) || (picks_resources && body.any(picks))
+}
+
+fn plan(ir: &mut Ir, function: &Function, cfg: &Cfg, header: usize, budget: &mut usize) -> Option<Loop> {
+    let (blocks, merge, target) = (&function.blocks, cfg[header].merge?, cfg[header].continue_target?);
+    let &[entry, latch] = cfg.predecessors(header) else { return None };
+    let is_test = |&exit: &usize| {
+        let is_own = exit == header || (cfg.is_directly_in(exit, header) && cfg[exit].merge.is_none());
+        is_own && cfg.successors(exit).len() == 2 && cfg.dominates(exit, latch)
+    };
+    // In the `switch` that stands for one trip, a `continue` becomes a `break`, which an inner `switch` would catch.
+    let leaves_switch = |&from: &usize| {
+        let mut around = std::iter::successors(Some(from), |&at| cfg[at].parent).take_while(|&at| at > header);
+        around.any(|at| ir[terminator(&blocks[at])].op == Op::Switch)
+    };
+    if !cfg[latch].reachable
+        || cfg[header].is_merge
+        || (target != header && cfg.predecessors(target).iter().any(leaves_switch))
+    {
+        return None;
+    }
+    let phis = carried(ir, &blocks[header], entry);
+    let size: usize = blocks[header..merge].iter().map(|block| block.insts.len()).sum();
+    let (exits, limit) = (cfg.predecessors(merge), MAX_TRIPS.min(*budget / size));
+    *budget = budget.saturating_sub(size);
+    // A `for` tests first, and a `do` last.
+    let (exit, stay, trips) =
+        [exits.first()?, exits.last()?].into_iter().copied().filter(is_test).find_map(|exit| {
+            let stay = blocks[*cfg.successors(exit).iter().find(|&&next| next != merge)?].label;
+            Some((exit, stay, trips::count(ir, terminator(&blocks[exit]), stay, &phis, limit)?))
+        })?;
+    *budget = budget.saturating_sub(trips * size);
+    let continued = (!cfg.has_plain_body(header)).then(|| blocks[target].label);
+    if continued.is_some() && exit != header && cfg.successors(header).len() > 1 {
+        // The header's branch is to become the `switch`.
+        return None;
+    }
+    let has_breaks = exits.len() > 1 || continued.is_some();
+    Some(Loop { header, merge, entry, latch, exit, stay, trips, has_breaks, continued })
+}
+
+fn carried(ir: &Ir, header: &Block, entry: usize) -> Vec<Carried> {
+    let read = |&phi: &InstId| {
+        let [first, next] = if ir.position(ir.arg(phi, 1)) == entry { [0, 2] } else { [2, 0] };
+        Carried { result: ir[phi].result, first: ir.arg(phi, first), next: ir.arg(phi, next) }
+    };
+    header.insts[..ir.phi_count(header)].iter().map(read).collect()
+}
+
+fn expand(ir: &mut Ir, function: &mut Function, cfg: &Cfg, found: &Loop) {
+    let blocks = &mut function.blocks;
+    let (header_label, merge_label) = (blocks[found.header].label, blocks[found.merge].label);
+    let phis = carried(ir, &blocks[found.header], found.entry);
+    open_body(ir, blocks, found);
+    // The block that leads to the next trip. It names the original header until that trip is made.
+    let mut previous = if found.has_breaks { add_wrapper(ir, blocks, found) } else { found.entry };
+    let mut values: Vec<Id> = phis.iter().map(|phi| phi.first).collect();
+    let mut renamed = ir.map();
+    for _ in 0..found.trips {
+        ir.rename_all(&blocks[found.header..found.merge], &mut renamed);
+        phis.iter().zip(&values).for_each(|(phi, value)| renamed.set(phi.result, value.index()));
+        let start = blocks.len();
+        for at in found.header..found.merge {
+            let insts = blocks[at].insts.iter().map(|&inst| ir.copy(inst, &renamed)).collect();
+            blocks.push(Block { label: renamed.rename(blocks[at].label), insts });
+        }
+        add_break_values(ir, &blocks[found.merge], cfg.predecessors(found.merge).len(), &renamed);
+        ir.retarget(&blocks[previous], header_label, blocks[start].label);
+        previous = start + found.latch - found.header;
+        ir.retarget(&blocks[previous], blocks[start].label, header_label);
+        values = phis.iter().map(|phi| renamed.rename(phi.next)).collect();
+    }
+    ir.recycle(renamed);
+    phis.iter().zip(values).for_each(|(phi, value)| ir.replace(phi.result, value));
+    ir.end_with_branch(&mut blocks[found.exit], merge_label);
+}
+
+/// Turns the loop's blocks into those of one trip that is not the last.
+fn open_body(ir: &mut Ir, blocks: &mut [Block], found: &Loop) {
+    let header = &mut blocks[found.header].insts;
+    header.remove(header.len() - 2);
+    header.retain(|&inst| ir[inst].op != Op::Phi);
+    ir.end_with_branch(&mut blocks[found.exit], found.stay);
+    let Some(target) = found.continued else { return };
+    let like = terminator(&blocks[found.header]);
+    let header = &mut blocks[found.header].insts;
+    let first = ir.arg(like, 0);
+    header.insert(
+        header.len() - 1,
+        ir.make(like, Op::SelectionMerge, Id::NONE, &operands![target, SelectionControl::None]),
+    );
+    let operands = operands![ir.uint(0), first];
+    ir.morph(like, Op::Switch, &operands);
+}
+
+/// Puts a loop that never repeats before the header, for breaks to leave. Returns its position.
+fn add_wrapper(ir: &mut Ir, blocks: &mut Vec<Block>, found: &Loop) -> usize {
+    let (like, header) = (terminator(&blocks[found.header]), blocks[found.header].label);
+    let mut wrapper = ir.branch_block(like, header);
+    let stub = ir.branch_block(like, wrapper.label);
+    let operands = operands![blocks[found.merge].label, stub.label, LoopControl::None];
+    wrapper.insts.insert(0, ir.make(like, Op::LoopMerge, Id::NONE, &operands));
+    ir.retarget(&blocks[found.entry], header, wrapper.label);
+    blocks.extend([stub, wrapper]);
+    blocks.len() - 1
+}
+
+/// Gives the merge block's phis the values of one more trip. Pruning drops those of edges that the trip lacks.
+fn add_break_values(ir: &mut Ir, merge: &Block, exits: usize, renamed: &IdMap) {
+    for &phi in &merge.insts[..ir.phi_count(merge)] {
+        let more: Operands = ir.ids(phi).take(2 * exits).map(|id| renamed.rename(id).into()).collect();
+        ir.extend_operands(phi, more);
+    }
+}
