@@ -206,15 +206,14 @@ impl Log {
 
 impl Diagnostic {
     /// The labels, notes and fixes, a line each, for the forms that show no source text.
-    pub(crate) fn write_details(&self, indent: &str, out: &mut String) {
+    pub(crate) fn details(&self) -> impl Iterator<Item = String> {
         let labels = self.labels.iter().map(|Label { location, message }| match location.file.as_str() {
             "" => format!("{message} (line {})", location.line),
             file => format!("{message} ({file}, line {})", location.line),
         });
         let fixes = self.fixes.iter().map(|fix| format!("{}: `{}`", fix.message, fix.replacement.trim()));
-        for detail in labels.chain(self.notes.iter().cloned()).chain(fixes) {
-            detail.lines().for_each(|line| out.extend([indent, &printable(line), "\n"]));
-        }
+        let all = labels.chain(self.notes.iter().cloned()).chain(fixes);
+        all.flat_map(|detail| detail.lines().map(printable).collect::<Vec<_>>())
     }
 }
 

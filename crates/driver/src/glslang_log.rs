@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
-use crate::diagnostic::Logical;
+use glasswing_lang::Stage;
+
+use crate::diagnostic::{Logical, printable};
 use crate::{Diagnostic, Log};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,6 +27,15 @@ impl GlslangForm {
         }
     }
 
+    /// The messages of linking, under a heading for each stage, as they stand before a tree dump.
+    pub fn write_by_stage(self, log: &Log, stages: &[Stage], out: &mut String) {
+        for &stage in stages {
+            let _ = writeln!(out, "\nLinked {} stage:\n", stage.name());
+            log.0.iter().filter(|it| it.linking == Some(stage)).for_each(|diagnostic| self.write_one(diagnostic, out));
+            out.push('\n');
+        }
+    }
+
     fn write_one(self, diagnostic: &Diagnostic, out: &mut String) {
         out.push_str(if diagnostic.is_error() { "ERROR: " } else { "WARNING: " });
         if let Some(at) = &diagnostic.logical {
@@ -33,15 +44,21 @@ impl GlslangForm {
         if let Some(stage) = diagnostic.linking {
             let _ = write!(out, "Linking {} stage: ", stage.name());
         }
-        let _ = writeln!(out, "{}", crate::diagnostic::printable(&diagnostic.message));
-        diagnostic.write_details("    ", out);
+        out.push_str(&printable(&diagnostic.message));
+        // Tools that read a tree dump pass over the line of a warning, but not over lines that glslang never prints.
+        let (inline, below): (Vec<String>, Vec<String>) = diagnostic.details().partition(|detail| {
+            !diagnostic.is_error() && !(diagnostic.linking.is_some() && diagnostic.notes.contains(detail))
+        });
+        out.extend(inline.iter().flat_map(|detail| ["; ", detail]));
+        out.extend(below.iter().flat_map(|detail| ["\n    ", detail]));
+        out.push('\n');
     }
 
     fn write_place(self, at: &Logical, out: &mut String) {
         let absolute = at.name.as_ref().filter(|_| self.absolute_paths).and_then(|name| std::path::absolute(name).ok());
         let _ = match (absolute, &at.name) {
             (Some(path), _) => write!(out, "{}:{}:", path.display(), at.line),
-            (None, Some(name)) => write!(out, "{}:{}:", crate::diagnostic::printable(name), at.line),
+            (None, Some(name)) => write!(out, "{}:{}:", printable(name), at.line),
             (None, None) => write!(out, "{}:{}:", at.number, at.line),
         };
         if self.columns {

@@ -96,6 +96,9 @@ pub fn parse(source: &Source, settings: &Settings, includer: Option<&mut dyn Inc
         Language::Glsl => parse_glsl(&mut unit, &mut preprocessor, settings, &mut diagnostics),
         Language::Hlsl => parse_hlsl(&mut unit, &mut preprocessor, settings, &mut diagnostics),
     }
+    if unit.dialect.is_relaxed_vulkan() && !unit.dialect.is_hlsl() && !diagnostics.has_errors() {
+        glasswing_link::relax(&mut unit, &settings.blocks, settings.mapping.auto_bindings, &mut diagnostics);
+    }
     if !log.add(&unit.sources, diagnostics) {
         return None;
     }
@@ -111,7 +114,7 @@ pub fn parse(source: &Source, settings: &Settings, includer: Option<&mut dyn Inc
 fn parse_glsl(unit: &mut Unit, text: &mut Preprocessor<'_>, settings: &Settings, diagnostics: &mut Diagnostics) {
     if let Some(name) = settings.source_entry_point.as_ref().filter(|name| *name != "main") {
         let message = format!("the entry point of a GLSL shader is `main` in its source, not `{name}`");
-        diagnostics.error(code::BAD_SETTING, Span::NONE, message);
+        diagnostics.warning(code::SOURCE_ENTRY_POINT, Span::NONE, message);
     }
     let mut options = glasswing_glsl::Options::new(&settings.link.limits);
     options.entry_point = settings.entry_point_name();

@@ -182,6 +182,6 @@ pub fn write_log(log: &Log, name: &str, out: &mut String) {
             None => write!(out, "{}", printable(name)),
         };
         let _ = writeln!(out, ": {}: {}", diagnostic.severity, printable(&diagnostic.message));
-        diagnostic.write_details("    ", out);
+        out.extend(diagnostic.details().map(|detail| format!("    {detail}\n")));
     }
 }

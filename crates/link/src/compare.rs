@@ -75,6 +75,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn variables(&mut self, a: &Variable, b: &Variable, relation: Relation) -> Option<String> {
+        // Their members were compared when they were unified.
         let is_gathered = a.qualifiers.has(Flags::DEFAULT_BLOCK) && b.qualifiers.has(Flags::DEFAULT_BLOCK);
         let types = match relation {
             _ if is_gathered || (object::is_built_in(self.a, a) && object::block(self.a, a).is_some()) => None,
@@ -171,7 +172,12 @@ pub(crate) fn check(
     let is_renamed = !(a.is_anonymous && b.is_anonymous) && a_unit.names[a.name] != b_unit.names[b.name];
     if is_renamed && relation != Relation::Connected {
         let message = format!("Matched shader interfaces are using different instance names: the block `{name}`");
-        problems.warning(b_unit, code::INSTANCE_NAMES, b.span, message).other(a_unit, a.span, "the other declaration");
+        let problem = problems.warning(b_unit, code::INSTANCE_NAMES, b.span, message);
+        problem.other(a_unit, a.span, "the other declaration");
+        for (unit, variable) in [first, second] {
+            let (stage, instance) = (unit.dialect.stage.name(), &unit.names[variable.name]);
+            problem.note(format!("{stage} stage: Block: {name} Instance: {instance}: \"\""));
+        }
     }
     true
 }

@@ -114,7 +114,7 @@ fn check_inputs(before: &Unit, after: &Unit, problems: &mut Problems) {
             return;
         }
         let (name, ranges) = (object::shared_name(after, input), locations_read(after, node, input));
-        let is_covered = !ranges.is_empty() && ranges.iter().all(|range| outputs.locations.covers(range));
+        let is_covered = !ranges.is_empty() && ranges.iter().any(|range| outputs.locations.overlaps(range));
         if !is_covered && !outputs.names.contains(name) {
             let message =
                 format!("the input `{name}` is read, but the {} stage has no such output", before.dialect.stage.name());

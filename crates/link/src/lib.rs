@@ -42,8 +42,9 @@ pub mod code {
         INCOMPATIBLE_UNITS = "E0711", "units cannot be linked with each other";
         UNMATCHED_INPUT = "E0712", "an input has no output in the stage before";
         OUT_OF_NUMBERS = "E0713", "a binding, a set or a location is out of range";
-        OVERLAP = "E0714", "two objects share a location, a binding or a name";
+        CANNOT_RELAX = "E0714", "the relaxed Vulkan rules have no form for this";
         INSTANCE_NAMES = "W0701", "matching blocks have different instance names";
+        IGNORED_IN_BLOCK = "W0702", "a loose uniform loses its initializer or location in a block";
     }
 }
 
@@ -52,6 +53,9 @@ pub fn link(mut units: Vec<Unit>, options: &Options, dump: Option<&mut String>, 
     units.sort_by_key(|unit| unit.dialect.stage);
     if !check_profiles(&units, problems) {
         return Vec::new();
+    }
+    if units.len() > 1 && units[0].dialect.is_relaxed_vulkan() {
+        merge::default_blocks::unify(&mut units, problems);
     }
     let (mut stages, mut aliases): (Vec<Unit>, Vec<merge::Aliases>) = Default::default();
     for unit in units {
@@ -75,7 +79,6 @@ pub fn link(mut units: Vec<Unit>, options: &Options, dump: Option<&mut String>, 
         cross_stage::connect(&mut stages, options, problems);
     }
     if let Some(out) = dump {
-        out.extend(stages.iter().map(|unit| format!("\nLinked {} stage:\n\n\n", unit.dialect.stage.name())));
         stages.iter().for_each(|unit| glasswing_tree::dump(unit, out));
         out.push('\n');
     }

@@ -7,7 +7,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use glasswing_driver::{self as driver, FileIncluder, Log, Source, Style};
-use glasswing_lang::Language;
+use glasswing_lang::{Language, Stage};
 use glasswing_spirv::IdStyle;
 use glasswing_tree::Unit;
 
@@ -202,11 +202,24 @@ impl Run {
         result
     }
 
+    fn link_units(&mut self, units: Vec<Unit>) -> Option<Vec<Unit>> {
+        if !self.arguments.tree || self.arguments.settings.emit.no_link {
+            return self.step(|settings, log| driver::link(units, settings, None, log));
+        }
+        let present: Vec<Stage> =
+            Stage::all().filter(|&stage| units.iter().any(|it| it.dialect.stage == stage)).collect();
+        let (mut dump, mut log) = (String::new(), Log::default());
+        let stages = driver::link(units, &self.arguments.settings, Some(&mut dump), &mut log);
+        if self.arguments.suppress_warnings {
+            log.suppress_warnings();
+        }
+        self.arguments.form.write_by_stage(&log, &present, &mut self.messages);
+        self.messages += &dump;
+        stages
+    }
+
     fn link(&mut self, units: Vec<Unit>) -> Result<Status, String> {
-        let mut dump = self.arguments.tree.then(String::new);
-        let stages = self.step(|settings, log| driver::link(units, settings, dump.as_mut(), log));
-        self.messages.extend(dump);
-        let Some(mut stages) = stages else { return Ok(Status::LinkError) };
+        let Some(mut stages) = self.link_units(units) else { return Ok(Status::LinkError) };
         if self.step(|settings, log| driver::map(&mut stages, settings, log)).is_none() {
             return Ok(Status::LinkError);
         }

@@ -66,8 +66,11 @@ fn objects(stages: &[Unit], mapping: &Mapping) -> Vec<Object> {
                 && !object::is_built_in(unit, variable)
         };
         let mut ids: Vec<VariableId> = object::globals(unit).filter(|it| is_mapped(it.1)).map(|it| it.0).collect();
-        ids.sort_unstable();
-        ids.dedup();
+        // HLSL lists a variable when it is flattened, which may be long after its declaration.
+        if unit.dialect.is_hlsl() {
+            ids.sort_unstable();
+            ids.dedup();
+        }
         let object = |(rank, id): (usize, VariableId)| Object {
             stage,
             id,

@@ -1,5 +1,6 @@
 //! Makes one stage of several units.
 
+pub(crate) mod default_blocks;
 mod import;
 mod modes;
 
