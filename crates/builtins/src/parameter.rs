@@ -19,6 +19,8 @@ pub struct Parameter {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pattern {
     Exact,
+    /// As `Exact`, but nothing is converted to it.
+    Unconverted,
     Any,
     /// A long vector of this size, or of any size for 0.
     Long(u8),
@@ -41,7 +43,7 @@ impl Parameter {
     pub fn accepts(&self, types: &Types, argument: Type) -> bool {
         let has_size = |size: Size, wanted: u8| wanted == 0 || size == Size::Fixed(wanted.into());
         match self.pattern {
-            Pattern::Exact => self.ty == argument,
+            Pattern::Exact | Pattern::Unconverted => self.ty == argument,
             Pattern::Any => true,
             _ if argument.is_fixed() => false,
             Pattern::Long(wanted) => types.as_parametric(argument).is_some_and(|it| {
@@ -65,7 +67,7 @@ impl Parameter {
     pub fn spell(&self) -> String {
         let inner = if self.ty == Type::VOID && !self.is_plain() { "T".to_owned() } else { spell_fixed(self.ty) };
         match self.pattern {
-            Pattern::Exact | Pattern::Any => inner,
+            Pattern::Exact | Pattern::Unconverted | Pattern::Any => inner,
             Pattern::Long(0) => format!("vector<{inner}, N>"),
             Pattern::Long(size) => format!("vector<{inner}, {size}>"),
             Pattern::Array(0) => format!("{inner}[]"),

@@ -4,7 +4,6 @@ use glasswing::{Options, Shader, Stage};
 use glasswing_builtins::{Catalog, names};
 use glasswing_lang::{Client, Dialect, Extension, Language, Profile, SpirvVersion, Target};
 
-
 use crate::{compile, source};
 
 fn first_error(stage: Stage, text: &str) -> Option<String> {
@@ -36,7 +35,9 @@ fn a_refused_built_in_names_its_extension() {
 
 #[test]
 fn the_compatibility_profile_keeps_removed_names() {
-    let has = |profile, name| names(&Dialect::new(Language::Glsl, glasswing_lang::Stage::Vertex, 460, profile, None)).contains(&name);
+    let has = |profile, name| {
+        names(&Dialect::new(Language::Glsl, glasswing_lang::Stage::Vertex, 460, profile, None)).contains(&name)
+    };
     for name in ["texture2D", "ftransform", "gl_ModelViewMatrix", "gl_FrontColor"] {
         assert!(has(Profile::Compatibility, name) && !has(Profile::Core, name), "{name}");
     }
@@ -58,7 +59,8 @@ fn every_numeric_overload_compiles() {
             let parameters = catalog.parameters(overload);
             let is_number = |it: &glasswing_builtins::Parameter| it.ty.is_numeric() && it.is_plain();
             if parameters.iter().all(is_number) && !name.starts_with("createTensor") {
-                let locals: String = parameters.iter().zip(0..).map(|(it, n)| format!("{} a{n}; ", it.spell())).collect();
+                let locals: String =
+                    parameters.iter().zip(0..).map(|(it, n)| format!("{} a{n}; ", it.spell())).collect();
                 let arguments: Vec<_> = (0..parameters.len()).map(|n| format!("a{n}")).collect();
                 body += &format!("{{ {locals}{name}({}); }}\n", arguments.join(", "));
                 count += 1;

@@ -233,6 +233,7 @@ impl Tables {
 fn parameter(text: &str) -> Result<Option<String>> {
     let typed = Typed::parse(text)?;
     let Some((ty, pattern)) = typed.element()? else { return Ok(None) };
+    let pattern = if typed.has("exactly") { "Unconverted".to_owned() } else { pattern };
     let pattern = typed.sizes.first().map_or(pattern, |size| format!("Array({})", size.parse().unwrap_or(0)));
     let storage = if typed.has("out") {
         "Out"

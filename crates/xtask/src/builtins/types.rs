@@ -84,7 +84,7 @@ const FLAGS: [(&str, &str); 10] = [
 
 const PRECISIONS: [(&str, &str); 3] = [("lowp", "Low"), ("mediump", "Medium"), ("highp", "High")];
 
-const OTHER_WORDS: [&str; 7] = ["in", "out", "inout", "uniform", "const", "location0", "-"];
+const OTHER_WORDS: [&str; 8] = ["exactly", "in", "out", "inout", "uniform", "const", "location0", "-"];
 
 fn find(table: &[(&str, &'static str)], word: &str) -> Option<&'static str> {
     table.iter().find(|row| row.0 == word).map(|row| row.1)
