@@ -29,7 +29,7 @@ pub fn variable(site: &mut Site<'_>, name: &str) -> Option<BuiltinVariable> {
             && it.qualifiers.storage == row.storage
             && unit.types.as_struct(it.ty).is_some_and(|it| unit.names[it.name] == *block.name.get())
     });
-    let variable = known.map(|(id, _)| id).unwrap_or_else(|| site.add_variable(row, "anon@0"));
+    let variable = known.map(|(id, _)| id).unwrap_or_else(|| site.add_variable(row, "anon@1"));
     site.unit.variables[variable].is_anonymous = true;
     Some(BuiltinVariable { variable, member: Some(member) })
 }

@@ -36,7 +36,7 @@ features! {
     REFERENCE_UVEC2 "converting between a buffer reference and a `uvec2`" =
         Gate::extension(&[EXT_buffer_reference_uvec2]);
     BINDLESS "making a sampler or an image from a handle" = Gate::extension(&[ARB_bindless_texture]);
-    INDEXED_BUFFERS "indexing an array of buffer blocks with a variable" = Gate::since(0, 320).or_es(GPU_SHADER_5);
+    INDEXED_BUFFERS "indexing an array of buffer blocks with a variable" = DESKTOP;
     INDEXED_UNIFORM_BLOCKS "indexing an array of uniform blocks with a variable" =
         Gate::since(0, 320).or_es(GPU_SHADER_5);
     INDEXED_OUTPUTS "indexing a fragment output with a variable" = DESKTOP;
@@ -46,7 +46,6 @@ features! {
     RUNTIME_RESOURCES "an array of resources whose size is set at run time" =
         Gate::extension(&[EXT_nonuniform_qualifier]);
     ATTRIBUTES "an attribute" = Gate::extension(&[EXT_control_flow_attributes, EXT_control_flow_attributes2]);
-    LOOP_HINTS "this loop attribute" = Gate::OPEN.spirv(4);
     DISCARD "`discard`" = Gate::OPEN.only(&[Fragment]);
     END_INVOCATION "this statement" = Gate::OPEN.only(&[Fragment]);
     END_RAY "this statement" = Gate::OPEN.only(&[AnyHit]);
@@ -85,7 +84,8 @@ features! {
     STAGE_IN_OUT "`in` or `out` on a global" = INTEGERS;
     INTEGER_INTERFACE "an input or output that is not a float" = INTEGERS;
     VERTEX_INPUT_ARRAYS "an array as a vertex input" = Gate::desktop(150);
-    VERTEX_INPUT_DOUBLES "a double as a vertex input" = Gate::desktop(410).or_desktop(&[ARB_vertex_attrib_64bit]);
+    VERTEX_INPUT_DOUBLES "a double as a vertex input" = Gate::desktop(410)
+        .or_desktop(&[ARB_vertex_attrib_64bit, NV_gpu_shader5]);
     INTERFACE_STRUCTS "a structure as an input or output" = Gate::since(150, 300);
     NESTED_INTERFACE "an input or output with arrays or structures inside one another" = DESKTOP;
 

@@ -27,6 +27,20 @@ pub struct Qualification {
     pub span: Span,
 }
 
+impl Qualification {
+    /// Within one declaration, a later value replaces an earlier one.
+    pub fn add_mode(&mut self, mode: Mode, span: Span) {
+        self.modes.retain(|&(earlier, _)| match (earlier, mode) {
+            (Mode::Input(_) | Mode::FragCoord(_) | Mode::Blend(_), _) => earlier != mode,
+            (Mode::LocalSize(a, _), Mode::LocalSize(b, _))
+            | (Mode::LocalSizeId(a, _), Mode::LocalSizeId(b, _))
+            | (Mode::TileShadingRate(a, _), Mode::TileShadingRate(b, _)) => a != b,
+            _ => std::mem::discriminant(&earlier) != std::mem::discriminant(&mode),
+        });
+        self.modes.push((mode, span));
+    }
+}
+
 /// A layout qualifier that speaks of the whole stage, not of a variable.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {

@@ -58,6 +58,13 @@ impl Preprocessor<'_> {
             TokenKind::Float(FloatSuffix::Float) if cx.dialect.is_es() || !cx.dialect.relaxed_errors => &FLOAT,
             TokenKind::Float(FloatSuffix::Double) => &DOUBLE,
             TokenKind::Float(FloatSuffix::Half) => &HALF,
+            TokenKind::Float(FloatSuffix::E2M1) => &const { Gate::extension(&[EXT_float_e2m1]).named("this suffix") },
+            TokenKind::Float(FloatSuffix::E3M2) => &const { Gate::extension(&[EXT_float_e3m2]).named("this suffix") },
+            TokenKind::Float(FloatSuffix::E2M3) => &const { Gate::extension(&[EXT_float_e2m3]).named("this suffix") },
+            TokenKind::Float(FloatSuffix::UE8M0) => &const { Gate::extension(&[EXT_float_ue8m0]).named("this suffix") },
+            TokenKind::Float(FloatSuffix::MxInt8) => {
+                &const { Gate::extension(&[EXT_float_mxint8]).named("this suffix") }
+            }
             TokenKind::String => &STRING,
             _ => return true,
         };

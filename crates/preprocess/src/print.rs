@@ -7,7 +7,7 @@ use glasswing_base::{FileId, FileKind, Span};
 use crate::directive::line_bias;
 use crate::lexer::without_continuations;
 use crate::token::Internal;
-use crate::{Context, FloatSuffix, IntSuffix, Preprocessor, Token, TokenKind};
+use crate::{Context, IntSuffix, Preprocessor, Token, TokenKind};
 
 /// The tool whose preprocessed text to imitate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,15 +66,7 @@ pub(crate) fn spelling<'a>(token: Token, cx: &'a Context<'_>) -> Cow<'a, str> {
             };
             format!("{}{suffix}", token.int()).into()
         }
-        TokenKind::Float(suffix) => {
-            let suffix = match suffix {
-                FloatSuffix::None => "",
-                FloatSuffix::Float => "f",
-                FloatSuffix::Double => "lf",
-                FloatSuffix::Half => "hf",
-            };
-            format!("{:?}{suffix}", token.float()).into()
-        }
+        TokenKind::Float(suffix) => format!("{:?}{}", token.float(), suffix.text()).into(),
         TokenKind::String => {
             format!("\"{}\"", cx.names[token.name()].replace('\\', "\\\\").replace('"', "\\\"")).into()
         }

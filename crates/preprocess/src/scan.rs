@@ -182,6 +182,12 @@ fn float(text: &str, whole_end: usize, hlsl: bool) -> Number {
         problem = Some("a floating-point number needs a decimal point or an exponent");
     }
     let (suffix, suffix_length) = match (lower(end), lower(end + 1)) {
+        (b'f', b'e' | b'u' | b'm') => {
+            let is_written =
+                |suffix: &FloatSuffix| suffix.text().bytes().zip(end..).all(|(byte, at)| lower(at) == byte);
+            let suffix = FloatSuffix::MICROSCALING.into_iter().find(is_written).unwrap_or(FloatSuffix::Float);
+            (suffix, suffix.text().len())
+        }
         (b'f', _) => (FloatSuffix::Float, 1),
         (b'l', b'f') => (FloatSuffix::Double, 2),
         (b'h', b'f') => (FloatSuffix::Half, 2),

@@ -76,6 +76,20 @@ pub enum FloatSuffix {
     Double,
     /// `hf`, or HLSL's `h`
     Half,
+    /// `fe2m1`, and the other microscaling types below.
+    E2M1,
+    E3M2,
+    E2M3,
+    UE8M0,
+    MxInt8,
+}
+
+impl FloatSuffix {
+    pub(crate) const MICROSCALING: [FloatSuffix; 5] = [Self::E2M1, Self::E3M2, Self::E2M3, Self::UE8M0, Self::MxInt8];
+
+    pub(crate) fn text(self) -> &'static str {
+        ["", "f", "lf", "hf", "fe2m1", "fe3m2", "fe2m3", "fue8m0", "fmxint8"][self as usize]
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

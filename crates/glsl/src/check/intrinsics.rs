@@ -18,7 +18,10 @@ impl Checker<'_> {
         }
         for &operand in &operands {
             let (fits, wanted) = match (form, self.unit.constant(operand)) {
-                (OperandForm::Id, _) => (self.unit[operand].qualifiers.is_constant(), "a constant"),
+                (OperandForm::Id, _) => {
+                    let is_global = self.unit.root_variable(operand).is_some() && self.unit.accessed(operand).is_none();
+                    (self.unit[operand].qualifiers.is_constant() || is_global, "a constant or a variable")
+                }
                 (OperandForm::Literal, value) => (matches!(value, Some([_])), "a scalar constant"),
                 (OperandForm::String, value) => (matches!(value, Some([Value::String(_)])), "a string"),
             };

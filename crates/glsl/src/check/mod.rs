@@ -27,9 +27,8 @@ use crate::{Options, features};
 pub struct Checker<'a> {
     pub unit: &'a mut Unit,
     pub diagnostics: &'a mut Diagnostics,
-    /// The structures and blocks whose members are being read.
-    pub member_depth: u32,
-    is_in_block: bool,
+    /// For each structure or block whose members are being read, whether it is a block.
+    pub open_definitions: Vec<bool>,
     options: Options<'a>,
     scopes: Scopes,
     /// The user's functions, by their names in the source.
@@ -54,8 +53,7 @@ impl<'a> Checker<'a> {
         }
         let obeys_precision = unit.dialect.is_es() || unit.dialect.is_vulkan();
         Checker {
-            member_depth: 0,
-            is_in_block: false,
+            open_definitions: Vec::new(),
             options,
             scopes: Scopes::default(),
             functions: FxHashMap::default(),

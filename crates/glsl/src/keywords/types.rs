@@ -213,7 +213,13 @@ fn combined_gate(sampler: Sampler) -> (Gate, u16, u16) {
         (_, true) if sampler.multisampled => {
             (multisample(320).or_es(&[OES_texture_storage_multisample_2d_array]), NEVER, 300)
         }
-        (Dim::Cube, true) => (Gate::since(400, 320).or_desktop(&[ARB_texture_cube_map_array]).or_es(CUBE_ARRAYS), 0, 0),
+        (Dim::Cube, true) => (
+            Gate::since(400, 320)
+                .or_desktop(&[ARB_texture_cube_map_array, ARB_gpu_shader5, NV_gpu_shader5])
+                .or_es(CUBE_ARRAYS),
+            0,
+            0,
+        ),
         (Dim::Buffer, _) => (Gate::since(if is_float { 130 } else { 140 }, 320).or_es(BUFFERS), NEVER, 300),
         (Dim::Rect, _) if is_float => (Gate::desktop(140).or_desktop(&[ARB_texture_rectangle]), 0, 0),
         (Dim::Rect, _) => (Gate::desktop(140), NEVER, 300),

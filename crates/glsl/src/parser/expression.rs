@@ -67,6 +67,11 @@ fn literal(token: Token) -> Option<(Value, Type)> {
         TokenKind::Float(FloatSuffix::None | FloatSuffix::Float) => float(Scalar::Float),
         TokenKind::Float(FloatSuffix::Double) => float(Scalar::Double),
         TokenKind::Float(FloatSuffix::Half) => float(Scalar::Float16),
+        TokenKind::Float(FloatSuffix::E2M1) => float(Scalar::FloatE2M1),
+        TokenKind::Float(FloatSuffix::E3M2) => float(Scalar::FloatE3M2),
+        TokenKind::Float(FloatSuffix::E2M3) => float(Scalar::FloatE2M3),
+        TokenKind::Float(FloatSuffix::UE8M0) => float(Scalar::FloatUE8M0),
+        TokenKind::Float(FloatSuffix::MxInt8) => float(Scalar::FloatMxInt8),
         TokenKind::String => (Value::String(token.name()), Type::opaque(Opaque::String)),
         _ => return None,
     })
@@ -134,7 +139,10 @@ impl Parser<'_, '_> {
         };
         let span = self.take().span;
         let operand = self.nested(Self::unary)?;
-        Ok(op.map_or(operand, |op| self.check.unary(op, operand, span)))
+        Ok(match op {
+            Some(op) => self.check.unary(op, operand, span),
+            None => self.check.plus(operand, span),
+        })
     }
 
     fn postfix(&mut self) -> Parsed<NodeId> {

@@ -147,7 +147,7 @@ impl Parser<'_, '_> {
                 self.check.enter_loop();
                 let statement = self.controlled(|this| match word {
                     Word::While => this.while_loop(shape, span),
-                    Word::Do => this.do_loop(shape, span),
+                    Word::Do => this.do_loop(shape),
                     _ => this.for_loop(shape, span),
                 });
                 self.check.leave_loop();
@@ -249,16 +249,16 @@ impl Parser<'_, '_> {
         Ok(self.check.while_loop(Loop { condition, body, tests_first: true, ..shape }, span))
     }
 
-    fn do_loop(&mut self, shape: Loop, span: Span) -> Parsed<NodeId> {
+    fn do_loop(&mut self, shape: Loop) -> Parsed<NodeId> {
         let body = self.scoped(Self::branch_body)?;
         if !self.eat_word(Word::While) {
             return Err(self.unexpected("`while`"));
         }
-        let keyword = self.previous;
+        let span = self.previous;
         let condition = self.parenthesized_expression()?;
         self.check.condition(condition);
         self.semicolon()?;
-        let span = if self.check.diagnostics.has_errors() { span } else { keyword };
+
         Ok(self.check.while_loop(Loop { condition: Some(condition), body, tests_first: false, ..shape }, span))
     }
 

@@ -146,9 +146,9 @@ impl Parser<'_, '_> {
     }
 
     fn inline_members(&mut self) -> Parsed<Vec<Member>> {
-        let depth = std::mem::take(&mut self.check.member_depth);
+        let outer = std::mem::take(&mut self.check.open_definitions);
         let members = self.members(true);
-        self.check.member_depth = depth;
+        self.check.open_definitions = outer;
         members
     }
 }

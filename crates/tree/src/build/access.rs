@@ -17,7 +17,7 @@ impl Unit {
             return Some(self.constant_part(values.part(offset, len), ty, whole.qualifiers, span));
         }
         let mut qualifiers = whole.qualifiers;
-        qualifiers.flags -= Flags::SPECIALIZATION | Flags::LITERAL;
+        qualifiers.flags -= Flags::SPECIALIZATION | Flags::LITERAL | Flags::OWN_STORAGE_NAME;
         qualifiers.flags |= at.flags & Flags::NON_UNIFORM;
         qualifiers.storage = Storage::Temporary;
         if whole.qualifiers.is_constant() && at.is_constant() {

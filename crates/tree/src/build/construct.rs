@@ -11,6 +11,15 @@ impl Unit {
     pub fn construct_numeric(&mut self, ty: Type, scalar: Scalar, arguments: &mut [NodeId], span: Span) -> NodeId {
         let specializes = self.specializes(ty, arguments);
         let first = arguments[0];
+        // Only the components that are needed are converted.
+        if let ([only], Some(from)) = (&mut *arguments, self[first].ty.component())
+            && self[first].ty.is_matrix()
+            && ty.is_numeric()
+            && !ty.is_matrix()
+            && from != scalar
+        {
+            *only = self.finish_constructor(ty.with_component(from), &[first], false, span);
+        }
         for argument in arguments.iter_mut() {
             *argument = self.convert_explicitly(*argument, scalar);
         }
@@ -47,7 +56,11 @@ impl Unit {
                 }
             }
         }
-        self.convert(node, to)
+        let (operand, converted) = (self[node].qualifiers, self.convert(node, to));
+        if to.has_precision() && self.constant(converted).is_none() {
+            self[converted].qualifiers.precision = operand.precision;
+        }
+        converted
     }
 
     /// Whether the result is a specialization constant. SPIR-V cannot specialize a conversion to or from a float.

@@ -121,7 +121,8 @@ impl Unit {
             Some(applied) => {
                 let (to, from) = (self.arithmetic_scalar(ty)?, self.arithmetic_scalar(self[right].ty)?);
                 if from != to && !applied.is_shift_operator() {
-                    right = self.scalar_converts(from, to).then(|| self.convert(right, to))?;
+                    let converts = self.scalar_converts(from, to) && !self.is_cooperative(self[right].ty);
+                    right = converts.then(|| self.convert(right, to))?;
                 }
                 let (applied, result) = self.binary_type(applied, ty, self[right].ty)?;
                 (applied.with_assignment().filter(|_| self.types.same(result, ty))?, applied)
@@ -171,16 +172,17 @@ impl Unit {
         if a == b {
             return Some((left, right));
         }
-        let cooperative = Contents::COOPERATIVE_MATRIX | Contents::COOPERATIVE_VECTOR;
         let common = common_scalar(&self.dialect, a, b)?;
         for (node, scalar) in [(left, a), (right, b)] {
-            if scalar != common
-                && (self.types.contents(self[node].ty).intersects(cooperative) || !self.scalar_converts(scalar, common))
-            {
+            if scalar != common && (self.is_cooperative(self[node].ty) || !self.scalar_converts(scalar, common)) {
                 return None;
             }
         }
         Some((self.convert(left, common), self.convert(right, common)))
+    }
+
+    fn is_cooperative(&self, ty: Type) -> bool {
+        self.types.contents(ty).intersects(Contents::COOPERATIVE_MATRIX | Contents::COOPERATIVE_VECTOR)
     }
 
     fn binary_precision(&mut self, op: Op, ty: Type, left: NodeId, right: NodeId) -> Precision {

@@ -1,6 +1,6 @@
 //! Questions about types. None walks into a structure, so deep and wide ones cost nothing.
 
-use super::{Family, Opaque, Parametric, SamplerKind, Scalar, Size, Struct, StructId, Type, TypeKind, Types};
+use super::{Family, Member, Opaque, Parametric, SamplerKind, Scalar, Size, Struct, StructId, Type, TypeKind, Types};
 
 bitflags::bitflags! {
     /// What a type holds, at any depth, itself included. Bit `n` stands for the scalar type numbered `n`.
@@ -227,9 +227,11 @@ impl Types {
             }
             (TypeKind::Struct(a), TypeKind::Struct(b)) => {
                 let (a, b) = (&self.structs[a], &self.structs[b]);
+                let same_member = |(a, b): (&Member, &Member)| a.name == b.name && self.same(a.ty, b.ty);
+                let is_copy = a.span == b.span && !a.span.is_none();
                 a.name == b.name
                     && a.members.len() == b.members.len()
-                    && a.members.iter().zip(&b.members).all(|(a, b)| a.name == b.name && self.same(a.ty, b.ty))
+                    && (is_copy || a.members.iter().zip(&b.members).all(same_member))
             }
             _ => false,
         }

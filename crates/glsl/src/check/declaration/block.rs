@@ -3,8 +3,8 @@
 use glasswing_base::{Name, Span};
 use glasswing_lang::Stage;
 use glasswing_tree::{
-    Contents, Flags, Layout, LayoutFlags, Member, NodeId, Packing, Qualifiers, Storage, StructId, Type, TypeKind,
-    Variable,
+    Contents, Flags, Layout, LayoutFlags, Member, NodeId, Packing, Qualifiers, Scalar, Storage, StructId, Type,
+    TypeKind, Variable,
 };
 
 use super::interface::SUB_BYTE;
@@ -58,6 +58,15 @@ impl Checker<'_> {
         let mut qualifiers = qualification.qualifiers;
         self.check_block_qualifiers(qualifiers, name.span);
         self.adopt_members(qualifiers, &mut members);
+        let holds_bool = |member: &Member| {
+            self.unit.types.contents(member.ty).has(Scalar::Bool) && !member.qualifiers.has(Flags::PER_TASK)
+        };
+        if qualifiers.storage.is_interface()
+            && !self.text(name.name).starts_with("gl_")
+            && members.iter().any(holds_bool)
+        {
+            error!(self, BAD_INTERFACE, name.span, "an input or output block cannot hold a `bool`");
+        }
         if self.text(name.name).starts_with("gl_")
             && self.redeclare_block(qualifiers, name, &members, instance.as_ref())
         {
@@ -159,7 +168,9 @@ impl Checker<'_> {
             _ => Contents::OPAQUE,
         };
         Some(match () {
-            _ if own.storage != Storage::Temporary && own.storage != block.storage => "cannot have another storage",
+            _ if own.storage != Storage::Temporary && own.storage != block.storage && !block.storage.is_heap() => {
+                "cannot have another storage"
+            }
             _ if is_memory(block) && own.has(Flags::INTERPOLATION | Flags::AUXILIARY) => {
                 "is not interpolated, so it takes no such qualifier"
             }
@@ -198,8 +209,8 @@ impl Checker<'_> {
         let element = self.unit.types.intern(TypeKind::Struct(id));
         let variable = match instance {
             Some(Declarator { name, span, sizes }) => {
-                let ty = self.complete_type(&TypeSpecifier { element, sizes, span }, &[]);
-                self.check_block_array(ty, qualifiers, span);
+                let ty = self.complete_type(&TypeSpecifier { element, sizes, span: block_span }, &[]);
+                self.check_block_array(ty, qualifiers, block_span);
                 self.check_new_name(name, span);
                 let variable = self.unit.variables.push(Variable::new(name, ty, qualifiers, span));
                 self.declare(name, Symbol::Variable(variable), span).then_some(variable)?
@@ -227,6 +238,7 @@ impl Checker<'_> {
         self.check_variable_layout(variable, block_span);
         self.add_vertex_array(variable, block_span);
         let node = self.declaration_node(variable, None)?;
+        self.unit[node].span = block_span;
         self.sequence(&[node], false, Span::NONE)
     }
 

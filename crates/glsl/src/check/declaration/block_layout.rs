@@ -41,11 +41,13 @@ impl Checker<'_> {
         self.place_locations(&mut whole, members, &mut layouts, block, span);
         self.place_captures(&mut whole, members, &mut layouts);
         // Without a packing of the block's own, the emitter works the offsets out.
-        let is_explicit = written.packing.is_some() || layouts.iter().any(|layout| layout.align.is_some());
+        let moves =
+            |layout: &Layout| layout.align.is_some_and(|align| layout.offset.is_none_or(|offset| offset % align != 0));
+        let is_explicit = written.packing.is_some() || layouts.iter().any(moves);
         if is_memory(block) && is_explicit && has_offsets(whole.packing) {
             self.place_offsets(members, &mut layouts);
         }
-        self.is_in_block = true;
+
         for (member, layout) in members.iter_mut().zip(&layouts) {
             member.qualifiers = self.unit.with_layout(member.qualifiers, layout);
             if block.storage.is_uniform_or_buffer() {
@@ -64,7 +66,7 @@ impl Checker<'_> {
                 self.check_layout(member.ty, member.qualifiers, member.span);
             }
         }
-        self.is_in_block = false;
+
         self.unit.with_layout(block, &whole)
     }
 

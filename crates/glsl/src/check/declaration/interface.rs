@@ -26,7 +26,9 @@ impl Checker<'_> {
         let takes_memory = contents
             .intersects(Contents::IMAGE | Contents::REFERENCE | Contents::TENSOR | Contents::ERROR)
             || matches!(qualifiers.storage, Storage::Buffer | Storage::Shared);
-        if qualifiers.has(Flags::MEMORY) && !takes_memory {
+        let refused =
+            if contents.contains(Contents::SAMPLER) { Flags::MEMORY - Flags::NON_PRIVATE } else { Flags::MEMORY };
+        if qualifiers.has(refused) && !takes_memory {
             error!(
                 self,
                 BAD_QUALIFIER,
@@ -87,6 +89,7 @@ impl Checker<'_> {
     fn interface_problem(&self, qualifiers: Qualifiers, ty: Type) -> Option<&'static str> {
         use {Stage::*, Storage::*};
         let (contents, is_struct) = (self.unit.types.contents(ty), self.unit.types.as_struct(ty).is_some());
+        let holder = self.unit.types.struct_id(ty).or(self.unit.types.referent(ty));
         let is_interpolated = !qualifiers.has(Flags::FLAT | Flags::EXPLICIT_INTERPOLATION | Flags::PER_VERTEX);
         let has_flags = qualifiers.has(Flags::AUXILIARY | Flags::INTERPOLATION);
         let is_es_300 = self.unit.dialect.is_es() && self.unit.dialect.version == 300;
@@ -94,7 +97,7 @@ impl Checker<'_> {
             (_, Compute) => "does not exist; use a buffer or an image",
             _ if contents.has(Scalar::Bool) => "cannot be or hold a `bool`",
             _ if contents.intersects(STORAGE_ONLY) => "cannot have this kind of float",
-            _ if is_struct && contents.contains(Contents::REFERENCE) => {
+            _ if holder.is_some_and(|id| self.unit.types.structs[id].contents.contains(Contents::REFERENCE)) => {
                 "cannot hold a buffer reference; pass its address"
             }
             _ if qualifiers.has(Flags::PATCH) && qualifiers.has(Flags::INTERPOLATION) => {

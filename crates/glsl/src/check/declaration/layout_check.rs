@@ -100,7 +100,7 @@ impl Checker<'_> {
         }
         self.claim_capture(&layout, ty, span);
         if let Some(sampler) = self.unit.types.innermost(ty).as_sampler() {
-            self.check_sampler_layout(&layout, sampler, qualifiers, span);
+            self.check_sampler_layout(&layout, sampler, self.unit.types.is_array(ty), qualifiers, span);
         }
         match layout.binding {
             Some(binding) => self.check_binding_range(binding, ty, span),
@@ -168,8 +168,15 @@ impl Checker<'_> {
         rules.into_iter().find(|rule| rule.0).map(|rule| rule.1)
     }
 
-    fn check_sampler_layout(&mut self, layout: &Layout, sampler: Sampler, qualifiers: Qualifiers, span: Span) {
-        let may_lack_index = self.unit.dialect.has(Extension::EXT_optional_input_attachment_index);
+    fn check_sampler_layout(
+        &mut self,
+        layout: &Layout,
+        sampler: Sampler,
+        is_array: bool,
+        qualifiers: Qualifiers,
+        span: Span,
+    ) {
+        let may_lack_index = !is_array && self.unit.dialect.has(Extension::EXT_optional_input_attachment_index);
         match (sampler.kind, layout.format) {
             (SamplerKind::Subpass, _) if layout.input_attachment_index.is_none() && !may_lack_index => {
                 error!(self, MISSING_LAYOUT, span, "a subpass input needs `layout(input_attachment_index = N)`");
@@ -243,7 +250,11 @@ impl Checker<'_> {
     /// For a variable or a block that has just been declared.
     pub(super) fn check_variable_layout(&mut self, id: VariableId, span: Span) {
         let Variable { ty, qualifiers, .. } = self.unit.variables[id];
-        self.check_layout(ty, qualifiers, span);
+        self.check_layout(
+            if self.is_per_vertex(qualifiers) { self.without_outer_size(ty) } else { ty },
+            qualifiers,
+            span,
+        );
         let layout = self.unit.layout(qualifiers);
         let block = self.unit.types.as_struct(self.unit.types.innermost(ty)).filter(|definition| definition.is_block);
         let is_placed = |qualifiers: Qualifiers| {

@@ -33,7 +33,7 @@ fn plain(name: &str) -> Option<(Effect, Gate)> {
     const BINDLESS: Gate = Gate::extension(&[ARB_bindless_texture]);
     const QUADS: Gate = Gate::extension(&[EXT_shader_quad_control]);
     const FRAG_COORD: Gate = Gate::desktop(150).or_desktop(&[ARB_fragment_coord_conventions]).only(&[Fragment]);
-    const DERIVATIVES_NV: Gate = Gate::extension(&[NV_compute_shader_derivatives]).only(&[Compute, Task, Mesh]);
+    const DERIVATIVES_NV: Gate = Gate::extension(&[NV_compute_shader_derivatives]).only(&[Compute]);
     const DERIVATIVES: Gate = Gate::extension(&[KHR_compute_shader_derivatives]).only(&[Compute, Task, Mesh]);
     let input = |flags| Stage(Mode::Input(flags));
     let needs = Gate::extension;
@@ -329,7 +329,7 @@ impl Checker<'_> {
                 }
             }
             Effect::Unflag(flag) => layout.flags -= flag,
-            Effect::Stage(mode) => all.modes.push((mode, id.span)),
+            Effect::Stage(mode) => all.add_mode(mode, id.span),
             Effect::Anywhere(flag) => *modes |= flag,
         }
     }
@@ -377,7 +377,7 @@ impl Checker<'_> {
     ) {
         match target {
             Target::Field(field) => *field(layout) = Some(number),
-            Target::Stage(mode) => all.modes.push((mode(number), id.span)),
+            Target::Stage(mode) => all.add_mode(mode(number), id.span),
             Target::SecondaryViewOffset => layout.secondary_view_offset = Some(number as i32),
         }
         match name {

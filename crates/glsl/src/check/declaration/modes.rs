@@ -10,7 +10,7 @@ use glasswing_tree::{
 
 use crate::check::Checker;
 use crate::check::scope::Symbol;
-use crate::features;
+
 use crate::syntax::{Mode, Qualification};
 
 /// The layout that blocks and outputs have unless they say otherwise.
@@ -77,12 +77,13 @@ impl Checker<'_> {
         if is_culling {
             return;
         }
+        self.check_invariant(qualifiers, span);
         let layout = *self.unit.layout(qualifiers);
         let inheritable =
             Layout { matrix: None, packing: None, stream: None, xfb_buffer: None, xfb_stride: None, ..layout };
         let bindless = LayoutFlags::BINDLESS_SAMPLER | LayoutFlags::BINDLESS_IMAGE;
         if qualifiers.has(Flags::AUXILIARY | Flags::MEMORY | Flags::INTERPOLATION)
-            || qualifiers.precision != Precision::None
+            || (qualifiers.precision != Precision::None && self.obeys_precision)
         {
             error!(self, BAD_QUALIFIER, span, "only layout qualifiers can set a default");
         } else if (Layout { flags: inheritable.flags - bindless, set: None, format: None, ..inheritable })
@@ -95,9 +96,6 @@ impl Checker<'_> {
     }
 
     fn set_defaults(&mut self, layout: &Layout, storage: Storage, span: Span) {
-        if storage == Storage::Uniform && layout.packing == Some(Packing::Std430) {
-            self.require(&features::STD430_UNIFORMS, span);
-        }
         let defaults = match storage {
             Storage::Uniform => &mut self.defaults.uniform,
             Storage::Buffer => &mut self.defaults.buffer,
@@ -105,10 +103,11 @@ impl Checker<'_> {
             Storage::Out => &mut self.defaults.output,
             Storage::In => return,
             _ => {
-                return drop(error!(
+                error!(
                     self,
                     BAD_QUALIFIER, span, "expected a type, or one of `in`, `out`, `uniform`, `buffer` and `shared`"
-                ));
+                );
+                return;
             }
         };
         *defaults = super::block::inherit(&Layout { format: None, ..*layout }, defaults);
@@ -184,6 +183,14 @@ impl Checker<'_> {
         if flags == ModeFlags::POST_DEPTH_COVERAGE && self.unit.dialect.has(Extension::ARB_post_depth_coverage) {
             modes.flags |= ModeFlags::EARLY_FRAGMENT_TESTS;
         }
+        if !flags.contains(ModeFlags::DERIVATIVE_GROUP_KHR) {
+            self.check_derivative_groups(flags, span);
+        }
+        !self.unit.modes.flags.contains(ModeFlags::DERIVATIVE_GROUP_QUADS | ModeFlags::DERIVATIVE_GROUP_LINEAR)
+    }
+
+    fn check_derivative_groups(&mut self, flags: ModeFlags, span: Span) {
+        let modes = &self.unit.modes;
         let [x, y, z] =
             [0, 1, 2].map(|axis| modes.local_size_ids[axis].map_or(modes.local_size[axis].unwrap_or(1), |_| 0));
         if flags.contains(ModeFlags::DERIVATIVE_GROUP_QUADS) && (x | y) % 2 != 0 {
@@ -191,7 +198,6 @@ impl Checker<'_> {
         } else if flags.contains(ModeFlags::DERIVATIVE_GROUP_LINEAR) && x.wrapping_mul(y).wrapping_mul(z) % 4 != 0 {
             error!(self, BAD_LAYOUT_VALUE, span, "linear derivative groups need a multiple of four invocations");
         }
-        !self.unit.modes.flags.contains(ModeFlags::DERIVATIVE_GROUP_QUADS | ModeFlags::DERIVATIVE_GROUP_LINEAR)
     }
 
     fn set_local_size(&mut self, axis: usize, size: u32, span: Span) {
@@ -223,6 +229,9 @@ impl Checker<'_> {
     }
 
     pub(in crate::check) fn finish_modes(&mut self, end: Span) {
+        if self.unit.modes.has(ModeFlags::DERIVATIVE_GROUP_KHR) {
+            self.check_derivative_groups(self.unit.modes.flags, end);
+        }
         let (modes, dialect) = (&mut self.unit.modes, &self.unit.dialect);
         // A geometry shader that passes its input through emits what it receives.
         if dialect.stage == Stage::Geometry && dialect.has(Extension::NV_geometry_shader_passthrough) {

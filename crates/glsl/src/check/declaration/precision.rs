@@ -58,7 +58,7 @@ impl Checker<'_> {
             (Type::INT, _) if is_fragment => Precision::Medium,
             (_, Some(sampler)) => {
                 let is_plain = sampler == Sampler::new(SamplerKind::Combined, Scalar::Float, sampler.dim);
-                if is_plain && matches!(sampler.dim, Dim::D2 | Dim::Cube | Dim::External) {
+                if is_plain && matches!(sampler.dim, Dim::D2 | Dim::Cube | Dim::External | Dim::Yuv) {
                     Precision::Low
                 } else {
                     Precision::None

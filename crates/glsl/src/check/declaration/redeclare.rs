@@ -3,7 +3,7 @@
 use glasswing_base::Span;
 use glasswing_lang::{Extension, Gate, Stage};
 use glasswing_tree::{
-    Flags, Layout, LayoutFlags, Member, ModeFlags, NodeKind, Precision, Qualifiers, Storage, Type, VariableId,
+    BuiltIn, Flags, Layout, LayoutFlags, Member, ModeFlags, NodeKind, Precision, Qualifiers, Storage, Type, VariableId,
 };
 
 use super::block::inherit;
@@ -227,7 +227,9 @@ impl Checker<'_> {
             (change != Change::Interpolation && !keeps_interpolation, "its interpolation cannot change"),
             (change != Change::Layout && new.layout.is_some(), "it takes no layout"),
             (
-                is_used && (change == Change::Nothing || (change == Change::Layout && is_first)),
+                is_used
+                    && (change == Change::Nothing
+                        || (change == Change::Layout && (is_first || old.built_in == Some(BuiltIn::FragDepth)))),
                 "it has been used already",
             ),
         ];
@@ -321,17 +323,20 @@ impl Checker<'_> {
         members: &[Member],
         instance: Option<&Declarator>,
     ) -> bool {
+        // A geometry shader that passes its input through names the output block as its input.
+        let is_passed_through = instance.is_none() && self.unit.layout(qualifiers).has(LayoutFlags::PASSTHROUGH);
+        let storage = if is_passed_through { Storage::Out } else { qualifiers.storage };
         let symbol = match instance {
             Some(instance) => self.built_in(instance.name),
             None => {
-                glasswing_builtins::nameless_block_member(self.text(name.name), qualifiers.storage, &self.unit.dialect)
+                glasswing_builtins::nameless_block_member(self.text(name.name), storage, &self.unit.dialect)
                     .and_then(|member| self.built_in_named(member))
             }
         };
         let found = symbol.and_then(|symbol| self.part(symbol)).map(|part| part.0).filter(|&id| {
             let variable = &self.unit.variables[id];
             let block = self.unit.types.as_struct(self.unit.types.innermost(variable.ty));
-            block.is_some_and(|block| block.name == name.name) && variable.qualifiers.storage == qualifiers.storage
+            block.is_some_and(|block| block.name == name.name) && variable.qualifiers.storage == storage
         });
         let span = name.span;
         let Some(id) = found else {
@@ -355,6 +360,9 @@ impl Checker<'_> {
             return true;
         }
         self.unit.variables[id].span = span;
+        if is_passed_through {
+            self.unit.variables[id].qualifiers = Qualifiers::new(Storage::In);
+        }
         self.redeclare_members(id, qualifiers, members);
         let (old, sizes) =
             (self.unit.variables[id].ty, instance.map(|instance| instance.sizes.clone()).unwrap_or_default());
@@ -430,8 +438,16 @@ impl Checker<'_> {
         ];
         if let Some((_, problem)) = rules.into_iter().find(|rule| rule.0) {
             error!(self, BAD_REDECLARATION, span, "cannot redeclare `{}` like this: {problem}", self.text(new.name));
+        } else if is_array && member.qualifiers.has(Flags::PER_VIEW) {
+            let (old, new) = (self.without_outer_size(member.ty), self.without_outer_size(new.ty));
+            if !self.unit.types.same(old, new) {
+                self.resize(old, new, member.qualifiers, (span, Span::NONE));
+            }
         } else if is_array && !types.same(member.ty, new.ty) {
             self.resize(member.ty, new.ty, member.qualifiers, (span, Span::NONE));
+        }
+        if member.qualifiers.has(Flags::PER_VIEW) {
+            self.size_view_array(member.ty, span);
         }
         member.span = span;
         member.qualifiers.flags =

@@ -66,8 +66,8 @@ impl Checker<'_> {
         if is_vertex_input && !self.unit.dialect.is_es() && !self.unit.dialect.is_vulkan() {
             return;
         }
-        if self.is_per_vertex(qualifiers) && !self.is_in_block {
-            ty = self.unit.types.as_array(ty).map_or(ty, |array| array.0);
+        if qualifiers.has(Flags::PER_VIEW) && !self.unit.types.is_block(ty) {
+            ty = self.without_outer_size(ty);
         }
         let (space, count) = match qualifiers.storage {
             storage @ (Storage::In | Storage::Out) => (storage, location_count(self.unit, ty, is_vertex_input)),
@@ -87,7 +87,10 @@ impl Checker<'_> {
             locations: first..first.saturating_add(count),
             components: if is_partial { start..start + width } else { 0..4 },
             index: layout.index.unwrap_or(0),
-            kind: (inner.component(), qualifiers.flags & (Flags::INTERPOLATION | Flags::AUXILIARY)),
+            kind: (
+                inner.component().or(inner.as_sampler().map(|sampler| sampler.scalar)),
+                qualifiers.flags & (Flags::INTERPOLATION | Flags::AUXILIARY),
+            ),
             span,
         };
         if is_partial && width == 6 && count == 2 {
@@ -99,9 +102,17 @@ impl Checker<'_> {
         }
     }
 
+    pub(super) fn without_outer_size(&self, ty: Type) -> Type {
+        self.unit.types.as_array(ty).map_or(ty, |array| array.0)
+    }
+
     fn claim(&mut self, claim: Claim) {
-        let shares = |other: &&Claim| other.space == claim.space && overlap(&other.locations, &claim.locations);
-        let collides = |other: &Claim| overlap(&other.components, &claim.components) && other.index == claim.index;
+        // A tile image reads the output at its location.
+        let space = |claim: &Claim| if claim.space == Storage::TileImage { Storage::Out } else { claim.space };
+        let shares = |other: &&Claim| space(other) == space(&claim) && overlap(&other.locations, &claim.locations);
+        let collides = |other: &Claim| {
+            other.space == claim.space && overlap(&other.components, &claim.components) && other.index == claim.index
+        };
         let class = |claim: &Claim| (claim.kind.0.map(|scalar| (scalar.is_float(), scalar.bits())), claim.kind.1);
         let Some(other) =
             self.interface.claims.iter().filter(shares).find(|other| collides(other) || class(other) != class(&claim))

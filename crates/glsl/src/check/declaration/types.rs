@@ -3,8 +3,8 @@
 use glasswing_base::{Name, Span};
 use glasswing_lang::Stage;
 use glasswing_tree::{
-    Contents, Dim, Flags, LayoutFlags, MAX_NESTING, MatrixOrder, Member, NodeId, NodeKind, Packing, Qualifiers, Size,
-    Storage, StructId, Type, TypeKind, VariableId,
+    Contents, Dim, Flags, LayoutFlags, MAX_NESTING, MatrixOrder, Member, NodeId, NodeKind, Op, Packing, Qualifiers,
+    Size, Storage, StructId, Type, TypeKind, VariableId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -34,7 +34,13 @@ impl Checker<'_> {
                 error!(self, WRONG_KIND_OF_NAME, identifier.span, "`{}` is not a type", self.text(identifier.name))
                     .label(declared, "it is declared here");
             }
-            None => self.undeclared(identifier, "type"),
+            None => {
+                let name = self.text(identifier.name).to_owned();
+                match glasswing_builtins::struct_type(&mut self.site(), &name) {
+                    Some(ty) => return ty,
+                    None => self.undeclared(identifier, "type"),
+                }
+            }
         }
         Type::ERROR
     }
@@ -48,17 +54,20 @@ impl Checker<'_> {
         let (ty, qualifiers) = (self.unit[node].ty, self.unit[node].qualifiers);
         let default = self.unit.root_variable(node).filter(|_| self.unit.accessed(node).is_none());
         let default = default.and_then(|variable| self.unit.values(self.unit.variables[variable].value?).first());
+        // The length of a cooperative matrix is fixed when the pipeline is made.
+        let is_specialized = qualifiers.is_specialization()
+            || matches!(self.unit[node].kind, NodeKind::Unary { op: Op::ArrayLength, operand } if self.unit.types.family(self.unit[operand].ty).is_some());
         let value = match self.unit.constant(node) {
             _ if ty.is_error() => return Size::Fixed(1),
             Some([value]) => Some(value.as_i64()),
-            _ => qualifiers.is_specialization().then(|| default.map_or(1, |value| value.as_i64())),
+            _ => is_specialized.then(|| default.map_or(1, |value| value.as_i64())),
         };
         let is_integer = matches!(ty, Type::INT | Type::UINT) || (ty == Type::BOOL && least == 0);
         match value.filter(|_| is_integer) {
             Some(value) if !(least..=i32::MAX.into()).contains(&value) => {
                 error!(self, BAD_ARRAY_SIZE, span, "{what} must be from {least} to {}, not {value}", i32::MAX);
             }
-            Some(value) if qualifiers.is_specialization() => {
+            Some(value) if is_specialized => {
                 return Size::Specialized { node: self.shared_size_node(node), value: value as u32 };
             }
             Some(value) => return Size::Fixed(value as u32),
@@ -131,7 +140,7 @@ impl Checker<'_> {
             matches!(qualifiers.storage, Storage::Temporary | Storage::Global | Storage::Shared | Storage::Const);
         for size in self.unit.types.sizes(element) {
             let problem = match size {
-                Size::Open(_) if !qualifiers.has(Flags::PER_VIEW) => "left out",
+                Size::Open(_) => "left out",
                 Size::Specialized { .. } if !is_private => "a specialization constant",
                 _ => continue,
             };
@@ -149,15 +158,14 @@ impl Checker<'_> {
     }
 
     pub fn enter_members(&mut self, is_block: bool, span: Span) {
-        if self.member_depth > 0 {
+        if !self.open_definitions.is_empty() {
             error!(self, BAD_TYPE, span, "a structure cannot be defined inside a structure or a block");
         }
-        self.member_depth += 1;
-        self.is_in_block = is_block;
+        self.open_definitions.push(is_block);
     }
 
     pub fn leave_members(&mut self, members: &[Member]) {
-        self.member_depth -= 1;
+        self.open_definitions.pop();
         let mut seen = FxHashSet::default();
         for (index, member) in members.iter().enumerate() {
             if members.len() > FEW_MEMBERS && seen.insert(member.name) {
@@ -191,7 +199,7 @@ impl Checker<'_> {
         let mut qualifiers = full_type.qualification.qualifiers;
         if let Some(buffer) = self.buffer_type_qualifiers(ty) {
             qualifiers = buffer.with(qualifiers.flags);
-        } else if !self.is_in_block {
+        } else if self.open_definitions.last() == Some(&false) {
             self.check_struct_member(qualifiers, ty, declarator.span);
             qualifiers.storage = if self.is_global() { Storage::Global } else { Storage::Temporary };
         }

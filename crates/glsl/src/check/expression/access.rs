@@ -53,7 +53,9 @@ impl Checker<'_> {
             TypeKind::Parametric(id) => {
                 let parametric = self.unit.types.parameters(id);
                 let is_vector = matches!(parametric.family, Family::CooperativeVector | Family::LongVector);
-                self.known_length(parametric.parameters[0]).filter(|_| is_vector)
+                parametric.parameters[0]
+                    .value()
+                    .filter(|_| is_vector && matches!(parametric.parameters[0], Size::Fixed(_)))
             }
             _ => Some(if ty.is_matrix() { ty.columns() } else { ty.rows() }),
         };

@@ -2,7 +2,9 @@
 
 use glasswing_base::Span;
 use glasswing_builtins::{BuiltinFunction, Overload, Site};
-use glasswing_tree::{Contents, Flags, FunctionId, NodeId, NodeKind, Op, Qualifiers, Storage, Type, Variable};
+use glasswing_tree::{
+    Contents, Flags, FunctionId, LayoutFlags, NodeId, NodeKind, Op, Qualifiers, Storage, Type, Variable,
+};
 use smallvec::SmallVec;
 
 use super::overload::{Choice, Fit, Fits, choose, fit};
@@ -18,8 +20,7 @@ const MOST_CANDIDATES: usize = 6;
 struct Formal {
     /// `None` for a parameter of a built-in function that takes many types.
     ty: Option<Type>,
-    storage: Storage,
-    flags: Flags,
+    qualifiers: Qualifiers,
 }
 
 type Formals = SmallVec<[Formal; 8]>;
@@ -106,11 +107,11 @@ impl Checker<'_> {
     ) -> NodeId {
         let overloads = built_in.map_or(&[][..], |function| self.catalog.overloads(function));
         let dialect = &self.unit.dialect;
-        let ambiguous = match choose(dialect, own.len(), |index| self.own_fits(own[index], types)) {
+        let ambiguous = match choose(dialect, false, own.len(), |index| self.own_fits(own[index], types)) {
             Choice::One(index) => return self.call_own(own[index], arguments, end),
             Choice::Ambiguous(indices) => indices,
             Choice::None => {
-                match choose(dialect, overloads.len(), |index| self.built_in_fits(&overloads[index], types)) {
+                match choose(dialect, true, overloads.len(), |index| self.built_in_fits(&overloads[index], types)) {
                     Choice::One(index) => return self.call_built_in(callee, &{ overloads[index] }, arguments, end),
                     Choice::Ambiguous(indices) => indices.into_iter().map(|index| own.len() + index).collect(),
                     Choice::None => Vec::new(),
@@ -171,13 +172,14 @@ impl Checker<'_> {
             (function.result, function.result_qualifiers, function.instruction.is_some());
         let formal = |&parameter| {
             let Variable { ty, qualifiers, .. } = self.unit.variables[parameter];
-            Formal { ty: Some(ty), storage: qualifiers.storage, flags: qualifiers.flags }
+            Formal { ty: Some(ty), qualifiers }
         };
         let formals: Formals = function.parameters.iter().map(formal).collect();
         for (&argument, formal) in arguments.iter().zip(&formals) {
             if !self.unit[argument].ty.is_numeric() {
-                self.check_memory_qualifiers(argument, formal.flags, span);
+                self.check_memory_qualifiers(argument, formal.qualifiers.flags, span);
                 if !is_instruction {
+                    self.check_image_format(argument, formal.qualifiers, span);
                     self.refuse_sampler_constructor(argument, span);
                 }
             }
@@ -195,10 +197,11 @@ impl Checker<'_> {
 
     fn mark_instruction_operands(&mut self, formals: &[Formal], arguments: &[NodeId], span: Span) {
         for (&argument, formal) in arguments.iter().zip(formals) {
-            if formal.flags.contains(Flags::SPIRV_LITERAL) && self.unit.constant(argument).is_none() {
+            if formal.qualifiers.flags.contains(Flags::SPIRV_LITERAL) && self.unit.constant(argument).is_none() {
                 error!(self, NOT_CONSTANT, span, "the argument for a `spirv_literal` must be a constant");
             }
-            self.unit[argument].qualifiers.flags |= formal.flags & (Flags::SPIRV_BY_REFERENCE | Flags::SPIRV_LITERAL);
+            self.unit[argument].qualifiers.flags |=
+                formal.qualifiers.flags & (Flags::SPIRV_BY_REFERENCE | Flags::SPIRV_LITERAL);
         }
     }
 
@@ -211,15 +214,14 @@ impl Checker<'_> {
     ) -> NodeId {
         let formal = |parameter: &glasswing_builtins::Parameter| Formal {
             ty: parameter.is_plain().then_some(parameter.ty),
-            storage: parameter.storage,
-            flags: parameter.flags,
+            qualifiers: Qualifiers::new(parameter.storage).with(parameter.flags),
         };
         let formals: Formals = self.catalog.parameters(overload).iter().map(formal).collect();
         for (&argument, formal) in arguments.iter().zip(&formals) {
             let ty = self.unit[argument].ty;
             self.require_arithmetic(ty, span);
-            if ty.as_sampler().is_some() {
-                self.check_memory_qualifiers(argument, formal.flags, span);
+            if !ty.is_numeric() && self.unit.types.referent(ty).is_none() {
+                self.check_memory_qualifiers(argument, formal.qualifiers.flags, span);
             }
         }
         self.check_placement(overload.op, callee.name, callee.span);
@@ -252,21 +254,31 @@ impl Checker<'_> {
         }
     }
 
+    /// A parameter has no format, so a function can only write to an image that has one.
+    fn check_image_format(&mut self, argument: NodeId, parameter: Qualifiers, span: Span) {
+        let qualifiers = self.unit[argument].qualifiers;
+        let layout = self.unit.layout(qualifiers);
+        if let Some(format) = layout.format
+            && (qualifiers.has(Flags::MEMORY) || layout.has(LayoutFlags::DESCRIPTOR_HEAP))
+            && !parameter.has(Flags::WRITE_ONLY)
+        {
+            error!(self, BAD_ARGUMENT, span, "this image would lose its format, `{}`, in the call", format.name())
+                .note("only a `writeonly` parameter can take it");
+        }
+    }
+
     /// Converts what goes in. An `out` argument of another type is replaced by a temporary: gives the assignments
     /// that copy those back.
     fn pass_arguments(&mut self, formals: &[Formal], arguments: &mut [NodeId], span: Span) -> Arguments {
         let mut copies = Arguments::new();
         for (argument, formal) in arguments.iter_mut().zip(formals) {
             let ty = formal.ty.unwrap_or(self.unit[*argument].ty);
-            if !formal.storage.is_written_parameter() {
-                if ty.is_numeric() {
-                    self.check_readable(*argument, span);
-                }
+            if !formal.qualifiers.storage.is_written_parameter() {
                 *argument = self.unit.coerce(*argument, ty).unwrap_or(*argument);
             } else if (self.is_opaque_state(ty) || self.check_writable(*argument, span))
                 && !self.unit.types.same(self.unit[*argument].ty, ty)
             {
-                let [passed, value] = self.temporary("tempArg", ty, Qualifiers::TEMPORARY, span);
+                let [passed, value] = self.temporary("tempArg", ty, formal.qualifiers.of_result(), span);
                 copies.extend(self.unit.assign(Op::Assign, std::mem::replace(argument, passed), value, span));
             }
         }

@@ -166,7 +166,9 @@ impl Checker<'_> {
                 self.require(&features::REFERENCE_UVEC2, span);
                 Op::Uvec2ToReference
             }
-            (true, _) if self.unit.types.referent(from).is_some() => return Ok(self.operation(ty, arguments, span)),
+            (true, _) if self.unit.types.referent(from).is_some() => {
+                return Ok(self.unit.construct_composite(ty, arguments, span));
+            }
             (false, UINT64) => Op::Uint64ToAccelerationStructure,
             (false, UVEC2) => Op::Uvec2ToAccelerationStructure,
             _ => return Err(format!("it takes a `uint64_t` or a `uvec2`, not `{}`", self.type_of(argument))),

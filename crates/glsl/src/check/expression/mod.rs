@@ -59,6 +59,17 @@ impl Checker<'_> {
         })
     }
 
+    /// Unary `+` makes no node.
+    pub fn plus(&mut self, operand: NodeId, span: Span) -> NodeId {
+        let ty = self.unit[operand].ty;
+        let is_number = self.unit.types.scalar_of(ty).is_some_and(|scalar| scalar != Scalar::Bool);
+        if !ty.is_error() && (!is_number || self.unit.types.is_array(ty)) {
+            error!(self, BAD_OPERANDS, span, "`+` does not apply to `{}`", self.type_of(operand));
+        }
+        self.unit[operand].qualifiers.flags -= Flags::LITERAL;
+        operand
+    }
+
     pub fn binary(&mut self, op: Op, left: NodeId, right: NodeId, span: Span) -> NodeId {
         let (a, b) = (self.unit[left].ty, self.unit[right].ty);
         if needs_integers(op) {

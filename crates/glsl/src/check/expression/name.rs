@@ -112,7 +112,10 @@ impl Checker<'_> {
         if let Symbol::Variable(id) | Symbol::Member(id, _) = symbol {
             let variable = self.unit.variables[id];
             // The linker has to see the sizes that this unit's indices imply.
-            if !variable.is_used && self.unit.types.contents(variable.ty).contains(Contents::OPEN_ARRAY) {
+            let types = &self.unit.types;
+            let is_open = types.is_open_array(variable.ty)
+                || (variable.is_anonymous && types.contents(variable.ty).contains(Contents::OPEN_ARRAY));
+            if !variable.is_used && is_open {
                 self.list_built_in(id);
             }
         }

@@ -33,11 +33,11 @@ enum Rules {
 
 impl Rules {
     fn of(dialect: &Dialect) -> Rules {
-        use Extension::{ARB_gpu_shader_fp64, ARB_gpu_shader5, NV_gpu_shader5};
+        use Extension::{ARB_gpu_shader_fp64, ARB_gpu_shader5};
         match dialect.version {
-            _ if has_explicit_types(dialect) && dialect.at_least(400, 310) => Rules::Promotions,
+            _ if has_explicit_types(dialect) => Rules::Promotions,
             _ if dialect.is_es() => Rules::Unranked,
-            ..400 if !dialect.has_any(&[ARB_gpu_shader_fp64, ARB_gpu_shader5, NV_gpu_shader5]) => Rules::Unranked,
+            ..400 if !dialect.has_any(&[ARB_gpu_shader_fp64, ARB_gpu_shader5]) => Rules::Unranked,
             _ => Rules::Ranked,
         }
     }
@@ -70,14 +70,20 @@ pub fn fit(unit: &Unit, argument: Type, parameter: Type, storage: Storage) -> Op
     Some(Fit::Converted { from: unit.types.scalar_of(argument)?, to: unit.types.scalar_of(parameter)? })
 }
 
+/// Some built-in functions take an offset of 32 or of 64 bits. An `int` means the first.
+fn is_narrower(a: Fit, b: Fit) -> bool {
+    matches!((a, b), (Fit::Converted { to: Scalar::Uint, .. }, Fit::Converted { to: Scalar::Uint64, .. }))
+}
+
 /// `fits` tells how the arguments fit each of `count` candidates.
-pub fn choose(dialect: &Dialect, count: usize, fits: impl Fn(usize) -> Option<Fits>) -> Choice {
+pub fn choose(dialect: &Dialect, are_built_in: bool, count: usize, fits: impl Fn(usize) -> Option<Fits>) -> Choice {
     let viable: SmallVec<[_; 8]> = (0..count).filter_map(|index| Some((index, fits(index)?))).collect();
     if let Some(exact) = viable.iter().find(|(_, fits)| fits.iter().all(|&fit| fit == Fit::Exact)) {
         return Choice::One(exact.0);
     }
     let rules = Rules::of(dialect);
-    let wins_somewhere = |a: &Fits, b: &Fits| a.iter().zip(b).any(|(&a, &b)| rules.prefers(a, b));
+    let wins_somewhere =
+        |a: &Fits, b: &Fits| a.iter().zip(b).any(|(&a, &b)| rules.prefers(a, b) || (are_built_in && is_narrower(a, b)));
     let beats = |a: &Fits, b: &Fits| rules != Rules::Unranked && wins_somewhere(a, b) && !wins_somewhere(b, a);
     let Some(best) = viable.iter().reduce(|best, next| if beats(&next.1, &best.1) { next } else { best }) else {
         return Choice::None;

@@ -2,7 +2,7 @@
 
 use glasswing_base::Span;
 use glasswing_tree::layout::{Ruler, is_row_major, round_up};
-use glasswing_tree::{Contents, NodeId, NodeKind, Op, Packing, Qualifiers, Scalar, StructId, Type, Value};
+use glasswing_tree::{Contents, Node, NodeId, NodeKind, Op, Packing, Qualifiers, Scalar, StructId, Type, Value};
 
 use crate::check::Checker;
 use crate::features;
@@ -80,6 +80,12 @@ impl Checker<'_> {
 
     /// The same bits as another type.
     pub(super) fn reinterpret(&mut self, op: Op, operand: NodeId, ty: Type) -> NodeId {
-        self.unit.add(NodeKind::Unary { op, operand }, ty, Qualifiers::TEMPORARY, self.unit[operand].span)
+        let Node { kind, span, .. } = self.unit[operand];
+        match (op, kind) {
+            (Op::ReferenceToUint64 | Op::Uint64ToReference, NodeKind::Constant(_)) => {
+                self.unit.add(kind, ty, Qualifiers::CONST, span)
+            }
+            _ => self.unit.add(NodeKind::Unary { op, operand }, ty, Qualifiers::TEMPORARY, span),
+        }
     }
 }
