@@ -15,7 +15,7 @@ enum Item {
     /// A line of fixed text, such as `true case`.
     Label(&'static str),
     /// The constant that selects a member or a component.
-    Index(u32),
+    Index(u32, &'static str),
 }
 
 struct Writer<'a> {
@@ -78,9 +78,9 @@ impl Writer<'_> {
                     self.line(0, text);
                     self.out.push('\n');
                 }
-                Item::Index(index) => {
+                Item::Index(index, ty) => {
                     self.line(0, "Constant:\n");
-                    self.line(1, &format!("{index} (const int)\n"));
+                    self.line(1, &format!("{index} (const {ty})\n"));
                 }
             }
             self.pending[waiting..].reverse();
@@ -134,12 +134,13 @@ impl Writer<'_> {
                 let member = owner.and_then(|owner| unit.types.structs[owner].members.get(index as usize));
                 let name = member.map_or("", |member| &unit.names[member.name]);
                 self.operation(&format!("{name}: direct index for structure"), id);
-                self.later(Item::Index(index), 1);
+                let is_bare = matches!(unit[base].kind, NodeKind::Symbol(block) if unit.variables[block].is_anonymous);
+                self.later(Item::Index(index, if is_bare { "uint" } else { "int" }), 1);
             }
             NodeKind::Swizzle { components, .. } => {
                 self.operation("vector swizzle", id);
                 self.later(Item::Label("Sequence"), 1);
-                components.as_slice().iter().for_each(|&index| self.later(Item::Index(index.into()), 2));
+                components.as_slice().iter().for_each(|&index| self.later(Item::Index(index.into(), "int"), 2));
             }
             NodeKind::Call { function, .. } if unit.functions[function].instruction.is_some() => {
                 self.operation("spirv_instruction", id)
