@@ -53,6 +53,8 @@ impl Emitter<'_> {
             if self.debug.has_lines && self.takes_location(inst) {
                 self.write_location(label);
             }
+            // The legalizer reports its errors here.
+            self.module[inst].location = self.span.start;
             self.body.append(inst);
         } else if self.module[inst].result.is_some() {
             self.body.dropped.push(self.module[inst].result);
