@@ -3,7 +3,6 @@
 use glasswing_base::Span;
 use glasswing_tree::{
     DeclaredPrecision, Family, Lowering, ModeFlags, NodeId, NodeKind, Op, Parametric, Qualifiers, Size, Type, Unit,
-    Update, Value,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -39,9 +38,6 @@ impl Catalog {
             (Op::EmitStreamVertex | Op::EndStreamPrimitive, _) => unit.modes.flags |= ModeFlags::MULTI_STREAM,
             (Op::BitcastQCOM | Op::ExtractSubArrayQCOM | Op::VectorToCoopmatQCOM | Op::CoopmatToVectorQCOM, _) => {
                 return assign_to_last(unit, op, arguments, span);
-            }
-            (_, Lowering::Atomic(update)) if name.starts_with("atomicCounter") && parameters[0].ty == Type::UINT => {
-                return relaxed_counter(unit, update, arguments, span);
             }
             _ => {}
         }
@@ -98,32 +94,4 @@ fn assign_to_last(unit: &mut Unit, op: Op, arguments: &[NodeId], span: Span) -> 
     let right = unit.call_built_in(op, sources, ty, DeclaredPrecision::default(), span);
     unit[right].qualifiers = qualifiers;
     unit.add(NodeKind::Binary { op: Op::Assign, left, right }, ty, qualifiers, span)
-}
-
-/// Under the relaxed Vulkan rules a counter is a `uint` in a buffer.
-fn relaxed_counter(unit: &mut Unit, update: Update, arguments: &[NodeId], span: Span) -> NodeId {
-    let constant = |unit: &mut Unit, value: u32| unit.add_constant(&[Value::Uint(value.into())], Type::UINT, span);
-    let mut arguments: SmallVec<[NodeId; 3]> = arguments.into();
-    let op = match update {
-        Update::Load | Update::Store => return arguments[0],
-        Update::Increment | Update::Decrement => {
-            arguments.push(constant(unit, if update == Update::Increment { 1 } else { u32::MAX }));
-            Op::AtomicAdd
-        }
-        Update::Add => Op::AtomicAdd,
-        Update::Subtract => Op::AtomicSubtract,
-        Update::Min => Op::AtomicMin,
-        Update::Max => Op::AtomicMax,
-        Update::And => Op::AtomicAnd,
-        Update::Or => Op::AtomicOr,
-        Update::Xor => Op::AtomicXor,
-        Update::Exchange => Op::AtomicExchange,
-        Update::CompSwap => Op::AtomicCompSwap,
-    };
-    let old = unit.call_built_in(op, &arguments, Type::UINT, DeclaredPrecision::default(), span);
-    if update != Update::Decrement {
-        return old;
-    }
-    let one = constant(unit, 1);
-    unit.binary(Op::Subtract, old, one, span).unwrap_or(old)
 }

@@ -51,6 +51,13 @@ pub fn map(stages: &mut [Unit], mapping: &Mapping, problems: &mut Problems) {
             locations::map_uniforms(group, &objects, mapping, problems);
         }
         bindings::map(group, &objects, mapping, problems);
+        for object in objects {
+            // glslang puts whatever it maps into a set, even what has no binding.
+            let (unit, variable, layout) = object.of(group);
+            if layout.set.is_none() && !unit.dialect.is_vulkan() && variable.qualifiers.storage == Storage::Uniform {
+                object.edit(group, |layout| layout.set = Some(0));
+            }
+        }
     }
 }
 

@@ -16,10 +16,6 @@ impl Numbers {
         self.0.insert(start, end);
     }
 
-    pub fn covers(&self, range: &Range<u32>) -> bool {
-        self.0.range(..=range.start).next_back().is_some_and(|(_, &end)| end >= range.end)
-    }
-
     pub fn overlaps(&self, range: &Range<u32>) -> bool {
         self.0.range(..range.end).next_back().is_some_and(|(_, &end)| end > range.start)
     }
@@ -49,7 +45,7 @@ mod tests {
         numbers.reserve(4..6);
         assert_eq!([numbers.take(0, 3), numbers.take(0, 2), numbers.take(0, 1), numbers.take(0, 1)], [6, 2, 0, 9]);
         assert_eq!(numbers.take(20, 1), 20);
-        assert!(numbers.covers(&(0..10)) && !numbers.covers(&(0..11)));
+
         assert!(numbers.overlaps(&(9..12)) && !numbers.overlaps(&(10..20)));
     }
 }

@@ -5,8 +5,10 @@ mod import;
 mod modes;
 
 use glasswing_base::{FileKind, Span};
-use glasswing_lang::Profile;
-use glasswing_tree::{Function, FunctionId, NodeKind, Size, Storage, Type, TypeKind, Unit, Variable, VariableId};
+use glasswing_lang::{Profile, Stage};
+use glasswing_tree::{
+    Function, FunctionId, NodeKind, Primitive, Size, Storage, Type, TypeKind, Unit, Variable, VariableId,
+};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::import::Importer;
@@ -56,9 +58,13 @@ pub(crate) fn merge(stage: &mut Unit, mut unit: Unit, aliases: &mut Aliases, pro
         problems.error(stage, code::INCOMPATIBLE_UNITS, Span::NONE, "the units have more than 4 GiB of text");
         return;
     };
-    let mut common = common_globals(stage, &unit);
     // Problems are found before the unit's spans move.
     let mut found = Problems::default();
+    if let Some(count) = stage.modes.input_primitive.or(unit.modes.input_primitive).and_then(Primitive::vertex_count) {
+        size_vertex_arrays(stage, count, problems);
+        size_vertex_arrays(&mut unit, count, &mut found);
+    }
+    let mut common = common_globals(stage, &unit);
     common.retain(|&(own, other)| {
         let types = (stage.variables[own].ty, unit.variables[other].ty);
         if let Some(size) = arrays::share_sizes((&mut stage.types, types.0), (&mut unit.types, types.1)) {
@@ -80,6 +86,29 @@ pub(crate) fn merge(stage: &mut Unit, mut unit: Unit, aliases: &mut Aliases, pro
     let items: Vec<_> = unit.items.iter().map(|&item| importer.node(item)).collect();
     importer.into.items.extend(items);
     importer.finish();
+}
+
+/// The inputs of a geometry unit that names no primitive get their size from a unit that does.
+fn size_vertex_arrays(unit: &mut Unit, count: u32, problems: &mut Problems) {
+    for id in unit.globals.clone().into_iter().filter(|_| unit.dialect.stage == Stage::Geometry) {
+        let input = unit.variables[id];
+        let Some((_, size)) = unit.types.as_array(input.ty).filter(|_| input.qualifiers.storage == Storage::In) else {
+            continue;
+        };
+        let implied = match size {
+            Size::Open(slot) => {
+                unit.types.slots[slot].size = Some(Size::Fixed(count));
+                Some(unit.types.slots[slot].used).filter(|&used| used > 0)
+            }
+            size => size.value(),
+        };
+        if let Some(implied) = implied.filter(|&implied| implied != count) {
+            let name = object::shared_name(unit, &input);
+            let message =
+                format!("`{name}` has {implied} elements here, but another unit's primitive has {count} vertices");
+            problems.error(unit, code::CONTRADICTION, input.span, message).note(format!("declare it with `[{count}]`"));
+        }
+    }
 }
 
 fn merge_dialects(stage: &mut Unit, unit: &Unit) {

@@ -31,6 +31,16 @@ type Groups = Vec<(Option<u32>, Vec<VariableId>)>;
 pub fn relax(unit: &mut Unit, blocks: &DefaultBlocks, auto_bindings: bool, diagnostics: &mut Diagnostics) {
     super::split_opaque::split(unit, diagnostics);
     let groups = groups(unit, diagnostics);
+    if let Some((_, loose)) =
+        groups.iter().find(|group| group.0.is_none() && !auto_bindings && blocks.uniform_binding.is_none())
+    {
+        let error = diagnostics.error(
+            code::CANNOT_RELAX,
+            unit.variables[loose[0]].span,
+            "the block of loose uniforms needs a binding",
+        );
+        error.note("let bindings be mapped automatically, or give this block one");
+    }
     let mut places = FxHashMap::default();
     let made: Vec<VariableId> =
         groups.iter().map(|(key, loose)| add_block(unit, *key, loose, blocks, auto_bindings)).collect();

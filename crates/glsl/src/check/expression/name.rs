@@ -14,6 +14,7 @@ use crate::syntax::Identifier;
 
 impl Checker<'_> {
     pub fn name(&mut self, Identifier { name, span }: Identifier) -> NodeId {
+        let name = if self.unit.dialect.is_relaxed_vulkan() { self.vulkan_name(name) } else { name };
         let problem = match self.symbol(name).or_else(|| self.use_built_in(name, span)) {
             Some(Symbol::Variable(variable)) => return self.use_variable(variable, span),
             Some(Symbol::Member(variable, index)) => {
@@ -36,6 +37,12 @@ impl Checker<'_> {
         };
         error!(self, WRONG_KIND_OF_NAME, span, "`{}` {problem}", self.text(name));
         self.unit.add_error(span)
+    }
+
+    /// The relaxed Vulkan rules take OpenGL's names for Vulkan's.
+    fn vulkan_name(&mut self, name: Name) -> Name {
+        let row = VULKAN_NAMES.iter().find(|row| row.0 == self.text(name));
+        row.map_or(name, |row| self.unit.names.intern(row.1))
     }
 
     fn takes_functions(&self) -> bool {
@@ -125,12 +132,13 @@ impl Checker<'_> {
     /// OpenGL counts these two as inputs of every vertex shader.
     pub(in crate::check) fn list_vertex_numbers(&mut self) {
         let dialect = &self.unit.dialect;
-        if dialect.stage != Stage::Vertex || dialect.is_vulkan() {
+        if dialect.stage != Stage::Vertex || (dialect.is_vulkan() && !dialect.is_relaxed_vulkan()) {
             return;
         }
         let has_instances =
             dialect.at_least(140, 300) || dialect.extensions.requested().contains(&Extension::EXT_draw_instanced);
-        for (name, exists) in [("gl_VertexID", dialect.at_least(130, 300)), ("gl_InstanceID", has_instances)] {
+        let names = VULKAN_NAMES.map(|row| if dialect.is_vulkan() { row.1 } else { row.0 });
+        for (name, exists) in names.into_iter().zip([dialect.at_least(130, 300), has_instances]) {
             if exists && let Some(Symbol::Variable(variable)) = self.built_in_named(name) {
                 self.unit.globals.push(variable);
             }
