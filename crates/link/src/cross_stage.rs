@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glasswing_lang::Stage;
 use glasswing_tree::layout::location_count;
-use glasswing_tree::{ModeFlags, NodeId, NodeKind, Op, Qualifiers, Storage, Unit, Variable, VariableId};
+use glasswing_tree::{ModeFlags, NodeId, NodeKind, Qualifiers, Storage, Unit, Variable, VariableId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::compare::{self, Relation};
@@ -114,7 +114,7 @@ fn check_inputs(before: &Unit, after: &Unit, problems: &mut Problems) {
             return;
         }
         let (name, ranges) = (object::shared_name(after, input), locations_read(after, node, input));
-        let is_covered = !ranges.is_empty() && ranges.iter().any(|range| outputs.locations.overlaps(range));
+        let is_covered = ranges.iter().any(|range| outputs.locations.overlaps(range));
         if !is_covered && !outputs.names.contains(name) {
             let message =
                 format!("the input `{name}` is read, but the {} stage has no such output", before.dialect.stage.name());
@@ -127,35 +127,24 @@ fn check_inputs(before: &Unit, after: &Unit, problems: &mut Problems) {
     });
 }
 
-/// The locations that an access to an input touches. It narrows through members and constant indices.
+/// The locations of the input, or of the member of its block, that an access reads from.
 fn locations_read(unit: &Unit, access: NodeId, input: &Variable) -> Vec<Range<u32>> {
-    let mut chain: Vec<NodeId> = std::iter::successors(Some(access), |&node| unit.accessed(node)).collect();
-    let skipped = if object::per_vertex_type(unit, input) == input.ty { 1 } else { 2 };
-    chain.truncate(chain.len().saturating_sub(skipped));
     let mut ranges = object::locations(unit, input);
-    for &node in chain.iter().rev() {
-        let size = location_count(unit, unit[node].ty, false);
-        let Some(start) = ranges.first().map(|range| range.start) else { break };
-        let start = match unit[node].kind {
-            NodeKind::Member { base, index } => {
-                let Some(definition) = unit.types.as_struct(unit[base].ty) else { break };
-                let (earlier, rest) = definition.members.split_at(index as usize);
-                let after = |sum: u32, member: &glasswing_tree::Member| {
-                    sum.saturating_add(location_count(unit, member.ty, false))
-                };
-                unit.layout(rest[0].qualifiers).location.unwrap_or_else(|| earlier.iter().fold(start, after))
-            }
-            NodeKind::Binary { op: Op::IndexDirect, left, right }
-                if !unit[left].ty.is_vector() && ranges.len() == 1 =>
-            {
-                start.saturating_add(size.saturating_mul(unit.constant_int(right).unwrap_or(0) as u32))
-            }
-            _ => break,
-        };
-        ranges.clear();
-        ranges.push(start..start.saturating_add(size));
+    let mut chain = std::iter::successors(Some(access), |&node| unit.accessed(node));
+    let member = chain.find_map(|node| match unit[node].kind {
+        NodeKind::Member { base, index } if unit.types.is_block(unit[base].ty) => Some(index as usize),
+        _ => None,
+    });
+    match (member, object::block(unit, input), ranges.as_slice()) {
+        (Some(index), Some(block), [whole]) => {
+            let mut sizes = block.members.iter().map(|member| location_count(unit, member.ty, false));
+            let start = sizes.by_ref().take(index).fold(whole.start, u32::saturating_add);
+            ranges[0] = start..start.saturating_add(sizes.next().unwrap_or(0));
+            ranges
+        }
+        (Some(index), ..) => ranges.get(index).cloned().into_iter().collect(),
+        _ => ranges,
     }
-    ranges
 }
 
 /// Makes private the inputs that no live code reads, and the outputs that only such inputs would receive.
