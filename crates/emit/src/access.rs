@@ -1,5 +1,6 @@
 //! Access chains, built lazily: indexing and swizzles only collect, and a load or a store writes the instructions.
 
+use glasswing_lang::{Extension, Stage};
 use glasswing_spirv::{Decoration, Id, Op, Operand, StorageClass, operands};
 use glasswing_tree::{Flags, NodeId, Precision, Scalar, Swizzle, Type};
 use smallvec::SmallVec;
@@ -177,8 +178,7 @@ impl Emitter<'_> {
         let memory = access.memory.with(self.memory_of(node));
         self.index_single_component(access);
         let swizzle = access.swizzle.filter(|_| access.component.is_none());
-        if let Some(swizzle) = swizzle.filter(|it| u32::from(it.len) != self.part_count(self.indexed_type(access))) {
-            // The other components are left untouched, as another invocation may be writing them.
+        if let Some(swizzle) = swizzle.filter(|&swizzle| self.stores_by_component(access, swizzle)) {
             for (&component, position) in swizzle.as_slice().iter().zip(0..) {
                 access.indices.push(self.uint(component.into()));
                 let pointer = self.access_chain(access);
@@ -201,6 +201,14 @@ impl Emitter<'_> {
             value = self.op(Op::VectorShuffle, self.type_of(old), &operands);
         }
         self.store_pointer(pointer, value, memory);
+    }
+
+    /// Another invocation may be writing the components that a swizzle leaves out, and a mesh shader may not read its outputs.
+    fn stores_by_component(&self, access: &Access, swizzle: Swizzle) -> bool {
+        u32::from(swizzle.len) != self.part_count(self.indexed_type(access))
+            || (self.unit.dialect.stage == Stage::Mesh
+                && self.requests(Extension::EXT_mesh_shader)
+                && self.storage_class_of(access.base) == StorageClass::Output)
     }
 
     /// Blocks hold a `bool` as a `uint`. Turns `value` into the type `ty`, if it came from one.

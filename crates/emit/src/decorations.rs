@@ -130,6 +130,9 @@ impl Emitter<'_> {
         let version = glasswing_lang::SpirvVersion(self.module.version.minor());
         let needs = built_in.needs(self.unit.dialect.stage, version);
         needs.capability.inspect(|&capability| self.capability(capability));
+        if needs.capability == Some(Capability::GroupNonUniformBallot) {
+            self.capability(Capability::GroupNonUniform);
+        }
         needs.extension.inspect(|extension| self.extension(extension));
     }
 

@@ -138,6 +138,9 @@ impl Emitter<'_> {
         if modes.has(ModeFlags::PRIMITIVE_CULLING) {
             self.capability(Capability::RayTraversalPrimitiveCullingKHR);
         }
+        if self.requests(Extension::EXT_opacity_micromap) {
+            self.require(Capability::RayTracingOpacityMicromapEXT, "SPV_EXT_opacity_micromap");
+        }
         for &name in &modes.spirv_requirements.extensions {
             self.extension(&self.unit.names[name]);
         }
@@ -201,8 +204,11 @@ impl Emitter<'_> {
                 self.extension(extension);
             }
         }
-        if let Some(enabled) = modes.opacity_micromap {
-            let enabled = self.specialized_value(enabled);
+        if self.requests(Extension::EXT_opacity_micromap_ray_query_mode) {
+            let enabled = match modes.opacity_micromap {
+                Some(node) => self.specialized_value(node),
+                None => self.bool(false),
+            };
             self.mode(id, Mode::OpacityMicromapIdKHR, &operands![enabled]);
             self.require(Capability::RayTracingOpacityMicromapExecutionModeKHR, "SPV_KHR_opacity_micromap");
         }

@@ -12,10 +12,9 @@ use crate::{Emitter, limits};
 impl Emitter<'_> {
     /// Whether the callee gets the argument's own pointer, because the argument cannot be copied.
     pub(crate) fn is_passed_as_it_is(&self, parameter: &Variable) -> bool {
-        parameter.qualifiers.has(Flags::SPIRV_BY_REFERENCE)
-            || (!parameter.ty.is_numeric()
-                && (self.unit.types.is_block(parameter.ty)
-                    || (self.is_opaque(parameter.ty) && !self.unit.dialect.is_hlsl())))
+        !parameter.ty.is_numeric()
+            && (self.unit.types.is_block(parameter.ty)
+                || (self.is_opaque(parameter.ty) && !self.unit.dialect.is_hlsl()))
     }
 
     pub(crate) fn is_passed_by_value(&self, parameter: &Variable) -> bool {
@@ -108,6 +107,7 @@ impl Emitter<'_> {
 
     fn parameter_type(&mut self, parameter: &Variable) -> Id {
         let ty = self.qualified_type(parameter.ty, parameter.qualifiers);
+        self.require_arithmetic(ty);
         if self.is_passed_by_value(parameter) {
             return ty;
         }

@@ -17,8 +17,13 @@ const STORAGE_16: [Capability; 4] = [
     Capability::StorageInputOutput16,
 ];
 
-/// Each narrow type, and the capability for computing with it.
-const NARROW: [(Scalar, Capability); 5] = [
+/// Each narrow type, and the capability for computing with it. For the other floats, glslang goes by their width.
+const NARROW: [(Scalar, Capability); 10] = [
+    (Scalar::FloatE5M2, Capability::Int8),
+    (Scalar::FloatE4M3, Capability::Int8),
+    (Scalar::FloatUE8M0, Capability::Int8),
+    (Scalar::FloatMxInt8, Capability::Int8),
+    (Scalar::BFloat16, Capability::Float16),
     (Scalar::Int8, Capability::Int8),
     (Scalar::Uint8, Capability::Int8),
     (Scalar::Int16, Capability::Int16),
@@ -62,8 +67,8 @@ impl Emitter<'_> {
                     !storage.iter().any(|&capability| self.module.has_capability(capability))
                 }
                 Op::AccessChain => !is_pointer,
-                Op::CopyObject | Op::ExtInst => false,
-                _ => true,
+                Op::CopyObject => false,
+                _ => !(scalar.is_storage_only() && scalar.bits() == 8),
             };
             if computes {
                 return true;

@@ -13,6 +13,8 @@ pub struct Options {
     pub debug_source: bool,
     /// `--nan-clamp`: `min`, `max` and `clamp` prefer the operand that is not NaN.
     pub nan_clamp: bool,
+    /// `--discard-is-terminate`: from SPIR-V 1.6 on, GLSL's `discard` ends the invocation instead of demoting it.
+    pub discard_is_terminate: bool,
     /// `--no-link`: no entry point, and every function is exported.
     pub no_link: bool,
     /// `-fhlsl_functionality1`: semantics and counter buffers become decorations.

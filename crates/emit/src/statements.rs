@@ -91,7 +91,7 @@ impl Emitter<'_> {
             (control.iteration_multiple, Mask::IterationMultiple, 4),
             (control.peel_count, Mask::PeelCount, 4),
             (control.partial_count, Mask::PartialCount, 4),
-            (control.multiple_wait_queues, Mask::MultipleWaitQueuesQCOM, 0),
+            (control.multiple_wait_queues, Mask::MultipleWaitQueuesQCOM, 4),
         ];
         for (value, bit, since) in numbers {
             if let Some(value) = value.filter(|_| self.at_least(since)) {
@@ -99,7 +99,7 @@ impl Emitter<'_> {
                 operands.push(value.into());
             }
         }
-        if control.multiple_wait_queues.is_some() {
+        if mask.contains(Mask::MultipleWaitQueuesQCOM) {
             self.require(Capability::MultipleWaitQueuesQCOM, "SPV_QCOM_multiple_wait_queues");
         }
         operands.insert(0, mask.into());
@@ -152,7 +152,9 @@ impl Emitter<'_> {
             BranchKind::Case | BranchKind::Default => return,
             BranchKind::Return => return self.return_statement(value),
             BranchKind::Discard if !self.at_least(6) => Op::Kill,
-            BranchKind::Discard if !self.unit.dialect.is_hlsl() => Op::TerminateInvocation,
+            BranchKind::Discard if self.options.discard_is_terminate && !self.unit.dialect.is_hlsl() => {
+                Op::TerminateInvocation
+            }
             BranchKind::Discard | BranchKind::Demote => {
                 if kind == BranchKind::Demote {
                     self.extension("SPV_EXT_demote_to_helper_invocation");

@@ -2,7 +2,7 @@
 
 use glasswing_lang::Extension;
 use glasswing_spirv::{Capability, StorageClass};
-use glasswing_tree::{Contents, Flags, LayoutFlags, ModeFlags, Qualifiers, Scalar, Storage, StructId, Type};
+use glasswing_tree::{Contents, LayoutFlags, ModeFlags, Qualifiers, Scalar, Storage, StructId, Type};
 
 use crate::Emitter;
 
@@ -40,7 +40,7 @@ impl Emitter<'_> {
                 self.require(Capability::TileImageColorReadAccessEXT, "SPV_EXT_shader_tile_image");
                 StorageClass::TileImageEXT
             }
-            _ if qualifiers.has(Flags::SPIRV_BY_REFERENCE) && storage == Storage::ParameterIn => StorageClass::Function,
+
             _ if is_handle => match types.innermost(ty).as_sampler() {
                 _ if contents.contains(Contents::ATOMIC_UINT) => StorageClass::AtomicCounter,
                 Some(sampler) if sampler.kind == glasswing_tree::SamplerKind::Attachment => StorageClass::TileImageEXT,

@@ -68,7 +68,7 @@ impl Emitter<'_> {
     /// A variable that the source does not name.
     pub(crate) fn temporary(&mut self, ty: Id, name: &str, precision: Precision) -> Id {
         let id = self.local_variable(ty, name, None);
-        if self.module.op_of(self.scalar_type_of(ty)) == Op::TypePointer {
+        if self.unit.modes.has(ModeFlags::PHYSICAL_STORAGE_BUFFER) && self.holds_pointer(ty) {
             self.module.decorate(id, Decoration::AliasedPointer, &[]);
         }
         self.with_precision(id, precision)
@@ -179,8 +179,12 @@ impl Emitter<'_> {
     fn decorate_variable(&mut self, id: Id, variable: &Variable) {
         let (types, qualifiers, target) = (&self.unit.types, variable.qualifiers, Target::Whole(id));
         self.with_precision(id, qualifiers.precision);
-        if types.referent(types.innermost(variable.ty)).is_some() {
-            let is_restricted = qualifiers.has(Flags::RESTRICT);
+        let is_reference = types.referent(types.innermost(variable.ty)).is_some();
+        if is_reference
+            || (self.storage_class_of(id) == StorageClass::Function
+                && types.contents(variable.ty).contains(Contents::REFERENCE))
+        {
+            let is_restricted = is_reference && qualifiers.has(Flags::RESTRICT);
             self.decorate(target, if is_restricted { Decoration::RestrictPointer } else { Decoration::AliasedPointer });
         }
         if qualifiers.layout.is_some() || !matches!(qualifiers.storage, Storage::Temporary | Storage::Global) {
@@ -233,9 +237,9 @@ impl Emitter<'_> {
         }
         let Some(built_in) = qualifiers.built_in else { return };
         self.decorate_built_in(target, built_in);
-        let is_volatile =
-            qualifiers.has(Flags::VOLATILE) || (built_in == BuiltIn::HelperInvocation && self.at_least(6));
-        if is_volatile && !self.has_vulkan_memory_model() {
+        if qualifiers.has(Flags::VOLATILE) && built_in != BuiltIn::HelperInvocation {
+            self.decorate_memory(target, Flags::VOLATILE);
+        } else if built_in == BuiltIn::HelperInvocation && self.at_least(6) && !self.has_vulkan_memory_model() {
             self.decorate(target, Decoration::Volatile);
         }
         if built_in == BuiltIn::SampleMask && modes.has(ModeFlags::OVERRIDE_COVERAGE) {

@@ -213,6 +213,7 @@ impl Arguments {
             "keep-uncalled" | "ku" => &mut link.keep_uncalled,
             "lto" => &mut link.drop_unread_outputs,
             "nan-clamp" => &mut emit.nan_clamp,
+            "discard-is-terminate" => &mut emit.discard_is_terminate,
             "no-link" => &mut emit.no_link,
             "no-storage-format" | "nsf" => &mut hlsl.no_storage_format,
             "quiet" => &mut self.quiet,

@@ -19,6 +19,8 @@ pub(crate) struct Body {
     dropped: Vec<Id>,
     /// The selections and loops that the current block is in.
     depth: usize,
+    /// The first id that was made in the current block.
+    first_id: u32,
     local_count: usize,
 }
 
@@ -31,6 +33,11 @@ impl Body {
     #[inline]
     pub fn append(&mut self, inst: InstId) {
         self.current.insts.push(inst);
+    }
+
+    /// Whether `id` is from before the current block.
+    pub fn is_earlier(&self, id: Id) -> bool {
+        id.0 < self.first_id
     }
 
     pub fn is_reached(&self, label: Id) -> bool {
@@ -85,6 +92,7 @@ impl Emitter<'_> {
     pub(crate) fn begin_block(&mut self, label: Id) {
         if self.body.is_reached(label) {
             self.body.current.label = label;
+            self.body.first_id = self.module.bound();
         }
     }
 

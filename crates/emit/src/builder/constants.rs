@@ -3,7 +3,7 @@
 use glasswing_spirv::{Capability, Id, Op, operands};
 use glasswing_tree::{ModeFlags, Scalar, ScalarClass, Value};
 
-use super::{Operands, ids, small_floats};
+use super::{Ids, Operands, ids, small_floats};
 use crate::{Emitter, limits};
 
 /// The bits of `value` in the float type `scalar`.
@@ -55,6 +55,9 @@ impl Emitter<'_> {
             return self.int(value as i32);
         }
         let ty = self.scalar_type(scalar);
+        if scalar.bits() < 32 {
+            self.require_arithmetic(ty);
+        }
         match scalar {
             Scalar::Bool if value.as_bool() => self.module.intern(Op::ConstantTrue, ty, &[]),
             Scalar::Bool => self.module.intern(Op::ConstantFalse, ty, &[]),
@@ -81,7 +84,7 @@ impl Emitter<'_> {
             return component;
         }
         let count = if self.module.op_of(ty) == Op::TypeVector { self.part_count(ty) } else { 1 };
-        self.constant_composite(ty, &[component; 4][..count as usize])
+        self.constant_composite(ty, &Ids::from_elem(component, count as usize))
     }
 
     /// A composite of constants. It is a specialization constant if one of them is.

@@ -10,6 +10,12 @@ use crate::Emitter;
 pub(crate) type Ids = SmallVec<[Id; 8]>;
 pub(crate) type Operands = SmallVec<[Operand; 8]>;
 
+/// A decoration on results, and the bit that remembers it.
+type Mark = (u8, Decoration);
+const RELAXED: Mark = (1, Decoration::RelaxedPrecision);
+const PRECISE: Mark = (2, Decoration::NoContraction);
+const NON_UNIFORM: Mark = (4, Decoration::NonUniform);
+
 pub(crate) fn ids(list: &[Id]) -> Operands {
     list.iter().map(|&id| Operand::Id(id)).collect()
 }
@@ -33,8 +39,28 @@ impl Emitter<'_> {
         }
         let result = self.module.new_id();
         let inst = self.module.create(op, ty, result, operands);
+        if self.known.combines_samplers {
+            self.renew_sampled_images(inst);
+        }
+        self.known.combines_samplers |= op == Op::SampledImage;
         self.push(inst);
         result
+    }
+
+    /// An `OpSampledImage` serves only its own block. Repeats those that `inst` takes from an earlier one.
+    fn renew_sampled_images(&mut self, inst: InstId) {
+        for index in 0..self.module.operands(inst).len() {
+            let id = self.module.operands(inst)[index].id();
+            if let Some(old) =
+                self.module.def(id).filter(|&old| self.module[old].op == Op::SampledImage && self.body.is_earlier(id))
+            {
+                let result = self.module.new_id();
+                let copy = self.module.create_copy(old, result);
+                self.push(copy);
+                self.module.operands_mut(inst)[index] = result.into();
+                self.copy_marks(id, result);
+            }
+        }
     }
 
     /// As [`Emitter::op`], where all operands are ids.
@@ -118,7 +144,7 @@ impl Emitter<'_> {
     #[inline]
     pub(crate) fn with_precision(&mut self, id: Id, precision: Precision) -> Id {
         if matches!(precision, Precision::Low | Precision::Medium) {
-            self.mark(id, 1, Decoration::RelaxedPrecision);
+            self.mark(id, RELAXED);
         }
         id
     }
@@ -127,17 +153,21 @@ impl Emitter<'_> {
     #[inline]
     pub(crate) fn mark_precise(&mut self, id: Id, qualifiers: Qualifiers) {
         if qualifiers.has(Flags::NO_CONTRACTION) {
-            self.mark(id, 2, Decoration::NoContraction);
+            self.mark(id, PRECISE);
         }
     }
 
     /// Marks a result if `flags` has `NON_UNIFORM`.
     #[inline]
     pub(crate) fn mark_non_uniform(&mut self, id: Id, flags: Flags) {
-        // With descriptor heaps, every access may be non-uniform.
-        if flags.contains(Flags::NON_UNIFORM) && !self.requests(Extension::EXT_descriptor_heap) {
+        if flags.contains(Flags::NON_UNIFORM) {
             self.require_descriptor_indexing(Capability::ShaderNonUniform);
-            self.mark(id, 4, Decoration::NonUniform);
+            // With descriptor heaps, every access may be non-uniform.
+            if self.requests(Extension::EXT_descriptor_heap) {
+                self.require(Capability::DescriptorHeapEXT, "SPV_EXT_descriptor_heap");
+            } else {
+                self.mark(id, NON_UNIFORM);
+            }
         }
     }
 
@@ -146,7 +176,15 @@ impl Emitter<'_> {
         self.capability(capability);
     }
 
-    fn mark(&mut self, id: Id, bit: u8, decoration: Decoration) {
+    fn copy_marks(&mut self, from: Id, to: Id) {
+        let bits = self.known.marks.get(from.index()).copied().unwrap_or(0);
+        [RELAXED, PRECISE, NON_UNIFORM]
+            .into_iter()
+            .filter(|mark| bits & mark.0 != 0)
+            .for_each(|mark| self.mark(to, mark));
+    }
+
+    fn mark(&mut self, id: Id, (bit, decoration): Mark) {
         let marks = &mut self.known.marks;
         if marks.len() <= id.index() {
             marks.resize(id.index() + 64, 0);

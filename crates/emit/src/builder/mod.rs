@@ -24,6 +24,8 @@ pub(crate) struct Known {
     /// For each id, which of the decorations on results it has.
     marks: Vec<u8>,
     glsl: Id,
+    /// The module has an `OpSampledImage`.
+    combines_samplers: bool,
     /// For each structure asked about, a bit for each scalar type that it holds.
     held: FxHashMap<Id, u32>,
 }

@@ -18,6 +18,9 @@ const ENCODINGS: [(Scalar, FPEncoding, Capability, &str); 8] = [
 ];
 const MICROSCALING: &str = "SPV_EXT_ocp_microscaling_types";
 
+/// A bit beside those that stand for scalar types.
+const HOLDS_POINTER: u32 = 1 << 31;
+
 impl Emitter<'_> {
     pub(crate) fn void_type(&mut self) -> Id {
         self.module.intern_type(Op::TypeVoid, &[])
@@ -160,8 +163,15 @@ impl Emitter<'_> {
         self.held_scalars(ty) >> scalar as u32 & 1 != 0
     }
 
+    pub(crate) fn holds_pointer(&mut self, ty: Id) -> bool {
+        self.held_scalars(ty) & HOLDS_POINTER != 0
+    }
+
     fn held_scalars(&mut self, ty: Id) -> u32 {
         let inner = self.scalar_type_of(ty);
+        if self.module.op_of(inner) == Op::TypePointer {
+            return HOLDS_POINTER;
+        }
         if self.module.op_of(inner) != Op::TypeStruct {
             return self.scalar_of(inner).map_or(0, |scalar| 1 << scalar as u32);
         }

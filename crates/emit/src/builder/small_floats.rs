@@ -20,7 +20,7 @@ pub(super) fn encode(value: f32, scalar: Scalar) -> u32 {
         Scalar::FloatE3M2 => (3, 2, Top::Numbers),
         Scalar::FloatE2M3 => (2, 3, Top::Numbers),
         Scalar::FloatE2M1 => (2, 1, Top::Numbers),
-        Scalar::FloatUE8M0 => return value.to_bits() >> 23 & 0xff,
+        Scalar::FloatUE8M0 => return if value < 0.0 { 0 } else { value.to_bits() >> 23 & 0xff },
         Scalar::FloatMxInt8 => return u32::from((value * 64.0).clamp(-127.0, 127.0) as i8 as u8),
         _ => (5, 10, Top::Special),
     };

@@ -1,8 +1,9 @@
 //! Assignments, increments, and copies between two layouts of one type.
 
 use glasswing_spirv::{Id, Op as S, operands};
-use glasswing_tree::{Flags, NodeId, Op, Scalar, Value};
+use glasswing_tree::{Flags, NodeId, Op, Scalar, ScalarClass, Value};
 
+use super::convert::with_class;
 use super::operation_qualifiers;
 use crate::Emitter;
 use crate::access::Access;
@@ -27,7 +28,11 @@ impl Emitter<'_> {
         let node = &self.unit[id];
         let mut target = self.access(operand);
         let old = self.load(&mut target, operand);
-        let one = self.scalar_constant(Value::Int(1), self.unit.types.scalar_of(node.ty).unwrap_or(Scalar::Int));
+        let scalar = self.unit.types.scalar_of(node.ty).unwrap_or(Scalar::Int);
+        let one = self.scalar_constant(
+            Value::Int(1),
+            if scalar.is_unsigned() { with_class(scalar, ScalarClass::Signed) } else { scalar },
+        );
         let applied = if matches!(op, Op::PreIncrement | Op::PostIncrement) { Op::Add } else { Op::Subtract };
         let ty = self.node_type(id);
         let new = self.binary(applied, ty, node.ty, [old, one], operation_qualifiers(node));

@@ -1,7 +1,7 @@
 //! Constructors.
 
 use glasswing_spirv::{Capability, Id, Op, operands};
-use glasswing_tree::{NodeId, Precision, Scalar, Value};
+use glasswing_tree::{NodeId, NodeKind, Precision, Scalar, Value};
 
 use super::operation_qualifiers;
 use crate::Emitter;
@@ -10,7 +10,7 @@ use crate::builder::Ids;
 impl Emitter<'_> {
     pub(super) fn constructor(&mut self, id: NodeId, arguments: &[NodeId]) -> Id {
         let qualifiers = operation_qualifiers(&self.unit[id]);
-        let values: Ids = arguments.iter().map(|&argument| self.value(argument)).collect();
+        let values = self.argument_values(arguments);
         let ty = self.node_type(id);
         let first = values.first().map_or(Id::NONE, |&value| self.type_of(value));
         let result = match self.module.op_of(ty) {
@@ -28,6 +28,19 @@ impl Emitter<'_> {
         };
         self.mark_non_uniform(result, qualifiers.flags);
         result
+    }
+
+    /// The values of arguments. A variable that is given several times in a row is loaded once.
+    pub(crate) fn argument_values(&mut self, arguments: &[NodeId]) -> Ids {
+        let (mut values, mut last) = (Ids::new(), None);
+        for &argument in arguments {
+            let variable =
+                if let NodeKind::Symbol(variable) = self.unit[argument].kind { Some(variable) } else { None };
+            let repeated = values.last().copied().filter(|_| variable.is_some() && variable == last);
+            values.push(repeated.unwrap_or_else(|| self.value(argument)));
+            last = variable;
+        }
+        values
     }
 
     /// A vector or a scalar from the first components of `values`.

@@ -5,6 +5,11 @@ use glasswing_tree::{Precision, Qualifiers, Scalar, ScalarClass, Value};
 
 use crate::Emitter;
 
+/// The type of that class which is as wide as `scalar`.
+pub(super) fn with_class(scalar: Scalar, class: ScalarClass) -> Scalar {
+    Scalar::all().find(|it| it.class() == class && it.bits() == scalar.bits()).unwrap_or(scalar)
+}
+
 impl Emitter<'_> {
     /// Converts the components of `value` to those of `ty`, which has the same shape.
     pub(crate) fn convert(&mut self, mut value: Id, ty: Id, precision: Precision) -> Id {
@@ -21,7 +26,8 @@ impl Emitter<'_> {
                 return self.with_precision(result, precision);
             }
             (class, Bool) => {
-                let zero = self.splat_constant(Value::Int(0), own);
+                let zero =
+                    if class == Float { self.splat_constant(Value::Int(0), own) } else { self.unsigned_zero(own) };
                 let result = self.op(
                     if class == Float { Op::FUnordNotEqual } else { Op::INotEqual },
                     ty,
@@ -41,8 +47,7 @@ impl Emitter<'_> {
             (Unsigned, Unsigned) => Op::UConvert,
             // The width changes first, by the source's signedness.
             _ => {
-                let same_sign = Scalar::all().find(|it| it.class() == from.class() && it.bits() == to.bits());
-                let component = self.scalar_type(same_sign.unwrap_or(from));
+                let component = self.scalar_type(with_class(to, from.class()));
                 let resized = self.with_component_type(ty, component);
                 value = self.convert(value, resized, Precision::None);
                 Op::Bitcast
@@ -53,15 +58,19 @@ impl Emitter<'_> {
         }
         let result = if op == Op::Bitcast && self.specializing {
             // A specialization constant cannot be a bitcast, but a sum may have either signedness.
-            let unsigned = Scalar::all().find(|it| it.is_unsigned() && it.bits() == to.bits());
-            let component = self.scalar_type(unsigned.unwrap_or(to));
-            let zeros = self.with_component_type(ty, component);
-            let zero = self.splat_constant(Value::Int(0), zeros);
+            let zero = self.unsigned_zero(ty);
             self.op(Op::IAdd, ty, &operands![value, zero])
         } else {
             self.op(op, ty, &operands![value])
         };
         self.with_precision(result, precision)
+    }
+
+    /// A zero with the shape and the width of the integer type `ty`.
+    fn unsigned_zero(&mut self, ty: Id) -> Id {
+        let component = self.scalar_type(with_class(self.scalar_of(ty).unwrap_or(Scalar::Uint), ScalarClass::Unsigned));
+        let ty = self.with_component_type(ty, component);
+        self.splat_constant(Value::Int(0), ty)
     }
 
     /// Before SPIR-V 1.4, a specialization constant cannot be a `UConvert`. A mask undoes the extension of the sign.

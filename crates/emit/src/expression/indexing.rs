@@ -2,7 +2,7 @@
 
 use glasswing_spirv::{Capability, Id, Op, operands};
 use glasswing_tree::{
-    Dim, Family, Flags, ModeFlags, NodeId, NodeKind, Precision, SamplerKind, Scalar, Storage, Swizzle, Type,
+    Dim, Family, Flags, ModeFlags, NodeId, NodeKind, Precision, SamplerKind, Scalar, Size, Storage, Swizzle, Type,
 };
 
 use crate::Emitter;
@@ -80,7 +80,7 @@ impl Emitter<'_> {
     fn constant_index(&mut self, position: i64) -> Id {
         match i32::try_from(position) {
             Ok(position) => self.int(position),
-            Err(_) => self.scalar_constant(glasswing_tree::Value::Int(position), Scalar::Uint64),
+            Err(_) => self.scalar_constant(glasswing_tree::Value::Int(position), Scalar::Int64),
         }
     }
 
@@ -137,6 +137,10 @@ impl Emitter<'_> {
                     _ => Op::Nop,
                 };
                 let matrix = self.type_id(ty);
+                if let (Op::TypeVector, Size::Fixed(size)) = (self.module.op_of(matrix), parametric.parameters[0]) {
+                    let (size, ty) = (self.int(size as i32), self.type_id(result));
+                    return self.op(Op::Bitcast, ty, &operands![size]);
+                }
                 if op == Op::Nop {
                     self.size_id(parametric.parameters[0])
                 } else {

@@ -55,8 +55,7 @@ impl Emitter<'_> {
 
     /// The block that a buffer's descriptor leads to.
     pub(super) fn heap_block_type(&mut self, ty: Type, own: Qualifiers) -> Id {
-        let (packing, matrix) = (self.block_packing(own), self.unit.layout(own).matrix);
-        self.complete_type(ty, Setting { own, flags: own.flags, packing, matrix, ends_buffer: false })
+        self.complete_type(ty, Setting { packing: self.block_packing(own), ..self.plain_setting(own) })
     }
 
     /// Whether a structure in a heap stands for a buffer's descriptor.

@@ -21,8 +21,7 @@ use crate::Emitter;
 pub(crate) struct TypeTable {
     /// Those without a layout, other than scalars and vectors.
     plain: FxHashMap<Type, Id>,
-    /// By what decorates their members: the layout, and whether they are `invariant`.
-    structs: FxHashMap<(StructId, Option<Packing>, Option<MatrixOrder>, bool), Id>,
+    structs: FxHashMap<structs::Variant, Id>,
     references: FxHashMap<StructId, Id>,
     /// The references that are only declared so far. They are defined once no structure is half made.
     undefined: Vec<(StructId, Id)>,
@@ -51,6 +50,8 @@ pub(crate) struct Setting {
     pub matrix: Option<MatrixOrder>,
     /// It is the last member of a storage block, where a run-time array needs no capability.
     pub ends_buffer: bool,
+    /// The reference block that it is part of.
+    pub referent: Option<StructId>,
 }
 
 impl Setting {
@@ -96,7 +97,11 @@ impl Emitter<'_> {
 
     pub(crate) fn setting(&self, ty: Type, own: Qualifiers) -> Setting {
         let packing = if self.unit.types.is_block(ty) { self.block_packing(own) } else { None };
-        Setting { own, flags: own.flags, packing, matrix: self.unit.layout(own).matrix, ends_buffer: false }
+        Setting { packing, ..self.plain_setting(own) }
+    }
+
+    pub(crate) fn plain_setting(&self, own: Qualifiers) -> Setting {
+        Setting { own, flags: own.flags, matrix: self.unit.layout(own).matrix, ..Setting::default() }
     }
 
     pub(crate) fn block_packing(&self, qualifiers: Qualifiers) -> Option<Packing> {
@@ -110,9 +115,9 @@ impl Emitter<'_> {
         let id = self.type_in(ty, setting);
         while let Some((block, reference)) = self.types.undefined.pop() {
             let own = self.unit.types.structs[block].qualifiers;
-            let (packing, matrix) = (self.block_packing(own), self.unit.layout(own).matrix);
-            let referent =
-                self.struct_type(block, false, Setting { own, flags: own.flags, packing, matrix, ends_buffer: false });
+            let setting =
+                Setting { packing: self.block_packing(own), referent: Some(block), ..self.plain_setting(own) };
+            let referent = self.struct_type(block, setting);
             let operands = operands![StorageClass::PhysicalStorageBuffer, referent];
             let inst = self.module.create(Op::TypePointer, Id::NONE, reference, &operands);
             self.module.section_mut(Section::Globals).push(inst);
@@ -132,7 +137,7 @@ impl Emitter<'_> {
             TypeKind::Sampler(sampler) => self.sampler_type(sampler, self.unit.layout(setting.own).format),
             TypeKind::Opaque(opaque) => self.opaque_type(opaque),
             TypeKind::Array(element, size) => self.array_type(ty, element, size, setting),
-            TypeKind::Struct(id) => self.struct_type(id, false, setting),
+            TypeKind::Struct(id) => self.struct_type(id, setting),
             TypeKind::Reference(block) => self.reference_type(block),
             TypeKind::Parametric(id) => self.parametric_type(self.unit.types.parameters(id), setting),
             TypeKind::Spirv(id) => self.spirv_type(&self.unit.types.spirv_types[id]),
@@ -141,10 +146,7 @@ impl Emitter<'_> {
     }
 
     fn array_type(&mut self, ty: Type, element: Type, size: Size, setting: Setting) -> Id {
-        let element = match self.unit.types.struct_id(element) {
-            Some(id) => self.struct_type(id, true, setting),
-            None => self.type_in(element, setting),
-        };
+        let element = self.type_in(element, setting);
         // The blocks of an array are apart in memory.
         let packing = setting.packing.filter(|_| !self.unit.types.is_block(ty));
         let id = if let Size::Open(_) = size {

@@ -41,6 +41,11 @@ impl Emitter<'_> {
         }
         match (parametric.family, parametric.component.component()) {
             (Family::CooperativeMatrixNv, _) => parameters = &parameters[1..],
+            (Family::LongVector, _) => {
+                if let Size::Fixed(size) = parameters[0] {
+                    return self.module.intern_type(Op::TypeVector, &[operands[0], size.into()]);
+                }
+            }
             (Family::CooperativeMatrix, Some(Scalar::BFloat16)) => {
                 self.capability(Capability::BFloat16CooperativeMatrixKHR)
             }

@@ -20,6 +20,16 @@ const INHERITED: Flags = Flags::INVARIANT
     .union(Flags::PER_TASK)
     .union(Flags::MEMORY);
 
+/// What makes one structure of the source several SPIR-V types.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Variant {
+    id: StructId,
+    packing: Option<Packing>,
+    matrix: Option<MatrixOrder>,
+    referent: Option<StructId>,
+    is_invariant: bool,
+}
+
 impl Emitter<'_> {
     /// Whether the module leaves out a member of a built-in block: it was not redeclared, or its extension is off.
     pub(crate) fn is_omitted(&self, member: &Member) -> bool {
@@ -49,9 +59,10 @@ impl Emitter<'_> {
         definition.members[..index as usize].iter().filter(|member| !self.is_omitted(member)).count() as u32
     }
 
-    pub(super) fn struct_type(&mut self, id: StructId, is_arrayed: bool, setting: Setting) -> Id {
+    pub(super) fn struct_type(&mut self, id: StructId, setting: Setting) -> Id {
         let definition = &self.unit.types.structs[id];
-        let key = (id, setting.packing, setting.matrix, setting.flags.contains(Flags::INVARIANT));
+        let Setting { packing, matrix, referent, .. } = setting;
+        let key = Variant { id, packing, matrix, referent, is_invariant: setting.flags.contains(Flags::INVARIANT) };
         if let Some(&known) = self.types.structs.get(&key) {
             return known;
         }
@@ -67,7 +78,7 @@ impl Emitter<'_> {
         let ty = self.module.add_global(Op::TypeStruct, Id::NONE, &ids(&parts));
         self.types.structs.insert(key, ty);
         self.name(ty, &self.unit.names[definition.name]);
-        self.decorate_members(ty, id, is_arrayed, setting);
+        self.decorate_members(ty, id, setting);
         if definition.is_block || self.unit.layout(setting.own).has(LayoutFlags::BUFFER_TYPE) {
             self.decorate_block(ty, setting.own);
         }
@@ -78,9 +89,10 @@ impl Emitter<'_> {
         Setting {
             own: member.qualifiers,
             flags: member.qualifiers.flags | outer.flags & INHERITED,
-            packing: outer.packing,
+
             matrix: self.unit.layout(member.qualifiers).matrix.or(outer.matrix),
             ends_buffer: false,
+            ..outer
         }
     }
 
@@ -97,7 +109,7 @@ impl Emitter<'_> {
         self.module.decorate(ty, if is_old_buffer { Decoration::BufferBlock } else { Decoration::Block }, &[]);
     }
 
-    fn decorate_members(&mut self, ty: Id, id: StructId, is_arrayed: bool, outer: Setting) {
+    fn decorate_members(&mut self, ty: Id, id: StructId, outer: Setting) {
         let unit = self.unit;
         let (mut index, mut end, mut spacings) = (0, 0, smallvec::SmallVec::<[u32; 16]>::new());
         for member in &unit.types.structs[id].members {
@@ -108,7 +120,7 @@ impl Emitter<'_> {
                 self.module.name_member(ty, index, &unit.names[member.name]);
             }
             let (target, setting) = (Target::Member(ty, index), self.member_setting(member, outer));
-            self.decorate_member(target, &unit.types.structs[id], is_arrayed, outer.own.storage, setting);
+            self.decorate_member(target, &unit.types.structs[id], outer.own.storage, setting);
             let mut offset = unit.layout(member.qualifiers).xfb_offset;
             if let (None, Some(packing)) = (offset, outer.packing) {
                 offset = Some(self.types.ruler.place(unit, id, member, packing, outer.is_row_major(), &mut end));
@@ -136,14 +148,7 @@ impl Emitter<'_> {
         stride
     }
 
-    fn decorate_member(
-        &mut self,
-        target: Target,
-        owner: &Struct,
-        is_arrayed: bool,
-        storage: Storage,
-        setting: Setting,
-    ) {
+    fn decorate_member(&mut self, target: Target, owner: &Struct, storage: Storage, setting: Setting) {
         let layout = self.unit.layout(setting.own);
         self.decorate_precision(target, setting.own.precision);
         if storage.is_interface() && (owner.is_block || self.unit.dialect.is_hlsl()) {
@@ -157,7 +162,6 @@ impl Emitter<'_> {
         {
             self.decorate_memory(target, setting.flags);
         }
-        let _ = is_arrayed;
         self.decorate_with(target, Decoration::Location, layout.location);
         self.decorate_with(target, Decoration::Component, layout.component);
         if let Some(built_in) = setting.own.built_in {
