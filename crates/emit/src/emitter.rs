@@ -21,6 +21,8 @@ pub(crate) struct Emitter<'a> {
     pub known: Known,
     /// Inside a specialization constant's expression, where operations become `OpSpecConstantOp`.
     pub specializing: bool,
+    /// Inside an array's size, where equal expressions give one id, so that equal arrays have one type.
+    pub is_sizing: bool,
     /// The id of each variable that was used so far.
     pub variables: Vec<Id>,
     /// The id of each function that has a body in the module.
@@ -54,6 +56,7 @@ impl<'a> Emitter<'a> {
             body: Body::default(),
             known: Known::default(),
             specializing: false,
+            is_sizing: false,
             variables: vec![Id::NONE; unit.variables.len()],
             functions: vec![Id::NONE; unit.functions.len()],
             types: TypeTable::default(),

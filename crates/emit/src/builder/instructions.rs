@@ -104,8 +104,11 @@ impl Emitter<'_> {
         self.require_arithmetic(ty);
         let mut all = Operands::from_slice(&operands![op]);
         all.extend_from_slice(operands);
-        // Equal expressions give one id, so that arrays sized by them have one type.
-        self.module.intern(Op::SpecConstantOp, ty, &all)
+        if self.is_sizing {
+            self.module.intern(Op::SpecConstantOp, ty, &all)
+        } else {
+            self.module.add_global(Op::SpecConstantOp, ty, &all)
+        }
     }
 
     /// Declares what computing with the 8-bit or 16-bit components of `ty` needs.

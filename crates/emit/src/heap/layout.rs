@@ -30,13 +30,8 @@ impl Emitter<'_> {
     pub(super) fn view_type(&mut self, variable: &Variable) -> Id {
         let qualifiers = variable.qualifiers;
         let matrix = self.unit.layout(qualifiers).matrix.or(Some(MatrixOrder::ColumnMajor));
-        let setting = Setting {
-            own: qualifiers,
-            flags: qualifiers.flags,
-            packing: Some(Packing::Scalar),
-            matrix,
-            ends_buffer: true,
-        };
+        let setting =
+            Setting { packing: Some(Packing::Scalar), matrix, ends_buffer: true, ..self.plain_setting(qualifiers) };
         let ty = match self.unit.types.struct_id(variable.ty) {
             Some(id) if self.holds_descriptors(variable.ty, Qualifiers::TEMPORARY) => self.lay_struct(id, setting).ty,
             Some(_) => self.complete_type(variable.ty, setting),

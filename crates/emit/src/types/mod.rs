@@ -179,7 +179,12 @@ impl Emitter<'_> {
     /// The constant for an array's size or a type's parameter.
     pub(crate) fn size_id(&mut self, size: Size) -> Id {
         match size {
-            Size::Specialized { node, .. } => self.specialized_value(node),
+            Size::Specialized { node, .. } => {
+                let outer = std::mem::replace(&mut self.is_sizing, true);
+                let id = self.specialized_value(node);
+                self.is_sizing = outer;
+                id
+            }
             _ => self.uint(size.value().unwrap_or(1)),
         }
     }
