@@ -101,6 +101,8 @@ pub enum Meaning {
     Limits([Limit; 3]),
     /// An ordinary output at location 0.
     FirstOutput,
+    /// Another name for this variable.
+    Alias(Text),
 }
 
 pub struct VariableRow {

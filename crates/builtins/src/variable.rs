@@ -16,13 +16,19 @@ pub struct BuiltinVariable {
     pub member: Option<u32>,
 }
 
-/// Adds the variable to the unit's variables, but not to its globals. A nameless block is added only once.
+/// Adds the variable to the unit's variables, but not to its globals. Each is added only once.
 pub fn variable(site: &mut Site<'_>, name: &str) -> Option<BuiltinVariable> {
     let row = VariableRow::find(name, &site.unit.dialect)?;
-    let Some(block) = row.nameless_block() else {
-        return Some(BuiltinVariable { variable: site.add_variable(row, name), member: None });
-    };
+    if let Meaning::Alias(other) = row.meaning {
+        return variable(site, other.get());
+    }
     let unit = &*site.unit;
+    let Some(block) = row.nameless_block() else {
+        let interned = unit.names.get(name);
+        let known = unit.variables.iter().find(|(_, it)| Some(it.name) == interned && it.span.is_none());
+        let variable = known.map(|(id, _)| id).unwrap_or_else(|| site.add_variable(row, name));
+        return Some(BuiltinVariable { variable, member: None });
+    };
     let member = block.members(&unit.dialect).position(|member| member.name.get() == name)? as u32;
     let known = unit.variables.iter().find(|(_, it)| {
         it.is_anonymous

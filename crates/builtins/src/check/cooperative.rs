@@ -1,6 +1,6 @@
 //! The rules for cooperative matrices and vectors, and for tensors.
 
-use glasswing_tree::{Family, Function, NodeKind, Op, Opaque, Size, Storage, Type};
+use glasswing_tree::{Family, Flags, Function, NodeKind, Op, Opaque, Size, Storage, Type};
 
 use super::Call;
 use crate::code;
@@ -8,7 +8,7 @@ use crate::code;
 /// The places of a cooperative matrix's parameters, counted from its scope.
 const ROWS: usize = 1;
 const COLUMNS: usize = 2;
-const USE: usize = 3;
+pub(super) const USE: usize = 3;
 
 const OUT_OF_BOUNDS_VALUE: i64 = 2;
 
@@ -17,7 +17,7 @@ impl<'a> Call<'a> {
         let op = self.op;
         match op {
             Op::CoopMatLoad | Op::CoopMatStore | Op::CoopMatLoadNV | Op::CoopMatStoreNV => self.shared_memory(1),
-            Op::CoopMatStoreTensorNV | Op::CoopVecStoreNV => self.shared_memory(1),
+            Op::CoopMatStoreTensorNV | Op::CoopVecLoadNV | Op::CoopVecStoreNV => self.shared_memory(1),
             Op::CoopMatLoadTensorNV => {
                 self.shared_memory(1);
                 self.decoders();
@@ -155,6 +155,14 @@ impl<'a> Call<'a> {
 
     fn tensor_access(&mut self) {
         let (types, element) = (&self.unit.types, self.component(0));
+        let (barred, keyword) = if self.op == Op::TensorReadARM {
+            (Flags::WRITE_ONLY, "writeonly")
+        } else {
+            (Flags::READ_ONLY, "readonly")
+        };
+        if self.unit[self.arguments[0]].qualifiers.has(barred) {
+            self.argument_error(code::WRONG_MEMORY, 0, &format!("cannot take a `{keyword}` tensor"));
+        }
         let coordinates = types.as_array(self.ty(1)).and_then(|(_, size)| size.value());
         if coordinates != self.size(0, 0).value() {
             self.argument_error(code::MISMATCHED_TYPES, 1, "needs one coordinate for each of the tensor's dimensions");

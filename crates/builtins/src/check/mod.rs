@@ -6,8 +6,10 @@ mod texture;
 
 use glasswing_base::{Code, Diagnostic, Diagnostics, Span};
 use glasswing_lang::Extension::*;
-use glasswing_lang::{Gate, Limits};
-use glasswing_tree::{Family, Lowering, NodeId, NodeKind, Op, Opaque, Place, Reduction, Scalar, Storage, Type, Unit};
+use glasswing_lang::{Gate, Limits, Stage};
+use glasswing_tree::{
+    Family, Lowering, ModeFlags, NodeId, NodeKind, Op, Opaque, Place, Reduction, Scalar, Storage, Type, Unit,
+};
 
 use crate::code;
 
@@ -29,6 +31,7 @@ impl Call<'_> {
             Lowering::Query(_) => self.texture_without_sampler(),
             Lowering::Atomic(update) => self.atomic(update),
             Lowering::ImageAtomic(update) => self.image_atomic(update),
+            Lowering::Derivative(_) => self.derivative(),
             Lowering::Interpolate(_) => self.interpolant(),
             Lowering::Located(_, place) => self.location(place),
             Lowering::Subgroup(_) | Lowering::Group(..) | Lowering::QuadSwap(_) => self.subgroup(),
@@ -124,6 +127,19 @@ impl Call<'_> {
         }
     }
 
+    fn derivative(&mut self) {
+        let (dialect, groups) =
+            (&self.unit.dialect, ModeFlags::DERIVATIVE_GROUP_QUADS | ModeFlags::DERIVATIVE_GROUP_LINEAR);
+        if dialect.stage == Stage::Compute
+            && dialect.has(KHR_compute_shader_derivatives)
+            && !self.unit.modes.has(groups)
+        {
+            self.error(code::NO_DERIVATIVES, "needs to know which invocations are neighbours").note(
+                "declare `layout(derivative_group_quadsKHR) in;` or `layout(derivative_group_linearKHR) in;` before it",
+            );
+        }
+    }
+
     fn interpolant(&mut self) {
         let (unit, mut node) = (self.unit, self.arguments[0]);
         let (mut takes_components, mut takes_member) = (false, false);
@@ -190,7 +206,11 @@ impl Call<'_> {
 
     fn saturated_convert(&mut self) {
         let (types, to, from) = (&self.unit.types, self.ty(0), self.ty(1));
-        let parameters = |ty| types.as_parametric(ty).map(|it| (it.family, &it.parameters));
+        let parameters = |ty| {
+            types
+                .as_parametric(ty)
+                .map(|it| (it.family, it.parameters.iter().take(cooperative::USE).collect::<Vec<_>>()))
+        };
         if !matches!(types.scalar_of(to), Some(Scalar::FloatE5M2 | Scalar::FloatE4M3)) {
             self.argument_error(code::BAD_ARGUMENT, 0, "converts only to `floate5m2_t` and `floate4m3_t`");
         } else if types.scalar_of(from).is_none_or(|it| it == Scalar::Bool || (it.is_float() && it.bits() <= 8)) {

@@ -2,7 +2,7 @@
 
 use glasswing_lang::Extension::*;
 use glasswing_lang::{Gate, Limit};
-use glasswing_tree::{Dim, Op, SamplerKind, Sampling};
+use glasswing_tree::{Dim, Lowering, Op, SamplerKind, Sampling};
 
 use super::Call;
 
@@ -27,10 +27,10 @@ impl Call<'_> {
                 self.folded(offset, "the offsets");
             }
         } else if form.contains(Sampling::GATHER) {
-            if !is_constant {
+            if !is_constant && !matches!(self.op.lowering(), Lowering::GatherMode(..)) {
                 self.require(&VARYING_GATHER_OFFSET, "with an offset that is not constant");
             }
-        } else if is_constant || !dialect.has(EXT_texture_offset_non_const) {
+        } else if is_constant || !dialect.has_any(&[EXT_texture_offset_non_const, NV_gpu_shader5]) {
             self.constant(offset, "the offset");
             let [least, most] = [Limit::MinProgramTexelOffset, Limit::MaxProgramTexelOffset].map(|it| self.limits[it]);
             self.known_components_within(offset, "an offset", least.into(), most.into());

@@ -155,7 +155,10 @@ impl Tables {
         let storage = storages.iter().find(|row| typed.has(row.0)).map_or("Global", |row| row.1);
         let extents: Vec<String> = (0..2).map(|index| extent(typed.sizes.get(index).copied())).collect();
         let is_built_in = declaration.name.starts_with("gl_") && record.is_none() && storage != "Uniform";
-        let meaning = meaning(declaration, &typed, is_built_in);
+        let meaning = match declaration.meaning.as_deref() {
+            Some(other) if other.starts_with("gl_") => format!("Meaning::Alias({})", self.text(other)),
+            _ => meaning(declaration, &typed, is_built_in),
+        };
         let rest = format!("{content}, [{}], {storage}, {}, {meaning}", extents.join(", "), typed.qualifiers());
 
         // A nameless block is found by the name of any member.

@@ -328,10 +328,8 @@ impl Checker<'_> {
         let storage = if is_passed_through { Storage::Out } else { qualifiers.storage };
         let symbol = match instance {
             Some(instance) => self.built_in(instance.name),
-            None => {
-                glasswing_builtins::nameless_block_member(self.text(name.name), storage, &self.unit.dialect)
-                    .and_then(|member| self.built_in_named(member))
-            }
+            None => glasswing_builtins::nameless_block_member(self.text(name.name), storage, &self.unit.dialect)
+                .and_then(|member| self.built_in_named(member)),
         };
         let found = symbol.and_then(|symbol| self.part(symbol)).map(|part| part.0).filter(|&id| {
             let variable = &self.unit.variables[id];
