@@ -35,6 +35,6 @@ pub mod code {
         BAD_SETTING = "E0003", "the options do not fit the shader";
         UNREADABLE = "E0004", "a file cannot be read";
         NO_STAGE = "E0005", "the stage of a shader is not known";
-        SOURCE_ENTRY_POINT = "W0001", "a GLSL shader cannot have another source entry point than `main`";
+
     }
 }

@@ -112,11 +112,8 @@ pub fn parse(source: &Source, settings: &Settings, includer: Option<&mut dyn Inc
 }
 
 fn parse_glsl(unit: &mut Unit, text: &mut Preprocessor<'_>, settings: &Settings, diagnostics: &mut Diagnostics) {
-    if let Some(name) = settings.source_entry_point.as_ref().filter(|name| *name != "main") {
-        let message = format!("the entry point of a GLSL shader is `main` in its source, not `{name}`");
-        diagnostics.warning(code::SOURCE_ENTRY_POINT, Span::NONE, message);
-    }
     let mut options = glasswing_glsl::Options::new(&settings.link.limits);
+    options.source_entry_point = settings.source_entry_point.as_deref().unwrap_or("main");
     options.entry_point = settings.entry_point_name();
     options.auto_bindings = settings.mapping.auto_bindings;
     options.auto_locations = settings.mapping.auto_locations;

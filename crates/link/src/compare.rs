@@ -1,9 +1,11 @@
 //! Whether two declarations, in two units, declare one object.
 
+use glasswing_base::Span;
 use glasswing_tree::{
     Flags, Layout, LayoutFlags, MatrixOrder, Qualifiers, Size, Storage, StructId, Type, TypeKind, Unit, Variable,
+    VariableId,
 };
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Problems, code, object};
 
@@ -82,16 +84,19 @@ impl<'a> Comparison<'a> {
             Relation::Connected => self.types(object::per_vertex_type(self.a, a), object::per_vertex_type(self.b, b)),
             _ => self.types(a.ty, b.ty),
         };
+        if a.is_anonymous != b.is_anonymous && a.qualifiers.storage.is_uniform_or_buffer() {
+            return types.or(Some("only one of them has an instance name".to_owned()));
+        }
         let qualifier =
             || self.qualifiers(a.qualifiers, b.qualifiers, relation).map(|it| format!("they differ in {it}"));
-        types.or_else(qualifier).or_else(|| self.members(a, b, relation).filter(|_| !is_gathered)).or_else(|| {
+        types.or_else(qualifier).or_else(|| self.members(a, b).filter(|_| !is_gathered)).or_else(|| {
             let (a, b) = (self.a.values(a.value?), self.b.values(b.value?));
             (a != b).then(|| "their initializers differ".to_owned())
         })
     }
 
     /// Where the members of two blocks lie.
-    fn members(&self, a: &Variable, b: &Variable, relation: Relation) -> Option<String> {
+    fn members(&self, a: &Variable, b: &Variable) -> Option<String> {
         let (a, b) = (object::block(self.a, a)?, object::block(self.b, b)?);
         a.members.iter().zip(&b.members).find_map(|(a, b)| {
             let (x, y) = (self.a.layout(a.qualifiers), self.b.layout(b.qualifiers));
@@ -100,7 +105,7 @@ impl<'a> Comparison<'a> {
             let differences = [
                 (has_matrix && row_major(x) != row_major(y), "`row_major`"),
                 (contradict(x.offset, y.offset), "its offset"),
-                (relation == Relation::SameStage && contradict(x.location, y.location), "`location`"),
+                (contradict(x.location, y.location), "`location`"),
             ];
             let what = differences.iter().find(|row| row.0)?.1;
             Some(format!("the member `{}` differs in {what}", &self.b.names[b.name]))
@@ -129,12 +134,11 @@ impl<'a> Comparison<'a> {
             (x.matrix != y.matrix, "`row_major`"),
             (x.packing != y.packing, "their packing"),
             (x.flags & LayoutFlags::PUSH_CONSTANT != y.flags & LayoutFlags::PUSH_CONSTANT, "`push_constant`"),
-            (x.format != y.format, "their image format"),
             (contradict(x.location, y.location), "`location`"),
             (x.component.unwrap_or(0) != y.component.unwrap_or(0), "`component`"),
             (x.index.unwrap_or(0) != y.index.unwrap_or(0), "`index`"),
             (contradict(x.binding, y.binding), "`binding`"),
-            (contradict(x.set, y.set), "`set`"),
+            (same_stage && contradict(x.set, y.set), "`set`"),
             (contradict(x.offset, y.offset), "`offset`"),
             (contradict(x.constant_id, y.constant_id), "`constant_id`"),
         ];
@@ -149,6 +153,42 @@ fn contradict<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {
 /// A size that is still open fits any other; [`crate::arrays::share_sizes`] checks the indices used.
 fn same_size(m: Size, n: Size) -> bool {
     !contradict(m.value(), n.value())
+}
+
+/// The names that a global brings into the global scope: its own, or those of a nameless block's members.
+fn declared_names<'a>(unit: &'a Unit, variable: &Variable) -> Vec<(&'a str, Span)> {
+    match object::block(unit, variable).filter(|_| variable.is_anonymous) {
+        Some(block) => block.members.iter().map(|member| (&unit.names[member.name], member.span)).collect(),
+        None => vec![(&unit.names[variable.name], variable.span)],
+    }
+}
+
+/// Reports names that mean different things in two units. Across stages, only resources share a scope.
+pub(crate) fn check_names(a: &Unit, b: &Unit, relation: Relation, problems: &mut Problems) {
+    let is_shared = |(_, it): &(VariableId, &Variable)| {
+        relation == Relation::SameStage || it.qualifiers.storage.is_uniform_or_buffer()
+    };
+    let mut owners = FxHashMap::default();
+    for (_, first) in object::globals(a).filter(is_shared).filter(|_| !a.dialect.is_hlsl()) {
+        owners.extend(declared_names(a, first).into_iter().map(|(name, span)| (name, (first, span))));
+    }
+    for (_, second) in object::globals(b).filter(is_shared) {
+        for (name, span) in declared_names(b, second) {
+            let Some(&(first, first_span)) = owners.get(name) else { continue };
+            let clashes = match (object::block(a, first), object::block(b, second)) {
+                (None, None) => false,
+                (Some(x), Some(y)) if a.names[x.name] != b.names[y.name] => first.is_anonymous && second.is_anonymous,
+                (Some(_), Some(_)) => {
+                    relation == Relation::SameStage && first.qualifiers.storage != second.qualifiers.storage
+                }
+                _ => !object::is_built_in(b, second),
+            };
+            if clashes {
+                let message = format!("`{name}` names something else in another unit of the program");
+                problems.error(b, code::MISMATCH, span, message).other(a, first_span, "the other declaration");
+            }
+        }
+    }
 }
 
 /// Reports how `b` differs from `a`, which has the same name. Gives whether they match.

@@ -46,6 +46,11 @@ fn matches(stages: &[Unit]) -> Vec<Match> {
 
 /// Runs before open arrays are given their sizes, since a use in any stage counts.
 pub(crate) fn check(stages: &mut [Unit], problems: &mut Problems) {
+    for (index, second) in stages.iter().enumerate() {
+        stages[..index]
+            .iter()
+            .for_each(|first| compare::check_names(first, second, Relation::SharedResource, problems));
+    }
     let matches = matches(stages);
     // The second round carries what the last stage knows back to those in the middle.
     for is_first_round in [true, false] {

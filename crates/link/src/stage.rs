@@ -54,6 +54,9 @@ fn required_modes(unit: &mut Unit, problems: &mut Problems) {
         let message = "`post_depth_coverage` needs `layout(early_fragment_tests) in;`";
         problems.error(unit, code::MISSING_MODE, Span::NONE, message);
     }
+    if stage == Stage::Geometry {
+        unit.modes.invocations.get_or_insert(1);
+    }
     if stage == Stage::TessEvaluation && !unit.dialect.is_hlsl() {
         unit.modes.spacing.get_or_insert(Spacing::Equal);
         unit.modes.winding.get_or_insert(Winding::CounterClockwise);

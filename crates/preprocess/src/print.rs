@@ -136,6 +136,13 @@ impl Preprocessor<'_> {
         Some(Token::made(TokenKind::Internal(Internal::Echo), span, echoes.len() as u64 - 1))
     }
 
+    /// A macro's argument stands where the call ends, as the rest of the expansion does.
+    fn printed_place(&self, token: Token, cx: &Context<'_>) -> Span {
+        let is_in_macro = self.pending.first().is_some_and(|it| it.kind == TokenKind::Internal(Internal::MacroEnd));
+        let end = self.lexer.here().start;
+        if is_in_macro && !cx.sources.is_expanded(token.span) { Span::new(end - 1, end) } else { token.span }
+    }
+
     /// Preprocesses all of the input to text.
     pub fn print(mut self, style: Style, cx: &mut Context<'_>) -> String {
         self.echoes = Some(Vec::new());
@@ -146,7 +153,7 @@ impl Preprocessor<'_> {
             if token.kind == TokenKind::End {
                 break;
             }
-            let indentation = printer.reach(token.span, cx);
+            let indentation = printer.reach(self.printed_place(token, cx), cx);
             if let (TokenKind::Internal(Internal::Echo), Some(echoes)) = (token.kind, &self.echoes) {
                 printer.end_line();
                 match &echoes[token.payload as usize] {

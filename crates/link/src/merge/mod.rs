@@ -64,6 +64,7 @@ pub(crate) fn merge(stage: &mut Unit, mut unit: Unit, aliases: &mut Aliases, pro
         size_vertex_arrays(stage, count, problems);
         size_vertex_arrays(&mut unit, count, &mut found);
     }
+    compare::check_names(stage, &unit, Relation::SameStage, &mut found);
     let mut common = common_globals(stage, &unit);
     common.retain(|&(own, other)| {
         let types = (stage.variables[own].ty, unit.variables[other].ty);
