@@ -82,6 +82,8 @@ pub struct Diagnostic {
     pub(crate) logical: Option<Logical>,
     /// The stage whose linking found it.
     pub(crate) linking: Option<Stage>,
+    /// Lines that follow the message in glslang's form only.
+    pub(crate) glslang_lines: Vec<String>,
 }
 
 /// Of a long chain of macros or includes, only this many links are shown.
@@ -145,6 +147,7 @@ impl Diagnostic {
             fixes: found.fixes.into_iter().filter_map(fix).collect(),
             logical: at.file.map(|_| Logical { name, number: at.number, line: at.line, column: at.column }),
             linking: None,
+            glslang_lines: Vec::new(),
         }
     }
 

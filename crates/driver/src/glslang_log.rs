@@ -46,11 +46,9 @@ impl GlslangForm {
         }
         out.push_str(&printable(&diagnostic.message));
         // Tools that read a tree dump pass over the line of a warning, but not over lines that glslang never prints.
-        let (inline, below): (Vec<String>, Vec<String>) = diagnostic.details().partition(|detail| {
-            !diagnostic.is_error() && !(diagnostic.linking.is_some() && diagnostic.notes.contains(detail))
-        });
-        out.extend(inline.iter().flat_map(|detail| ["; ", detail]));
-        out.extend(below.iter().flat_map(|detail| ["\n    ", detail]));
+        let separator = if diagnostic.is_error() { "\n    " } else { "; " };
+        diagnostic.details().for_each(|detail| out.extend([separator, &detail]));
+        out.extend(diagnostic.glslang_lines.iter().flat_map(|line| ["\n    ", line]));
         out.push('\n');
     }
 

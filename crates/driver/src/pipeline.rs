@@ -166,7 +166,7 @@ fn report(stages: &[Unit], problems: Problems, log: &mut Log) -> Option<()> {
     for problem in problems.0 {
         let mut diagnostic = Diagnostic::resolve(sources(problem.stage), problem.diagnostic);
         diagnostic.labels.extend(problem.other.and_then(|(stage, label)| Label::resolve(sources(stage), label)));
-        diagnostic.linking = Some(problem.stage);
+        (diagnostic.linking, diagnostic.glslang_lines) = (Some(problem.stage), problem.glslang_lines);
         is_clean &= !diagnostic.is_error();
         log.0.push(diagnostic);
     }

@@ -181,7 +181,7 @@ pub(crate) fn check_names(a: &Unit, b: &Unit, relation: Relation, problems: &mut
                 (Some(_), Some(_)) => {
                     relation == Relation::SameStage && first.qualifiers.storage != second.qualifiers.storage
                 }
-                _ => !object::is_built_in(b, second),
+                _ => !first.is_anonymous && !second.is_anonymous && !object::is_built_in(b, second),
             };
             if clashes {
                 let message = format!("`{name}` names something else in another unit of the program");
@@ -216,7 +216,7 @@ pub(crate) fn check(
         problem.other(a_unit, a.span, "the other declaration");
         for (unit, variable) in [first, second] {
             let (stage, instance) = (unit.dialect.stage.name(), &unit.names[variable.name]);
-            problem.note(format!("{stage} stage: Block: {name} Instance: {instance}: \"\""));
+            problem.glslang_lines.push(format!("{stage} stage: Block: {name} Instance: {instance}: \"\""));
         }
     }
     true

@@ -11,6 +11,8 @@ pub struct Problem {
     pub diagnostic: Diagnostic,
     /// The other declaration, which may be in another stage.
     pub other: Option<(Stage, Label)>,
+    /// Lines that follow the message in glslang's form only.
+    pub glslang_lines: Vec<String>,
 }
 
 impl Problem {
@@ -33,7 +35,7 @@ impl Problems {
     pub(crate) fn error(&mut self, unit: &Unit, code: Code, span: Span, message: impl Into<String>) -> &mut Problem {
         let diagnostic = Diagnostic::new(Severity::Error, code, span, message.into());
         let index = self.0.len();
-        self.0.push(Problem { stage: unit.dialect.stage, diagnostic, other: None });
+        self.0.push(Problem { stage: unit.dialect.stage, diagnostic, other: None, glslang_lines: Vec::new() });
         &mut self.0[index]
     }
 

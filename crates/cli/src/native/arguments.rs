@@ -127,7 +127,7 @@ pub struct Compile {
     /// Write the outputs into this folder, in the shape of the input folders
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     pub out_dir: Option<PathBuf>,
-    /// The form of each output
+    /// A binary module, a C header, a Rust constant, or assembly
     #[arg(long, default_value = "spv", help_heading = "Output")]
     pub format: Format,
     /// The name of the C or Rust array [default: from the output's name]
@@ -195,13 +195,9 @@ pub enum MessageFormat {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Format {
-    /// A binary module
     Spv,
-    /// A C header with an array
     C,
-    /// A Rust constant
     Rust,
-    /// Standard assembly
     Asm,
 }
 
