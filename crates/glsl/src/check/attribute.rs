@@ -57,6 +57,12 @@ impl Checker<'_> {
                 }
                 _ => self.ignore(attribute, "a loop"),
             }
+            // A length and its absence exclude each other; the later one counts.
+            match self.text(attribute.name.name) {
+                "dependency_infinite" if control.dependency_infinite => control.dependency_length = None,
+                "dependency_length" if control.dependency_length.is_some() => control.dependency_infinite = false,
+                _ => {}
+            }
             self.require(&features::ATTRIBUTES, span);
         }
         control

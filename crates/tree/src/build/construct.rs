@@ -6,6 +6,15 @@ use glasswing_lang::Extension;
 use super::has_arithmetic;
 use crate::{Contents, Family, NodeId, NodeKind, Op, Precision, Qualifiers, Scalar, Type, Unit, Value, Values};
 
+/// The 32-bit type of the same kind.
+fn widened(scalar: Scalar) -> Scalar {
+    match scalar {
+        _ if scalar.is_float() => Scalar::Float,
+        _ if scalar.is_signed() => Scalar::Int,
+        _ => Scalar::Uint,
+    }
+}
+
 impl Unit {
     /// Makes a scalar, a vector, a matrix or a cooperative type from arguments of any component types.
     pub fn construct_numeric(&mut self, ty: Type, scalar: Scalar, arguments: &mut [NodeId], span: Span) -> NodeId {
@@ -20,12 +29,22 @@ impl Unit {
         {
             *only = self.finish_constructor(ty.with_component(from), &[first], false, span);
         }
+        // What can only be stored gets its shape at 32 bits.
+        if let [only] = arguments
+            && ty.is_numeric()
+            && !has_arithmetic(&self.dialect, scalar)
+            && !self[*only].ty.same_shape(ty)
+        {
+            let wide = widened(scalar);
+            *only = self.construct_numeric(ty.with_component(wide), wide, &mut [*only], span);
+        }
         for argument in arguments.iter_mut() {
             *argument = self.convert_explicitly(*argument, scalar);
         }
         if let [only] = *arguments
             && only != first
             && self[only].ty == ty
+            && ty.is_numeric()
         {
             return only;
         }
@@ -43,12 +62,8 @@ impl Unit {
         let Some(from) = self.types.scalar_of(self[node].ty).filter(|&from| from != to) else {
             return node;
         };
-        let widened = |scalar: Scalar| match scalar {
-            _ if scalar.is_float() => Scalar::Float,
-            _ if scalar.is_signed() => Scalar::Int,
-            _ => Scalar::Uint,
-        };
-        let crosses = from.class() != to.class();
+        let crosses =
+            from.class() != to.class() && !(from.is_integer() && to.is_integer() && has_arithmetic(&self.dialect, to));
         if crosses && self[node].ty.is_numeric() {
             for end in [from, to] {
                 if !has_arithmetic(&self.dialect, end) {
@@ -87,7 +102,9 @@ impl Unit {
 
     fn finish_constructor(&mut self, ty: Type, arguments: &[NodeId], specializes: bool, span: Span) -> NodeId {
         let precision = match arguments {
-            [_, _, ..] if self.takes_precision(ty) && !ty.is_scalar() => self.unify_precision(arguments),
+            [_, _, ..] if self.takes_precision(ty) && !ty.is_scalar() && self.types.family(ty).is_none() => {
+                self.unify_precision(arguments)
+            }
             _ => Precision::None,
         };
         if let Some(values) = self.fold_constructor(ty, arguments) {

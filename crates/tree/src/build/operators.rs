@@ -3,9 +3,7 @@
 use glasswing_base::Span;
 
 use super::common_scalar;
-use crate::{
-    Contents, Family, Flags, NodeId, NodeKind, Op, Precision, Qualifiers, Scalar, SelectControl, Storage, Type, Unit,
-};
+use crate::{Contents, Family, Flags, NodeId, NodeKind, Op, Qualifiers, Scalar, SelectControl, Storage, Type, Unit};
 
 /// Each compound assignment, and the operator that it applies.
 const COMPOUND: [(Op, Op); 14] = [
@@ -95,7 +93,7 @@ impl Unit {
     pub fn binary(&mut self, op: Op, left: NodeId, right: NodeId, span: Span) -> Option<NodeId> {
         let (left, right) = if op.is_shift_operator() { (left, right) } else { self.balance(left, right)? };
         let (op, ty) = self.binary_type(op, self[left].ty, self[right].ty)?;
-        let mut qualifiers = Qualifiers::TEMPORARY.with_precision(self.binary_precision(op, ty, left, right));
+        let mut qualifiers = self.binary_qualifiers(op, ty, left, right);
         let (a, b) = (self[left], self[right]);
         if let (NodeKind::Constant(x), NodeKind::Constant(y)) = (a.kind, b.kind) {
             let values = self.fold_binary(op, (x, a.ty), (y, b.ty), ty);
@@ -128,8 +126,8 @@ impl Unit {
                 (applied.with_assignment().filter(|_| self.types.same(result, ty))?, applied)
             }
         };
-        let precision = self.binary_precision(applied, ty, left, right);
-        Some(self.add(NodeKind::Binary { op, left, right }, ty, Qualifiers::TEMPORARY.with_precision(precision), span))
+        let qualifiers = self.binary_qualifiers(applied, ty, left, right);
+        Some(self.add(NodeKind::Binary { op, left, right }, ty, qualifiers, span))
     }
 
     /// `condition ? then : otherwise`, where `condition` is a `bool`.
@@ -185,13 +183,20 @@ impl Unit {
         self.types.contents(ty).intersects(Contents::COOPERATIVE_MATRIX | Contents::COOPERATIVE_VECTOR)
     }
 
-    fn binary_precision(&mut self, op: Op, ty: Type, left: NodeId, right: NodeId) -> Precision {
+    fn binary_qualifiers(&mut self, op: Op, ty: Type, left: NodeId, right: NodeId) -> Qualifiers {
+        use Op::*;
+        // These take their type from a right operand that is a vector or a matrix, and some of its qualifiers with it.
+        let follows_right =
+            matches!(op, Assign | Add | Subtract | Divide | Modulo | BitwiseAnd | BitwiseOr | BitwiseXor)
+                && self[right].ty.is_numeric()
+                && !self[right].ty.is_scalar();
+        let qualifiers = if follows_right { self[right].qualifiers.of_result() } else { Qualifiers::TEMPORARY };
         if !self.takes_precision(ty) {
-            Precision::None
+            qualifiers
         } else if op.is_shift_operator() {
-            self[left].qualifiers.precision
+            qualifiers.with_precision(self[left].qualifiers.precision)
         } else {
-            self.unify_precision(&[left, right])
+            qualifiers.with_precision(self.unify_precision(&[left, right]))
         }
     }
 
@@ -246,8 +251,9 @@ impl Unit {
         let is_matrix = matches!(family, Family::CooperativeMatrix | Family::CooperativeMatrixNv);
         if other.is_scalar() {
             return match op {
+                _ if family == Family::LongVector => Some((op, whole)),
                 Op::Multiply => Some((if is_matrix { Op::MatrixTimesScalar } else { Op::VectorTimesScalar }, whole)),
-                _ => (family == Family::LongVector).then_some((op, whole)),
+                _ => None,
             };
         }
         let exists = match family {

@@ -9,12 +9,17 @@ impl Unit {
         self.types.scalar_of(ty).is_some_and(Scalar::has_precision)
     }
 
+    /// A 16-bit float has no precision of its own, but takes that of what it feeds.
+    fn accepts_precision(&self, ty: Type) -> bool {
+        self.types.scalar_of(ty).is_some_and(|scalar| scalar.has_precision() || scalar == Scalar::Float16)
+    }
+
     /// Gives `precision` to `node` if it has none, and so on down.
     pub fn propagate_precision(&mut self, mut node: NodeId, precision: Precision) {
         if precision == Precision::None {
             return;
         }
-        while self[node].qualifiers.precision == Precision::None && self.takes_precision(self[node].ty) {
+        while self[node].qualifiers.precision == Precision::None && self.accepts_precision(self[node].ty) {
             self[node].qualifiers.precision = precision;
             node = match self[node].kind {
                 NodeKind::Binary { left, right, .. }

@@ -3,8 +3,8 @@
 use glasswing_base::{Name, Span};
 use glasswing_lang::Stage;
 use glasswing_tree::{
-    Contents, Flags, Layout, LayoutFlags, Member, NodeId, Packing, Qualifiers, Scalar, Storage, StructId, Type,
-    TypeKind, Variable,
+    BuiltIn, Contents, Flags, Layout, LayoutFlags, Member, NodeId, Packing, Qualifiers, SamplerKind, Scalar, Storage,
+    StructId, Type, TypeKind, Variable,
 };
 
 use super::interface::SUB_BYTE;
@@ -23,6 +23,7 @@ pub fn inherit(own: &Layout, outer: &Layout) -> Layout {
         format: own.format.or(outer.format),
         xfb_buffer: own.xfb_buffer.or(outer.xfb_buffer),
         align: own.align.or(outer.align),
+        buffer_reference_align: own.buffer_reference_align.or(outer.buffer_reference_align),
         ..*own
     }
 }
@@ -77,6 +78,7 @@ impl Checker<'_> {
             self.check_new_name(member.name, member.span);
         }
         qualifiers = self.lay_out_block(qualifiers, &mut members, name.span);
+        qualifiers.built_in = self.heap_of(qualifiers, Type::VOID);
         let flags = self.unit.layout(qualifiers).flags;
         let id = if flags.contains(LayoutFlags::BUFFER_REFERENCE) {
             self.define_reference(qualifiers, name, members)
@@ -296,6 +298,18 @@ impl Checker<'_> {
         self.unit.types.structs[id].qualifiers = qualifiers;
         self.check_layout_storage(qualifiers, name.span);
         id
+    }
+
+    /// The heap that holds a variable's descriptors, if one does.
+    pub(super) fn heap_of(&self, qualifiers: Qualifiers, ty: Type) -> Option<BuiltIn> {
+        let is_sampler =
+            self.unit.types.innermost(ty).as_sampler().is_some_and(|sampler| sampler.kind == SamplerKind::Pure);
+        let heap = if is_sampler || qualifiers.storage == Storage::SamplerHeap {
+            BuiltIn::SamplerHeapExt
+        } else {
+            BuiltIn::ResourceHeapExt
+        };
+        (qualifiers.storage.is_heap() || self.unit.layout(qualifiers).has(LayoutFlags::DESCRIPTOR_HEAP)).then_some(heap)
     }
 
     /// The type of a buffer whose descriptor lies in a heap.

@@ -4,7 +4,8 @@ use glasswing_base::Span;
 use glasswing_lang::Stage;
 use glasswing_tree::layout::{Ruler, location_count, round_up, xfb_size};
 use glasswing_tree::{
-    Flags, Layout, LayoutFlags, MatrixOrder, Member, ModeFlags, Packing, Qualifiers, Storage, Type, TypeKind,
+    Flags, Layout, LayoutFlags, MatrixOrder, Member, ModeFlags, Packing, Qualifiers, SamplerKind, Storage, Type,
+    TypeKind,
 };
 
 use super::block::inherit;
@@ -32,6 +33,9 @@ impl Checker<'_> {
             _ => &Layout::NONE,
         };
         let mut whole = inherit(&written, defaults);
+        if block.storage.is_heap() {
+            whole.flags |= LayoutFlags::DESCRIPTOR_HEAP;
+        }
         if whole.align.is_some() && !has_offsets(whole.packing) {
             error!(self, BAD_LAYOUT, span, "`align` needs `std140`, `std430` or `scalar`");
             whole.align = None;
@@ -48,9 +52,10 @@ impl Checker<'_> {
             self.place_offsets(members, &mut layouts);
         }
 
-        for (member, layout) in members.iter_mut().zip(&layouts) {
+        for (member, layout) in members.iter_mut().zip(&mut layouts) {
+            layout.flags |= self.implied_flags(block.storage, member.ty);
             member.qualifiers = self.unit.with_layout(member.qualifiers, layout);
-            if block.storage.is_uniform_or_buffer() {
+            if is_memory(block) && !block.storage.is_heap() {
                 member.ty = self.carry_layout(member.ty, layout.matrix, written.packing);
             }
             let has_own = layout
@@ -68,6 +73,16 @@ impl Checker<'_> {
         }
 
         self.unit.with_layout(block, &whole)
+    }
+
+    /// What an opaque member of a block must be.
+    fn implied_flags(&self, storage: Storage, ty: Type) -> LayoutFlags {
+        match self.unit.types.innermost(ty).as_sampler() {
+            _ if storage.is_heap() => LayoutFlags::DESCRIPTOR_HEAP,
+            Some(sampler) if sampler.kind == SamplerKind::Image => LayoutFlags::BINDLESS_IMAGE,
+            Some(_) => LayoutFlags::BINDLESS_SAMPLER,
+            None => LayoutFlags::empty(),
+        }
     }
 
     fn member_layout(&mut self, member: &Member, block: &Layout, storage: Storage) -> Layout {

@@ -30,10 +30,13 @@ impl Checker<'_> {
         name: Identifier,
         instruction: Option<SpirvInstruction>,
     ) -> Prototype {
-        let (qualifiers, ty) = (result.qualification.qualifiers, self.complete_type(&result.specifier, &[]));
+        let (mut qualifiers, ty) = (result.qualification.qualifiers, self.complete_type(&result.specifier, &[]));
         if !matches!(qualifiers.storage, Storage::Temporary | Storage::Global) {
             let storage = qualifiers.storage.keyword();
             error!(self, BAD_QUALIFIER, result.qualification.span, "a function's result cannot be `{storage}`");
+        }
+        if !qualifiers.flags.is_empty() {
+            qualifiers.storage = Storage::Temporary;
         }
         self.refuse_modes(&result.qualification);
         self.require_sizes(ty, result.specifier.span);

@@ -134,6 +134,10 @@ impl Checker<'_> {
             }
             arguments.push(value);
         }
-        self.construct(ty, &mut arguments, span, span)
+        let node = self.construct(ty, &mut arguments, span, span);
+        if self.is_global() && self.unit.types.is_array(ty) && !self.unit[node].qualifiers.is_constant() {
+            self.unit[node].qualifiers.storage = Storage::Global;
+        }
+        node
     }
 }

@@ -125,7 +125,8 @@ impl Checker<'_> {
             || (is_block && storage.is_uniform_or_buffer());
         let is_draw_buffer = storage == Storage::Out && self.stage() == Stage::Fragment;
         let block_only = LayoutFlags::PUSH_CONSTANT | LayoutFlags::BUFFER_REFERENCE | LayoutFlags::SHADER_RECORD;
-        let is_on_heap = layout.has(LayoutFlags::DESCRIPTOR_HEAP) && !layout.has(LayoutFlags::BUFFER_TYPE);
+        let is_on_heap =
+            layout.has(LayoutFlags::DESCRIPTOR_HEAP) && !layout.has(LayoutFlags::BUFFER_TYPE) && !storage.is_heap();
         let rules = [
             (has_location && has_no_locations, "`location` does not apply to this kind of variable"),
             (

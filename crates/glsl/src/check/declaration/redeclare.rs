@@ -403,7 +403,7 @@ impl Checker<'_> {
         self.unit.types.set_members(definition, members);
         self.unit.variables[id].qualifiers = self.unit.edit_layout(variable.qualifiers, |layout| {
             layout.flags |= whole.flags;
-            layout.xfb_stride = whole.xfb_stride;
+            layout.stream = layout.stream.and(whole.stream);
             layout.xfb_buffer = whole.xfb_buffer.filter(|_| is_captured).or(layout.xfb_buffer);
         });
         if let (Some(buffer), Some(stride)) = (whole.xfb_buffer, whole.xfb_stride) {

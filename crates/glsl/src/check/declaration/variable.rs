@@ -51,6 +51,7 @@ impl Checker<'_> {
         if qualifiers.storage == Storage::Out {
             qualifiers = self.with_output_defaults(qualifiers);
         }
+        qualifiers.built_in = self.heap_of(qualifiers, ty);
         let id = self.unit.variables.push(Variable::new(name, ty, qualifiers, span));
         let assignment = initializer.and_then(|(initializer, equal)| self.initialize(id, initializer, equal));
         if !self.declare(name, Symbol::Variable(id), span) {
@@ -67,8 +68,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn declaration_node(&mut self, variable: VariableId, initializer: Option<NodeId>) -> Option<NodeId> {
-        let Variable { qualifiers, span, .. } = self.unit.variables[variable];
-        if !self.options.debug_declarations || qualifiers.is_constant() {
+        let span = self.unit.variables[variable].span;
+        if !self.options.debug_declarations {
             return initializer;
         }
         Some(self.unit.add_statement(NodeKind::Declaration { variable, initializer }, span))

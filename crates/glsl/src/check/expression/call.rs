@@ -3,7 +3,8 @@
 use glasswing_base::Span;
 use glasswing_builtins::{BuiltinFunction, Overload, Site};
 use glasswing_tree::{
-    Contents, Flags, FunctionId, LayoutFlags, NodeId, NodeKind, Op, Qualifiers, Storage, Type, Variable,
+    Contents, Family, Flags, FunctionId, LayoutFlags, NodeId, NodeKind, Op, Precision, Qualifiers, Storage, Type,
+    Variable,
 };
 use smallvec::SmallVec;
 
@@ -168,7 +169,7 @@ impl Checker<'_> {
 
     fn call_own(&mut self, id: FunctionId, arguments: &mut [NodeId], span: Span) -> NodeId {
         let function = &self.unit.functions[id];
-        let (result, qualifiers, is_instruction) =
+        let (result, mut qualifiers, is_instruction) =
             (function.result, function.result_qualifiers, function.instruction.is_some());
         let formal = |&parameter| {
             let Variable { ty, qualifiers, .. } = self.unit.variables[parameter];
@@ -187,6 +188,14 @@ impl Checker<'_> {
         let copies = self.pass_arguments(&formals, arguments, span);
         if is_instruction {
             self.mark_instruction_operands(&formals, arguments, span);
+            // As with a built-in function, the precision of the result comes from the arguments.
+            if qualifiers.precision == Precision::None && result != Type::BOOL {
+                let precisions = arguments.iter().map(|&argument| self.unit[argument].qualifiers.precision);
+                qualifiers.precision = precisions
+                    .chain(formals.iter().map(|formal| formal.qualifiers.precision))
+                    .max()
+                    .unwrap_or_default();
+            }
         } else {
             self.note_call(id, span);
         }
@@ -225,12 +234,21 @@ impl Checker<'_> {
             }
         }
         self.check_placement(overload.op, callee.name, callee.span);
+        let written = Arguments::from_slice(arguments);
         let copies = self.pass_arguments(&formals, arguments, span);
         let mut name = SmallVec::<[u8; 64]>::new();
         name.extend_from_slice(self.text(callee.name).as_bytes());
         let (limits, obeys_precision) = (self.options.limits, self.obeys_precision);
         let mut site = Site { unit: self.unit, limits, diagnostics: self.diagnostics, obeys_precision };
         let call = self.catalog.call(&mut site, str::from_utf8(&name).unwrap_or_default(), overload, arguments, span);
+        if !copies.is_empty() {
+            // The call's precision does not reach the temporaries.
+            for (&argument, _) in arguments.iter().zip(&written).filter(|(now, before)| now != before) {
+                if let NodeKind::Symbol(_) = self.unit[argument].kind {
+                    self.unit[argument].qualifiers.precision = Precision::None;
+                }
+            }
+        }
         self.copy_out(call, &copies, span)
     }
 
@@ -276,13 +294,18 @@ impl Checker<'_> {
             if !formal.qualifiers.storage.is_written_parameter() {
                 *argument = self.unit.coerce(*argument, ty).unwrap_or(*argument);
             } else if (self.is_opaque_state(ty) || self.check_writable(*argument, span))
-                && !self.unit.types.same(self.unit[*argument].ty, ty)
+                && (!self.unit.types.same(self.unit[*argument].ty, ty)
+                    || (formal.ty.is_none() && self.is_long_vector(ty)))
             {
                 let [passed, value] = self.temporary("tempArg", ty, formal.qualifiers.of_result(), span);
                 copies.extend(self.unit.assign(Op::Assign, std::mem::replace(argument, passed), value, span));
             }
         }
         copies
+    }
+
+    pub(super) fn is_long_vector(&self, ty: Type) -> bool {
+        matches!(self.unit.types.family(ty), Some(Family::LongVector | Family::CooperativeVector))
     }
 
     /// Ray queries and hit objects cannot be assigned, but functions change them.

@@ -100,8 +100,7 @@ impl Checker<'_> {
         let mut given = 0u32;
         for (position, &argument) in arguments.iter().enumerate() {
             let from = self.unit[argument].ty;
-            let is_long = matches!(self.unit.types.family(from), Some(Family::LongVector | Family::CooperativeVector));
-            if !from.is_numeric() && !is_long {
+            if !from.is_numeric() && !self.is_long_vector(from) {
                 return Err(format!("argument {} is `{}`", position + 1, self.type_of(argument)));
             }
             if given >= needed {
@@ -261,6 +260,8 @@ impl Checker<'_> {
         if state.is_none_or(|state| state.kind != SamplerKind::Pure) {
             return Err("its second argument must be a `sampler` or a `samplerShadow`".to_owned());
         }
+        // Whether a texture holds depths is known only from its use.
+        self.unit[arguments[0]].ty = Type::sampler(Sampler { shadow: sampler.shadow, ..wanted });
         Ok(self.operation(ty, arguments, span))
     }
 
@@ -338,7 +339,9 @@ impl Checker<'_> {
                 self.operation(ty, &[argument], span)
             });
         }
-        Ok(self.unit.add(NodeKind::Unary { op: Op::Convert, operand: argument }, ty, Qualifiers::TEMPORARY, span))
+        let converted = self.unit.convert(argument, scalar);
+        self.unit[converted].ty = ty;
+        Ok(converted)
     }
 
     fn same_sizes(&self, a: &[Size], b: &[Size]) -> bool {

@@ -29,7 +29,15 @@ fn needs_integers(op: Op) -> bool {
 }
 
 impl Checker<'_> {
-    pub fn literal(&mut self, value: Value, ty: Type, span: Span) -> NodeId {
+    pub fn literal(&mut self, mut value: Value, ty: Type, span: Span) -> NodeId {
+        // ESSL makes a literal that is out of range zero or infinite.
+        if let Value::Float(number) = &mut value
+            && ty == Type::FLOAT
+            && self.unit.dialect.is_es()
+            && !(*number as f32).is_normal()
+        {
+            *number = if *number > 1.0 { f64::INFINITY } else { 0.0 };
+        }
         self.require_arithmetic(ty, span);
         let node = self.unit.add_constant(&[value], ty, span);
         self.unit[node].qualifiers.flags |= Flags::LITERAL;
