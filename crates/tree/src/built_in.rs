@@ -163,8 +163,8 @@ built_ins! {
     TileOffsetQcom "" => TileOffsetQCOM [TileShadingQCOM] "SPV_QCOM_tile_shading";
     TileDimensionQcom "" => TileDimensionQCOM [TileShadingQCOM] "SPV_QCOM_tile_shading";
     TileApronSizeQcom "" => TileApronSizeQCOM [TileShadingQCOM] "SPV_QCOM_tile_shading";
-    SamplerHeapExt "SamplerHeapEXT" => SamplerHeapEXT [DescriptorHeapEXT] "SPV_EXT_descriptor_heap";
-    ResourceHeapExt "ResourceHeapEXT" => ResourceHeapEXT [DescriptorHeapEXT] "SPV_EXT_descriptor_heap";
+    SamplerHeapExt "" => SamplerHeapEXT [DescriptorHeapEXT] "SPV_EXT_descriptor_heap";
+    ResourceHeapExt "" => ResourceHeapEXT [DescriptorHeapEXT] "SPV_EXT_descriptor_heap";
 
     TaskCountNv "TaskCountNV" => TaskCountNV;
     PrimitiveCountNv "PrimitiveCountNV" => PrimitiveCountNV;

@@ -20,6 +20,7 @@ impl Unit {
     pub fn construct_numeric(&mut self, ty: Type, scalar: Scalar, arguments: &mut [NodeId], span: Span) -> NodeId {
         let specializes = self.specializes(ty, arguments);
         let first = arguments[0];
+        let span = if arguments.len() == 1 { self[first].span } else { span };
         // Only the components that are needed are converted.
         if let ([only], Some(from)) = (&mut *arguments, self[first].ty.component())
             && self[first].ty.is_matrix()
@@ -44,7 +45,7 @@ impl Unit {
         if let [only] = *arguments
             && only != first
             && self[only].ty == ty
-            && ty.is_numeric()
+            && self.types.family(ty) != Some(Family::LongVector)
         {
             return only;
         }

@@ -111,10 +111,10 @@ impl Unit {
     /// `=`, or a compound assignment. The front end checks that `left` can be written.
     pub fn assign(&mut self, op: Op, left: NodeId, mut right: NodeId, span: Span) -> Option<NodeId> {
         let ty = self[left].ty;
-        let (op, applied) = match op.without_assignment() {
+        let op = match op.without_assignment() {
             None => {
                 right = self.coerce(right, ty)?;
-                (op, op)
+                op
             }
             Some(applied) => {
                 let (to, from) = (self.arithmetic_scalar(ty)?, self.arithmetic_scalar(self[right].ty)?);
@@ -123,10 +123,10 @@ impl Unit {
                     right = converts.then(|| self.convert(right, to))?;
                 }
                 let (applied, result) = self.binary_type(applied, ty, self[right].ty)?;
-                (applied.with_assignment().filter(|_| self.types.same(result, ty))?, applied)
+                applied.with_assignment().filter(|_| self.types.same(result, ty))?
             }
         };
-        let qualifiers = self.binary_qualifiers(applied, ty, left, right);
+        let qualifiers = self.binary_qualifiers(op, ty, left, right);
         Some(self.add(NodeKind::Binary { op, left, right }, ty, qualifiers, span))
     }
 
@@ -184,12 +184,8 @@ impl Unit {
     }
 
     fn binary_qualifiers(&mut self, op: Op, ty: Type, left: NodeId, right: NodeId) -> Qualifiers {
-        use Op::*;
-        // These take their type from a right operand that is a vector or a matrix, and some of its qualifiers with it.
-        let follows_right =
-            matches!(op, Assign | Add | Subtract | Divide | Modulo | BitwiseAnd | BitwiseOr | BitwiseXor)
-                && self[right].ty.is_numeric()
-                && !self[right].ty.is_scalar();
+        // An assignment takes its type from a vector or a matrix on its right, and some of its qualifiers with it.
+        let follows_right = op == Op::Assign && self[right].ty.is_numeric() && !self[right].ty.is_scalar();
         let qualifiers = if follows_right { self[right].qualifiers.of_result() } else { Qualifiers::TEMPORARY };
         if !self.takes_precision(ty) {
             qualifiers

@@ -143,6 +143,7 @@ fn is_arithmetic(op: Op) -> bool {
         || matches!(
             op.without_assignment().unwrap_or(op),
             Op::Negate
+                | Op::Dot
                 | Op::Add
                 | Op::Subtract
                 | Op::Multiply

@@ -134,10 +134,6 @@ impl Checker<'_> {
             }
             arguments.push(value);
         }
-        let node = self.construct(ty, &mut arguments, span, span);
-        if self.is_global() && self.unit.types.is_array(ty) && !self.unit[node].qualifiers.is_constant() {
-            self.unit[node].qualifiers.storage = Storage::Global;
-        }
-        node
+        self.construct(ty, &mut arguments, span, span)
     }
 }

@@ -189,12 +189,16 @@ impl Checker<'_> {
         if is_instruction {
             self.mark_instruction_operands(&formals, arguments, span);
             // As with a built-in function, the precision of the result comes from the arguments.
-            if qualifiers.precision == Precision::None && result != Type::BOOL {
+            if self.obeys_precision {
                 let precisions = arguments.iter().map(|&argument| self.unit[argument].qualifiers.precision);
-                qualifiers.precision = precisions
+                let highest = precisions
                     .chain(formals.iter().map(|formal| formal.qualifiers.precision))
                     .max()
                     .unwrap_or_default();
+                arguments.iter().for_each(|&argument| self.unit.propagate_precision(argument, highest));
+                if qualifiers.precision == Precision::None && result != Type::BOOL {
+                    qualifiers.precision = highest;
+                }
             }
         } else {
             self.note_call(id, span);
@@ -331,8 +335,7 @@ impl Checker<'_> {
         if ty == Type::VOID {
             steps.insert(0, call);
         } else {
-            let [target, value] =
-                self.temporary("tempReturn", ty, Qualifiers { storage: Storage::Global, ..qualifiers }, span);
+            let [target, value] = self.temporary("tempReturn", ty, qualifiers, span);
             steps.insert(0, self.unit.assign(Op::Assign, target, call, span).unwrap_or(call));
             steps.push(value);
         }

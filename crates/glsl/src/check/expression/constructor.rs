@@ -4,7 +4,7 @@ use glasswing_base::Span;
 use glasswing_lang::Extension;
 use glasswing_tree::{
     Contents, Dim, Family, Flags, NodeId, NodeKind, Op, Opaque, Parametric, Qualifiers, Sampler, SamplerKind, Scalar,
-    Size, StructId, Type, TypeKind, has_arithmetic,
+    Size, Storage, StructId, Type, TypeKind, has_arithmetic,
 };
 
 use crate::check::Checker;
@@ -189,7 +189,11 @@ impl Checker<'_> {
         let element = self.adopt_sizes(element, self.unit[arguments[0]].ty);
         let size = if let Size::Open(_) = size { Size::Fixed(count) } else { size };
         let ty = self.unit.types.array(element, size);
-        self.composite(ty, arguments, |_, _| element, span)
+        let node = self.composite(ty, arguments, |_, _| element, span)?;
+        if self.is_global() && !self.unit[node].qualifiers.is_constant() {
+            self.unit[node].qualifiers.storage = Storage::Global;
+        }
+        Ok(node)
     }
 
     fn structure_value(&mut self, ty: Type, id: StructId, arguments: &mut [NodeId], span: Span) -> Built {
