@@ -2,7 +2,9 @@
 
 use glasswing_lang::{Extension, Stage};
 use glasswing_spirv::{Capability, Decoration, Id, Op, Operand, Section, encode_string, operands};
-use glasswing_tree::{BuiltIn, Flags, Layout, LayoutFlags, NodeId, OperandForm, Precision, SpirvEnumerant, Value};
+use glasswing_tree::{
+    BuiltIn, Flags, Layout, LayoutFlags, NodeId, NodeKind, OperandForm, Precision, SpirvEnumerant, Value,
+};
 
 use crate::Emitter;
 use crate::builder::Operands;
@@ -136,6 +138,14 @@ impl Emitter<'_> {
         needs.extension.inspect(|extension| self.extension(extension));
     }
 
+    pub(crate) fn decorate_bank(&mut self, target: Target, layout: &Layout) {
+        if layout.bank.or(layout.member_offset).is_some() {
+            self.require(Capability::PushConstantBanksNV, "SPV_NV_push_constant_bank");
+            self.decorate_with(target, Decoration::BankNV, layout.bank);
+            self.decorate_with(target, Decoration::MemberOffsetNV, layout.member_offset);
+        }
+    }
+
     /// What vendors' layout qualifiers, HLSL's semantics and `spirv_decorate` add.
     pub(crate) fn decorate_extras(&mut self, target: Target, layout: &Layout) {
         if layout.has(LayoutFlags::VIEWPORT_RELATIVE) {
@@ -165,8 +175,9 @@ impl Emitter<'_> {
     pub(crate) fn enumerant_operands(&mut self, enumerant: &SpirvEnumerant) -> Operands {
         let mut operands = Operands::new();
         for &node in &enumerant.operands {
-            match enumerant.form {
-                OperandForm::Id => operands.push(self.specialized_value(node).into()),
+            match (enumerant.form, self.unit[node].kind) {
+                (OperandForm::Id, NodeKind::Symbol(variable)) => operands.push(self.variable(variable).into()),
+                (OperandForm::Id, _) => operands.push(self.specialized_value(node).into()),
                 _ => self.push_literal(node, &mut operands),
             }
         }

@@ -130,7 +130,7 @@ impl Emitter<'_> {
                 (false, false) => Decoration::AliasedPointer,
             };
             self.module.decorate(id, decoration, &[]);
-            flags -= Flags::RESTRICT;
+            flags.set(Flags::RESTRICT, decoration == Decoration::RestrictPointer);
         }
         self.decorate_memory(Target::Whole(id), flags);
     }

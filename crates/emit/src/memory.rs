@@ -52,8 +52,8 @@ impl Emitter<'_> {
             flags |= Flags::NON_PRIVATE;
         }
         let ty = types.innermost(node.ty);
-        // A reference takes eight bytes, however little its block is aligned.
-        let alignment = self.referent_alignment(ty).map_or(0, |alignment| alignment.max(8));
+        // A reference takes eight bytes, however its block is aligned.
+        let alignment = if types.referent(ty).is_some() { 8 } else { 0 };
         Memory { flags, is_image: ty.as_sampler().is_some(), alignment }
     }
 
@@ -131,6 +131,17 @@ impl Emitter<'_> {
             }
         }
         bits
+    }
+
+    /// For a copy part by part, glslang states the alignment of a first member as that of its components.
+    pub(crate) fn memory_of_part(&self, memory: Memory, whole: Id, index: u32) -> Memory {
+        let is_first = self.types.spacings.get(&whole).is_some_and(|spacings| spacings.get(index as usize) == Some(&0));
+        let part = self.part_type(whole, index);
+        let bytes = match self.module.op_of(part) {
+            Op::TypeStruct | Op::TypeArray => 0,
+            _ => self.scalar_of(part).map_or(8, |scalar| scalar.bits().div_ceil(8)),
+        };
+        Memory { alignment: memory.alignment | if is_first { bytes } else { 0 }, ..memory }
     }
 
     /// Whether a plain load or store is known to do, which is the common case.

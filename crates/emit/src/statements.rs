@@ -91,7 +91,7 @@ impl Emitter<'_> {
             (control.iteration_multiple, Mask::IterationMultiple, 4),
             (control.peel_count, Mask::PeelCount, 4),
             (control.partial_count, Mask::PartialCount, 4),
-            (control.multiple_wait_queues, Mask::MultipleWaitQueuesQCOM, 4),
+            (control.multiple_wait_queues, Mask::MultipleWaitQueuesQCOM, 0),
         ];
         for (value, bit, since) in numbers {
             if let Some(value) = value.filter(|_| self.at_least(since)) {

@@ -40,8 +40,13 @@ impl Emitter<'_> {
 
     #[inline]
     pub(crate) fn symbol(&mut self, node: NodeId, variable: VariableId) -> Access {
-        let id = self.variable(variable);
         let qualifiers = self.unit[node].qualifiers;
+        let mut id = self.variables[variable.index()];
+        if id.is_none() {
+            // A variable without a precision takes the one that reached its first use.
+            id = self.variable(variable);
+            self.with_precision(id, qualifiers.precision);
+        }
         if qualifiers.built_in.is_some() && forced_type(qualifiers.built_in).is_some() {
             return Access::of_value(self.load_forced(id, self.unit[node].ty));
         }
@@ -51,7 +56,12 @@ impl Emitter<'_> {
             Op::FunctionParameter => !self.is_passed_by_value(&self.unit.variables[variable]),
             _ => false,
         };
-        if is_pointer { Access::of_pointer(id) } else { Access::of_value(id) }
+        let mut access = if is_pointer { Access::of_pointer(id) } else { Access::of_value(id) };
+        // From SPIR-V 1.6 on, a `discard` may change it at any time.
+        if qualifiers.built_in == Some(BuiltIn::HelperInvocation) && self.at_least(6) {
+            access.memory.flags |= Flags::VOLATILE;
+        }
+        access
     }
 
     fn load_forced(&mut self, pointer: Id, ty: Type) -> Id {
@@ -187,6 +197,9 @@ impl Emitter<'_> {
             let is_restricted = is_reference && qualifiers.has(Flags::RESTRICT);
             self.decorate(target, if is_restricted { Decoration::RestrictPointer } else { Decoration::AliasedPointer });
         }
+        if qualifiers.has(Flags::MEMORY) && qualifiers.built_in != Some(BuiltIn::HelperInvocation) {
+            self.decorate_memory(target, qualifiers.flags);
+        }
         if qualifiers.layout.is_some() || !matches!(qualifiers.storage, Storage::Temporary | Storage::Global) {
             self.decorate_interface(target, variable);
             self.decorate_resource(target, variable);
@@ -206,7 +219,12 @@ impl Emitter<'_> {
         // With `GL_EXT_ray_tracing`, a location only ties a call to its payload in the source.
         let is_payload = matches!(
             qualifiers.storage,
-            Storage::RayPayload | Storage::RayPayloadIn | Storage::CallableData | Storage::CallableDataIn
+            Storage::RayPayload
+                | Storage::RayPayloadIn
+                | Storage::CallableData
+                | Storage::CallableDataIn
+                | Storage::HitObjectAttributeNv
+                | Storage::HitObjectAttributeExt
         );
         if !(is_payload && self.requests(glasswing_lang::Extension::EXT_ray_tracing)) {
             self.decorate_with(target, Decoration::Location, layout.location);
@@ -219,12 +237,15 @@ impl Emitter<'_> {
             self.decorate_with(target, Decoration::Stream, layout.stream);
         }
         if modes.has(ModeFlags::XFB) {
-            let buffer = layout.xfb_buffer.and_then(|index| modes.xfb_buffers.get(index as usize));
-            self.decorate_with(target, Decoration::XfbBuffer, layout.xfb_buffer);
+            // A built-in output that was not redeclared is in the default buffer.
+            let number =
+                layout.xfb_buffer.or((qualifiers.storage == Storage::Out && variable.span.is_none()).then_some(0));
+            let buffer = number.and_then(|index| modes.xfb_buffers.get(index as usize));
+            self.decorate_with(target, Decoration::XfbBuffer, number);
             self.decorate_with(
                 target,
                 Decoration::XfbStride,
-                layout.xfb_buffer.map(|_| buffer.map_or(0, |it| it.stride.unwrap_or(it.used))),
+                number.map(|_| buffer.map_or(0, |it| it.stride.unwrap_or(it.used))),
             );
             self.decorate_with(target, Decoration::Offset, layout.xfb_offset);
         }
@@ -237,9 +258,7 @@ impl Emitter<'_> {
         }
         let Some(built_in) = qualifiers.built_in else { return };
         self.decorate_built_in(target, built_in);
-        if qualifiers.has(Flags::VOLATILE) && built_in != BuiltIn::HelperInvocation {
-            self.decorate_memory(target, Flags::VOLATILE);
-        } else if built_in == BuiltIn::HelperInvocation && self.at_least(6) && !self.has_vulkan_memory_model() {
+        if built_in == BuiltIn::HelperInvocation && self.at_least(6) && !self.has_vulkan_memory_model() {
             self.decorate(target, Decoration::Volatile);
         }
         if built_in == BuiltIn::SampleMask && modes.has(ModeFlags::OVERRIDE_COVERAGE) {
@@ -260,13 +279,7 @@ impl Emitter<'_> {
         self.decorate_with(target, Decoration::DescriptorSet, layout.set.or(is_descriptor.then_some(0)));
         self.decorate_with(target, Decoration::Binding, layout.binding.or(is_descriptor.then_some(0)));
         self.decorate_with(target, Decoration::InputAttachmentIndex, layout.input_attachment_index);
-        if is_handle || qualifiers.storage == Storage::Buffer {
-            self.decorate_memory(target, qualifiers.flags);
-        }
-        if layout.bank.or(layout.member_offset).is_some() {
-            self.require(Capability::PushConstantBanksNV, "SPV_NV_push_constant_bank");
-            self.decorate_with(target, Decoration::BankNV, layout.bank);
-            self.decorate_with(target, Decoration::MemberOffsetNV, layout.member_offset);
-        }
+
+        self.decorate_bank(target, layout);
     }
 }

@@ -97,7 +97,9 @@ impl Emitter<'_> {
     }
 
     fn is_specializable(&self, op: Op, operands: &[Operand]) -> bool {
-        can_specialize(op) && operands.iter().filter_map(|operand| operand.as_id()).all(|id| self.is_constant(id))
+        matches!(op, Op::CooperativeMatrixLengthKHR | Op::CooperativeMatrixLengthNV)
+            || (can_specialize(op)
+                && operands.iter().filter_map(|operand| operand.as_id()).all(|id| self.is_constant(id)))
     }
 
     fn specialized_op(&mut self, op: Op, ty: Id, operands: &[Operand]) -> Id {

@@ -69,7 +69,7 @@ impl Emitter<'_> {
             let part =
                 if self.is_aggregate(self.type_of(part)) { part } else { self.relaid(part, self.part_type(to, index)) };
             let pointer = self.pointer(&mut place);
-            self.copy_into(pointer, part, memory);
+            self.copy_into(pointer, part, self.memory_of_part(memory, to, index));
         }
     }
 

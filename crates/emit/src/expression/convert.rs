@@ -56,13 +56,12 @@ impl Emitter<'_> {
         if self.module.op_of(ty) == Op::TypeMatrix {
             return self.by_columns(op, ty, &[value], Qualifiers::TEMPORARY.with_precision(precision));
         }
-        let result = if op == Op::Bitcast && self.specializing {
+        if op == Op::Bitcast && self.specializing {
             // A specialization constant cannot be a bitcast, but a sum may have either signedness.
             let zero = self.unsigned_zero(ty);
-            self.op(Op::IAdd, ty, &operands![value, zero])
-        } else {
-            self.op(op, ty, &operands![value])
-        };
+            return self.op(Op::IAdd, ty, &operands![value, zero]);
+        }
+        let result = self.op(op, ty, &operands![value]);
         self.with_precision(result, precision)
     }
 

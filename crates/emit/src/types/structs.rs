@@ -103,9 +103,10 @@ impl Emitter<'_> {
             Some(Packing::Packed) => self.module.decorate(ty, Decoration::GLSLPacked, &[]),
             _ => {}
         }
+        self.decorate_bank(Target::Whole(ty), layout);
         let is_old_buffer = qualifiers.storage == Storage::Buffer
             && !self.has_storage_buffers()
-            && !layout.has(LayoutFlags::BUFFER_REFERENCE | LayoutFlags::SHADER_RECORD | LayoutFlags::DESCRIPTOR_HEAP);
+            && !layout.has(LayoutFlags::BUFFER_REFERENCE | LayoutFlags::DESCRIPTOR_HEAP);
         self.module.decorate(ty, if is_old_buffer { Decoration::BufferBlock } else { Decoration::Block }, &[]);
     }
 
