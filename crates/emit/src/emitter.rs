@@ -6,6 +6,7 @@ use glasswing_tree::{NodeId, Precision, Unit};
 
 use crate::builder::{Body, Known};
 use crate::debug::Debug;
+use crate::functions::Instances;
 use crate::heap::Heaps;
 use crate::statements::Exits;
 use crate::types::TypeTable;
@@ -27,6 +28,7 @@ pub(crate) struct Emitter<'a> {
     pub variables: Vec<Id>,
     /// The id of each function that has a body in the module.
     pub functions: Vec<Id>,
+    pub instances: Instances,
     pub types: TypeTable,
     /// The variables that the entry point lists.
     pub interface: Vec<Id>,
@@ -59,6 +61,7 @@ impl<'a> Emitter<'a> {
             is_sizing: false,
             variables: vec![Id::NONE; unit.variables.len()],
             functions: vec![Id::NONE; unit.functions.len()],
+            instances: Instances::default(),
             types: TypeTable::default(),
             interface: Vec::new(),
             global_count: 0,

@@ -3,11 +3,21 @@
 use glasswing_spirv::{
     self as spirv, Capability, Decoration, FunctionControl, Id, LinkageType, Op, Section, StorageClass, operands,
 };
-use glasswing_tree::{Flags, FunctionId, Inlining, NodeKind, Storage, Type, Variable, mangled_name};
+use glasswing_tree::{Contents, Flags, FunctionId, Inlining, NodeKind, Storage, Type, Variable, mangled_name};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::builder::{Ids, ids};
 use crate::decorations::Target;
 use crate::{Emitter, limits};
+
+/// The functions that take images, each with the types of its parameters.
+#[derive(Default)]
+pub(crate) struct Instances {
+    ids: FxHashMap<(FunctionId, Ids), Id>,
+    /// The functions that have an instance.
+    begun: FxHashSet<FunctionId>,
+    pending: Vec<(FunctionId, Id, Ids)>,
+}
 
 impl Emitter<'_> {
     /// Whether the callee gets the argument's own pointer, because the argument cannot be copied.
@@ -34,20 +44,76 @@ impl Emitter<'_> {
         }
         let entry_point = unit.entry_point.filter(|_| !self.options.no_link);
         for id in entry_point.into_iter().chain(defined().filter(|&id| Some(id) != entry_point)) {
-            self.emit_function(id, Some(id) == entry_point);
+            if !self.takes_images(id) {
+                let types = self.parameter_types(id);
+                self.emit_function(id, self.functions[id.index()], &types, Some(id) == entry_point);
+            }
+        }
+        // Callers mostly follow their callees, so going backward finds the formats before they are needed.
+        self.emit_instances();
+        for id in defined().rev() {
+            if self.takes_images(id) && !self.instances.begun.contains(&id) {
+                let types = self.parameter_types(id);
+                self.instance(id, types);
+                self.emit_instances();
+            }
         }
     }
 
-    fn emit_function(&mut self, id: FunctionId, is_entry_point: bool) {
+    /// An image's format is part of its SPIR-V type but not of a parameter's type in GLSL, so such a function is
+    /// emitted once for each set of formats that it is called with.
+    pub(crate) fn takes_images(&self, id: FunctionId) -> bool {
+        let is_image = |parameter: &Variable| {
+            self.unit.types.contents(parameter.ty).contains(Contents::IMAGE) && self.is_passed_as_it_is(parameter)
+        };
+        self.unit.functions[id].parameters.iter().any(|&parameter| is_image(&self.unit.variables[parameter]))
+    }
+
+    /// The id of the function `id` with parameters of these types.
+    pub(crate) fn instance(&mut self, id: FunctionId, types: Ids) -> Id {
+        let Instances { ids, begun, pending } = &mut self.instances;
+        *ids.entry((id, types.clone())).or_insert_with(|| {
+            let result = if begun.insert(id) { self.functions[id.index()] } else { self.module.new_id() };
+            pending.push((id, result, types));
+            result
+        })
+    }
+
+    fn emit_instances(&mut self) {
+        while let Some((id, result, types)) = self.instances.pending.pop()
+            && self.within(limits::IDS, self.module.bound() as usize)
+        {
+            self.emit_function(id, result, &types, false);
+            // The next instance needs locals of its own.
+            let mut forget = |node| {
+                if let NodeKind::Symbol(variable) | NodeKind::Declaration { variable, .. } = self.unit[node].kind {
+                    let id = &mut self.variables[variable.index()];
+                    if self.module.op_of(*id) == Op::Variable
+                        && self.module.operands_of(*id)[0] == StorageClass::Function.into()
+                    {
+                        *id = Id::NONE;
+                    }
+                }
+            };
+            self.unit.functions[id].body.inspect(|&body| self.unit.walk(body, &mut forget));
+        }
+    }
+
+    fn parameter_types(&mut self, id: FunctionId) -> Ids {
+        let unit = self.unit;
+        unit.functions[id].parameters.iter().map(|&parameter| self.parameter_type(&unit.variables[parameter])).collect()
+    }
+
+    fn emit_function(&mut self, id: FunctionId, result: Id, parameter_types: &[Id], is_entry_point: bool) {
         let unit = self.unit;
         let function = &unit.functions[id];
         self.span = function.span;
-        let mut definition = self.function_header(id, is_entry_point);
+        let mut definition = self.function_header(id, result, parameter_types, is_entry_point);
 
         definition.lines.extend(self.function_line(function.span));
         self.begin_body();
         if self.has_debug_info() {
-            self.describe_function(id, is_entry_point);
+            self.describe_function(id, result, is_entry_point);
         }
         if is_entry_point {
             self.is_initializing = true;
@@ -68,14 +134,20 @@ impl Emitter<'_> {
         self.module.functions.push(definition);
     }
 
-    fn function_header(&mut self, id: FunctionId, is_entry_point: bool) -> spirv::Function {
+    fn function_header(
+        &mut self,
+        id: FunctionId,
+        result: Id,
+        parameter_types: &[Id],
+        is_entry_point: bool,
+    ) -> spirv::Function {
         let unit = self.unit;
         let function = &unit.functions[id];
-        let (result, qualifiers) = (self.functions[id.index()], function.result_qualifiers);
+        let qualifiers = function.result_qualifiers;
         self.result = (self.qualified_type(function.result, qualifiers), qualifiers.precision);
         self.within(limits::PARAMETERS, function.parameters.len());
         let mut types = Ids::from_slice(&[self.result.0]);
-        types.extend(function.parameters.iter().map(|&parameter| self.parameter_type(&unit.variables[parameter])));
+        types.extend_from_slice(parameter_types);
         let ty = self.module.intern_type(Op::TypeFunction, &ids(&types));
         let control = match function.inlining {
             Inlining::Unspecified => FunctionControl::None,
@@ -91,7 +163,7 @@ impl Emitter<'_> {
         } else if !self.options.strip {
             self.name(result, &mangled_name(unit, id));
         }
-        if self.options.no_link {
+        if self.options.no_link && result == self.functions[id.index()] {
             self.capability(Capability::Linkage);
             let (before, after) = (operands![result, Decoration::LinkageAttributes], operands![LinkageType::Export]);
             self.module.add_with_string(Section::Decorations, Op::Decorate, &before, name, &after);

@@ -3,8 +3,6 @@
 //! Everything is a method of one [`Emitter`]. Those in `builder` deal in ids and know nothing of the tree; the others
 //! walk the tree. The instructions of each function, and their order, are those of glslang's unoptimized code.
 
-#![allow(dead_code)]
-
 mod access;
 mod builder;
 mod builtin;

@@ -55,7 +55,9 @@ impl Emitter<'_> {
             let is_pointer = self.module.op_of(ty) == Op::TypePointer;
             let basic = self.scalar_type_of(if is_pointer { self.part_type(ty, 0) } else { ty });
             let computes = match op {
-                Op::Load | Op::Store if self.module.op_of(basic) == Op::TypeStruct => self.holds(basic, scalar),
+                Op::Load | Op::Store if self.module.op_of(basic) == Op::TypeStruct => {
+                    !is_pointer && self.holds(basic, scalar)
+                }
                 _ if basic != narrow => false,
                 Op::Load | Op::Store => match self.storage_class_of(operands[0].id()) {
                     StorageClass::Input | StorageClass::Output => scalar.bits() == 8,

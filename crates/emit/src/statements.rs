@@ -75,7 +75,7 @@ impl Emitter<'_> {
     }
 
     /// The mask of an `OpLoopMerge`, and its parameters. Hints that the SPIR-V version lacks are left out.
-    fn loop_control(&mut self, control: LoopControl) -> Operands {
+    fn loop_control(&self, control: LoopControl) -> Operands {
         use spirv::LoopControl as Mask;
         let (mut mask, mut operands) = (Mask::None, Operands::new());
         let flags = [
@@ -99,9 +99,7 @@ impl Emitter<'_> {
                 operands.push(value.into());
             }
         }
-        if mask.contains(Mask::MultipleWaitQueuesQCOM) {
-            self.require(Capability::MultipleWaitQueuesQCOM, "SPV_QCOM_multiple_wait_queues");
-        }
+
         operands.insert(0, mask.into());
         operands
     }

@@ -13,7 +13,7 @@ const BITS_16: Contents = INTEGERS_16.union(Contents::of(&[Scalar::Float16]));
 impl Emitter<'_> {
     /// Whether `buffer` blocks have the class `StorageBuffer`, and not `Uniform` with `BufferBlock`.
     pub(crate) fn has_storage_buffers(&self) -> bool {
-        self.at_least(3) || self.unit.modes.has(ModeFlags::STORAGE_BUFFER)
+        self.at_least(3) || self.unit.modes.has(ModeFlags::STORAGE_BUFFER) || self.requests(Extension::ARM_tensors)
     }
 
     /// Whether a value of this type is a handle, which cannot be copied into a variable.

@@ -1,6 +1,6 @@
 //! Atomic operations on memory, images and counters.
 
-use glasswing_spirv::{Capability, Id, MemorySemantics, Op as S, Scope, StorageClass, operands};
+use glasswing_spirv::{Capability, Id, MemorySemantics, Op as S, Scope, operands};
 use glasswing_tree::{Flags, Scalar, Update};
 
 use super::Call;
@@ -42,8 +42,7 @@ impl Emitter<'_> {
         let (sample, rest) =
             if sampler.multisampled { (values[1], &values[2..]) } else { (self.uint(0), &values[1..]) };
         let texel = if update == Update::Store { self.scalar_type(sampler.scalar) } else { self.result_type(call) };
-        let ty = self.pointer_type(StorageClass::Image, texel);
-        let pointer = self.op(S::ImageTexelPointer, ty, &operands![image, values[0], sample]);
+        let pointer = self.texel_pointer(texel, [image, values[0], sample]);
         self.mark_non_uniform(pointer, self.unit[call.arguments[0]].qualifiers.flags);
         self.update(update, pointer, memory.flags, rest)
     }

@@ -73,8 +73,8 @@ impl Emitter<'_> {
 
     /// Evaluates all arguments in order. The one at `place` is written, and has `Id::NONE` among the values.
     pub(super) fn values_and_output(&mut self, call: Call<'_>, place: Option<usize>) -> (Ids, Option<Output>) {
-        let Some(place) = place else { return (self.values(call.arguments), None) };
-        let (mut values, output) = (self.values(&call.arguments[..place]), self.output(call.arguments[place]));
+        let Some(place) = place else { return (self.argument_values(call.arguments), None) };
+        let (mut values, output) = (self.argument_values(&call.arguments[..place]), self.output(call.arguments[place]));
         values.push(Id::NONE);
         values.extend(self.values(&call.arguments[place + 1..]));
         (values, Some(output))

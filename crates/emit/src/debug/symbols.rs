@@ -8,7 +8,7 @@ use crate::builder::Ids;
 
 impl Emitter<'_> {
     /// Describes a function whose first block has begun, and its parameters. It becomes the current scope.
-    pub(crate) fn describe_function(&mut self, id: FunctionId, is_entry_point: bool) {
+    pub(crate) fn describe_function(&mut self, id: FunctionId, result: Id, is_entry_point: bool) {
         let unit = self.unit;
         let function = &unit.functions[id];
         let public = self.uint(DebugInfoFlags::FlagIsPublic.0);
@@ -25,7 +25,7 @@ impl Emitter<'_> {
             self.describe_new(DebugInfo::DebugEntryPoint, &[described, parent, compiler, arguments]);
         }
         self.debug.scope = described;
-        let definition = self.note(DebugInfo::DebugFunctionDefinition, &[described, self.functions[id.index()]]);
+        let definition = self.note(DebugInfo::DebugFunctionDefinition, &[described, result]);
         self.push(definition);
         for (&parameter, number) in function.parameters.iter().zip(1..) {
             let (variable, value) = (&unit.variables[parameter], self.variables[parameter.index()]);

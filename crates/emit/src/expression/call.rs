@@ -31,6 +31,10 @@ impl Emitter<'_> {
         for ((&argument, parameter), place) in arguments.iter().zip(parameters()).zip(&places) {
             operands.push(self.pass(argument, parameter, place.clone()).into());
         }
+        if self.takes_images(callee) {
+            let types = operands[1..].iter().map(|operand| self.type_of(operand.id())).collect();
+            operands[0] = self.instance(callee, types).into();
+        }
         let ty = self.qualified_type(function.result, function.result_qualifiers);
         let result = self.op(Op::FunctionCall, ty, &operands);
         self.with_precision(result, unit[id].qualifiers.precision);

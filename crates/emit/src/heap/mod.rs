@@ -76,6 +76,18 @@ impl Emitter<'_> {
         self.module.intern_type(Op::TypeUntypedPointerKHR, &operands![class])
     }
 
+    /// A pointer to a texel of type `texel`, from the pointer to an image, a coordinate and a sample.
+    pub(crate) fn texel_pointer(&mut self, texel: Id, [image, coordinate, sample]: [Id; 3]) -> Id {
+        let Some(&image_type) = self.heaps.pointees.get(&image) else {
+            let ty = self.pointer_type(StorageClass::Image, texel);
+            return self.op_ids(Op::ImageTexelPointer, ty, &[image, coordinate, sample]);
+        };
+        let ty = self.untyped_pointer_type(StorageClass::Image);
+        let pointer = self.op_ids(Op::UntypedImageTexelPointerEXT, ty, &[image_type, image, coordinate, sample]);
+        self.heaps.pointees.insert(pointer, texel);
+        pointer
+    }
+
     pub(crate) fn heap_access(&mut self, id: VariableId, heap: Id) -> Access {
         let variable = &self.unit.variables[id];
         let view = self.heaps.views.get(&id).copied().unwrap_or_else(|| self.view_type(variable));

@@ -55,7 +55,7 @@ impl Checker<'_> {
         }
         match (family, component.component(), parametric.parameters[0]) {
             (Family::LongVector, Some(scalar), Size::Fixed(size @ 2..=4)) => return Type::vector(scalar, size),
-            (Family::CooperativeMatrix, ..) => {
+            (Family::CooperativeMatrix | Family::CooperativeMatrixNv | Family::CooperativeVector, ..) => {
                 self.unit.modes.flags |= ModeFlags::VULKAN_MEMORY_MODEL | ModeFlags::STORAGE_BUFFER
             }
             (Family::Tensor, Some(Scalar::BFloat16), _) => drop(self.require(&features::BFLOAT16_TENSORS, span)),

@@ -56,7 +56,10 @@ impl Checker<'_> {
         match value {
             Some(values) if qualifiers.is_folded() => self.unit.add(NodeKind::Constant(values), ty, qualifiers, span),
             _ => {
-                if qualifiers.has(Flags::ANY_COHERENT.difference(Flags::COHERENT).union(Flags::NON_PRIVATE)) {
+                // No decoration can make the memory behind a reference coherent.
+                if qualifiers.has(Flags::ANY_COHERENT.difference(Flags::COHERENT).union(Flags::NON_PRIVATE))
+                    || (qualifiers.has(Flags::COHERENT) && self.unit.types.referent(ty).is_some())
+                {
                     self.unit.modes.flags |= glasswing_tree::ModeFlags::VULKAN_MEMORY_MODEL;
                 }
                 self.unit.add(NodeKind::Symbol(id), ty, qualifiers, span)
