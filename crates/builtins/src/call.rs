@@ -39,13 +39,16 @@ impl Catalog {
             (Op::BitcastQCOM | Op::ExtractSubArrayQCOM | Op::VectorToCoopmatQCOM | Op::CoopmatToVectorQCOM, _) => {
                 return assign_to_last(unit, op, arguments, span);
             }
+            (Op::TensorReadARM | Op::TensorWriteARM, _) if arguments.len() == 3 => {
+                let operands = unit.add_constant(&[Value::Int(0)], Type::INT, Span::NONE);
+                return unit.call_built_in(op, &[arguments, &[operands]].concat(), Type::VOID, declared, span);
+            }
             _ => {}
         }
         let (result, model) = result_type(unit, overload, arguments);
         let node = unit.call_built_in(op, arguments, result, declared, span);
         if let (Some(model), NodeKind::Operation { .. }) = (model, unit[node].kind) {
-            let precision =
-                if unit[model].ty == result { unit[model].qualifiers } else { unit[node].qualifiers }.precision;
+            let precision = unit[model].qualifiers.precision;
             unit[node].qualifiers = Qualifiers::TEMPORARY.with_precision(precision);
         }
         node
@@ -69,7 +72,10 @@ fn result_type(unit: &mut Unit, overload: &Overload, arguments: &[NodeId]) -> (T
         (Pattern::Of(Family::CooperativeMatrix | Family::CooperativeMatrixNv), ..) => like(unit, arguments[2]),
         (Pattern::Of(_), ..) => like(unit, arguments[0]),
         _ if overload.op == Op::SaturatedConvertEXT => like(unit, arguments[0]),
-        _ => (declared.ty, long.filter(|_| declared.ty != Type::VOID)),
+        _ => (
+            declared.ty,
+            long.filter(|_| overload.op.lowering() != Lowering::Cooperative && overload.op != Op::DebugPrintfEXT),
+        ),
     }
 }
 

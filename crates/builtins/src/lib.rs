@@ -33,7 +33,6 @@ pub mod code {
         BAD_SEMANTICS = "E0606", "memory semantics do not fit together, or do not fit the operation";
         NO_SUCH_LOCATION = "E0607", "no variable has the location that a ray tracing function names";
         MISMATCHED_TYPES = "E0608", "the types of a built-in function's arguments do not fit together";
-        NO_DERIVATIVES = "E0609", "a compute shader takes a derivative without a derivative group";
     }
 }
 

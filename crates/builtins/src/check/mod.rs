@@ -6,10 +6,8 @@ mod texture;
 
 use glasswing_base::{Code, Diagnostic, Diagnostics, Span};
 use glasswing_lang::Extension::*;
-use glasswing_lang::{Gate, Limits, Stage};
-use glasswing_tree::{
-    Family, Lowering, ModeFlags, NodeId, NodeKind, Op, Opaque, Place, Reduction, Scalar, Storage, Type, Unit,
-};
+use glasswing_lang::{Gate, Limits};
+use glasswing_tree::{Family, Lowering, NodeId, NodeKind, Op, Opaque, Place, Reduction, Scalar, Storage, Type, Unit};
 
 use crate::code;
 
@@ -31,7 +29,6 @@ impl Call<'_> {
             Lowering::Query(_) => self.texture_without_sampler(),
             Lowering::Atomic(update) => self.atomic(update),
             Lowering::ImageAtomic(update) => self.image_atomic(update),
-            Lowering::Derivative(_) => self.derivative(),
             Lowering::Interpolate(_) => self.interpolant(),
             Lowering::Located(_, place) => self.location(place),
             Lowering::Subgroup(_) | Lowering::Group(..) | Lowering::QuadSwap(_) => self.subgroup(),
@@ -123,19 +120,6 @@ impl Call<'_> {
                 code::OUT_OF_RANGE,
                 index,
                 &format!("needs {what} from {least} to {most}, not {value}"),
-            );
-        }
-    }
-
-    fn derivative(&mut self) {
-        let (dialect, groups) =
-            (&self.unit.dialect, ModeFlags::DERIVATIVE_GROUP_QUADS | ModeFlags::DERIVATIVE_GROUP_LINEAR);
-        if dialect.stage == Stage::Compute
-            && dialect.has(KHR_compute_shader_derivatives)
-            && !self.unit.modes.has(groups)
-        {
-            self.error(code::NO_DERIVATIVES, "needs to know which invocations are neighbours").note(
-                "declare `layout(derivative_group_quadsKHR) in;` or `layout(derivative_group_linearKHR) in;` before it",
             );
         }
     }

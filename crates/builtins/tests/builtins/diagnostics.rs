@@ -8,7 +8,7 @@ use crate::{compile, source};
 const MATRICES: &str = "coopmat<float, 3, 8, 4, 0> a; coopmat<float, 3, 8, 8, 1> b; coopmat<float, 3, 8, 8, 2> c;";
 
 /// The code, the stage, the extensions, the globals and the statement.
-const CASES: [(&str, Stage, &str, &str, &str); 9] = [
+const CASES: [(&str, Stage, &str, &str, &str); 8] = [
     ("E0601", Compute, "EXT_debug_printf", "", "debugPrintfEXT(1.5);"),
     ("E0602", Fragment, "", "uniform sampler2D s; ivec2 shift;", "textureOffset(s, vec2(0), shift);"),
     ("E0603", Fragment, "", "uniform sampler2D s;", "textureGather(s, vec2(0), 4);"),
@@ -23,7 +23,6 @@ const CASES: [(&str, Stage, &str, &str, &str); 9] = [
     ),
     ("E0607", RayGeneration, "EXT_ray_tracing", "", "executeCallableEXT(0, 3);"),
     ("E0608", Compute, "KHR_cooperative_matrix", MATRICES, "coopMatMulAdd(a, b, c);"),
-    ("E0609", Compute, "KHR_compute_shader_derivatives", "float x;", "dFdx(x);"),
 ];
 
 #[test]

@@ -1,10 +1,10 @@
 //! Cooperative matrices and vectors, and tensors.
 
 use glasswing_spirv::{
-    Capability, CooperativeMatrixOperands as Signs, Decoration, Id, MemoryAccess, Op as S, Operand,
+    Capability, CooperativeMatrixOperands as Signs, Decoration, Id, MemoryAccess, Op as S, Operand, StorageClass,
     TensorAddressingOperands, operands,
 };
-use glasswing_tree::{Family, NodeId, Op};
+use glasswing_tree::{Family, Lowering, NodeId, NodeKind, Op};
 
 use super::Call;
 use crate::Emitter;
@@ -52,8 +52,17 @@ impl Emitter<'_> {
             access.indices.push(self.value(call.arguments[2]));
         }
         let (pointer, memory) = self.address_of(access, call.arguments[1]);
+        if !is_vector && !self.has_effects(call.arguments[2]) {
+            // glslang computes the offset a second time.
+            self.value(call.arguments[2]);
+        }
         let values = self.values(&call.arguments[if is_vector { 2 } else { 3 }..]);
+        let alignment = memory.alignment;
         let mut memory = self.memory_operands(pointer, memory, is_write);
+        // The offset must keep the reference's alignment, whatever the size of an element.
+        if self.storage_class_of(pointer) == StorageClass::PhysicalStorageBuffer && alignment != 0 {
+            memory[1] = Operand::Literal(1 << alignment.trailing_zeros());
+        }
         if memory.is_empty() {
             memory.push(MemoryAccess::None.into());
         }
@@ -75,6 +84,20 @@ impl Emitter<'_> {
         }
         after.extend(memory);
         (before, after)
+    }
+
+    fn has_effects(&self, root: NodeId) -> bool {
+        let mut found = false;
+        self.unit.walk(root, |node| {
+            found |= match self.unit[node].kind {
+                NodeKind::Unary { op, .. } | NodeKind::Binary { op, .. } => op.modifies_operand(),
+                NodeKind::Operation { op, .. } => {
+                    matches!(op.lowering(), Lowering::Atomic(_) | Lowering::ImageAtomic(_))
+                }
+                kind => matches!(kind, NodeKind::Call { .. }),
+            };
+        });
+        found
     }
 
     /// Says which of a view and two decoding functions follow the layout.
@@ -157,7 +180,8 @@ impl Emitter<'_> {
     fn transform_matrix(&mut self, call: Call<'_>, instruction: S, extension: &str) -> Id {
         let capability = match call.op {
             Op::CoopMatReduceNV | Op::CoopMatReduceEXT => Capability::CooperativeMatrixReductionsEXT,
-            Op::CoopMatTransposeNV | Op::CoopMatTransposeEXT => Capability::CooperativeMatrixConversionsEXT,
+            Op::CoopMatTransposeNV => Capability::CooperativeMatrixConversionsNV,
+            Op::CoopMatTransposeEXT => Capability::CooperativeMatrixConversionsEXT,
             _ => Capability::CooperativeMatrixPerElementOperationsEXT,
         };
         self.require(capability, extension);
@@ -175,18 +199,20 @@ impl Emitter<'_> {
 
     /// The arguments are the tensor, the coordinates, the data, and maybe a mask with the values that it calls for.
     fn tensor_access(&mut self, call: Call<'_>) -> Id {
-        let (values, output) = self.values_and_output(call, (call.op == Op::TensorReadARM).then_some(2));
-        let mut operands = ids(&values[..if output.is_some() { 2 } else { 3 }]);
-        if let Some(&mask) = values.get(3) {
-            operands.push(Operand::Literal(self.constant_word(mask).unwrap_or(0)));
-            operands.extend(ids(&values[4..]));
+        let reads = call.op == Op::TensorReadARM;
+        let mut operands = ids(&self.values(&call.arguments[..if reads { 2 } else { 3 }]));
+        let mask = call.arguments.get(3).and_then(|&mask| self.unit.constant_int(mask));
+        if let Some(mask) = mask.filter(|&mask| mask != 0) {
+            operands.push(Operand::Literal(mask as u32));
+            operands.extend(ids(&self.values(&call.arguments[4..])));
         }
-        let Some(output) = output else {
+        if !reads {
             self.effect(S::TensorWriteARM, &operands);
             return Id::NONE;
-        };
+        }
         let ty = self.type_id(self.argument_type(call, 2));
         let result = self.op(S::TensorReadARM, ty, &operands);
+        let output = self.output(call.arguments[2]);
         self.deliver(output, result)
     }
 }

@@ -76,7 +76,7 @@ impl Emitter<'_> {
         let Some(place) = place else { return (self.argument_values(call.arguments), None) };
         let (mut values, output) = (self.argument_values(&call.arguments[..place]), self.output(call.arguments[place]));
         values.push(Id::NONE);
-        values.extend(self.values(&call.arguments[place + 1..]));
+        values.extend(self.argument_values(&call.arguments[place + 1..]));
         (values, Some(output))
     }
 

@@ -117,7 +117,9 @@ impl Writer<'_> {
                 self.values(values, node.ty);
             }
             NodeKind::Symbol(variable) => self.symbol(variable, node.ty, node.qualifiers),
-            NodeKind::FunctionName(function) => self.operation(&format!("'{}'", mangled_name(unit, function)), id),
+            NodeKind::FunctionName(function) => {
+                self.operation(&format!("'{}'", &unit.names[unit.functions[function].name]), id)
+            }
             NodeKind::Unary { op: Op::Convert, operand } => {
                 let name = |ty| unit.types.scalar_of(ty).map_or("", Scalar::name);
                 self.operation(&format!("Convert {} to {}", name(unit[operand].ty), name(node.ty)), id);

@@ -3,7 +3,8 @@
 use glasswing_base::Span;
 
 use crate::{
-    Lowering, NodeId, NodeKind, Op, Place, Precision, Qualifiers, Sampling, Scalar, Storage, Type, Unit, VariableId,
+    Family, Lowering, NodeId, NodeKind, Op, Place, Precision, Qualifiers, Sampling, Scalar, Storage, Type, Unit,
+    VariableId,
 };
 
 /// The precisions that a built-in function's signature states.
@@ -36,7 +37,12 @@ impl Unit {
 
         let deciding = arguments.iter().take(op.precision_arguments());
         let operation = deciding.map(|&it| self[it].qualifiers.precision).fold(declared.parameters, Precision::max);
-        self.propagate_precision(node, operation);
+        let is_long = |&it: &NodeId| {
+            matches!(self.types.family(self[it].ty), Some(Family::LongVector | Family::CooperativeVector))
+        };
+        if !arguments.iter().any(is_long) {
+            self.propagate_precision(node, operation);
+        }
         self[node].operation_precision = operation;
         self[node].qualifiers.precision = match (op.lowering(), declared.result) {
             (Lowering::Texture(_) | Lowering::GatherMode(..) | Lowering::Footprint(_) | Lowering::Filter(_), _) => {
@@ -66,7 +72,7 @@ impl Op {
             Op::BitfieldExtract | Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => 1,
             Op::BitfieldInsert => 2,
             Op::DebugPrintfEXT | Op::AbortEXT | Op::CoopMatPerElementNV | Op::CoopMatPerElementEXT => 0,
-            Op::CoopMatReduceNV | Op::CoopMatReduceEXT => 0,
+            Op::CoopMatReduceNV | Op::CoopMatReduceEXT | Op::SaturatedConvertEXT => 0,
             _ => usize::MAX,
         }
     }

@@ -118,6 +118,11 @@ impl<'a> Typed<'a> {
     /// The flags, and the precisions on the desktop and in ES.
     pub fn qualifiers(&self) -> String {
         let flags: Vec<&str> = self.words.iter().filter_map(|word| find(&FLAGS, word)).collect();
+        // The samplers that have a default precision in ESSL.
+        if ["2D", "Cube", "External", "Yuv"].iter().any(|shape| self.name.strip_prefix("float.sampler.") == Some(shape))
+        {
+            return "flags!(), [P::None, P::Low]".to_owned();
+        }
         let precision = |prefix| {
             self.words.iter().find_map(|word| find(&PRECISIONS, word.trim_start_matches(prefix))).unwrap_or("None")
         };
