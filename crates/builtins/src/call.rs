@@ -3,6 +3,7 @@
 use glasswing_base::Span;
 use glasswing_tree::{
     DeclaredPrecision, Family, Lowering, ModeFlags, NodeId, NodeKind, Op, Parametric, Qualifiers, Size, Type, Unit,
+    Value,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -87,7 +88,10 @@ fn addressing_type(unit: &mut Unit, family: Family, arguments: &[NodeId]) -> Typ
         let default = unit.root_variable(node).and_then(|variable| unit.variables[variable].value);
         *parameter = match unit.constant(node) {
             Some([value]) => Size::Fixed(value.as_i64() as u32),
-            _ => Size::Specialized { node, value: default.map_or(1, |values| unit.values(values)[0].as_i64() as u32) },
+            _ => {
+                let value = default.map_or(1, |values| unit.values(values)[0].as_i64() as u32);
+                Size::Specialized { node: unit.shared_size_node(node), value }
+            }
         };
     }
     unit.types.parametric(Parametric { family, component: Type::VOID, parameters })

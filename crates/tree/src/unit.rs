@@ -4,6 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use glasswing_base::{Arena, Name, Names, SourceMap, Span};
 use glasswing_lang::Dialect;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::{
@@ -38,6 +39,7 @@ pub struct Unit {
     /// The name that the entry point has or should have.
     pub entry_point_name: Name,
     pub modes: Modes,
+    size_nodes: FxHashMap<VariableId, NodeId>,
 }
 
 impl Unit {
@@ -61,6 +63,7 @@ impl Unit {
             global_calls: Vec::new(),
             entry_point: None,
             modes: Modes::default(),
+            size_nodes: FxHashMap::default(),
         }
     }
 
@@ -140,6 +143,14 @@ impl Unit {
         let mut layout = *self.layout(qualifiers);
         edit(&mut layout);
         self.with_layout(qualifiers, &layout)
+    }
+
+    /// One node for all uses of a specialization constant in types, so that those types are equal.
+    pub fn shared_size_node(&mut self, node: NodeId) -> NodeId {
+        match self[node].kind {
+            NodeKind::Symbol(variable) => *self.size_nodes.entry(variable).or_insert(node),
+            _ => node,
+        }
     }
 
     /// The children of a node, in the order of the dump. A function's child is its body.

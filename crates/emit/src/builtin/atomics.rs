@@ -38,7 +38,7 @@ impl Emitter<'_> {
 
     pub(super) fn image_atomic(&mut self, call: Call<'_>, update: Update) -> Id {
         let sampler = self.sampler_argument(call);
-        let ((image, memory), values) = (self.address(call.arguments[0]), self.values(&call.arguments[1..]));
+        let ((image, memory), values) = (self.address(call.arguments[0]), self.argument_values(&call.arguments[1..]));
         let (sample, rest) =
             if sampler.multisampled { (values[1], &values[2..]) } else { (self.uint(0), &values[1..]) };
         let texel = if update == Update::Store { self.scalar_type(sampler.scalar) } else { self.result_type(call) };
@@ -104,7 +104,7 @@ impl Emitter<'_> {
             _ => return,
         };
         self.require_with_extension(capability);
-        if update == Update::Add && scalar.is_float() {
+        if update == Update::Add && scalar.is_float() && !is_vector {
             self.extension("SPV_EXT_shader_atomic_float_add");
         }
     }

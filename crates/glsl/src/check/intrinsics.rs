@@ -59,7 +59,9 @@ impl Checker<'_> {
             Some(&[Value::String(text)]) => return SpirvTypeOperand::String(text),
             Some(&[Value::Float(value)]) if ty == Type::FLOAT => (value as f32).to_bits(),
             Some(&[value]) if matches!(ty, Type::INT | Type::UINT | Type::BOOL) => value.as_i64() as u32,
-            _ if qualifiers.is_specialization() => return SpirvTypeOperand::Specialized(self.shared_size_node(node)),
+            _ if qualifiers.is_specialization() => {
+                return SpirvTypeOperand::Specialized(self.unit.shared_size_node(node));
+            }
             _ => {
                 error!(self, BAD_INTRINSIC, self.extent(node), "expected a type, a string or a 32-bit constant");
                 0

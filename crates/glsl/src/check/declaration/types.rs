@@ -18,8 +18,6 @@ const FEW_MEMBERS: usize = 24;
 
 #[derive(Default)]
 pub struct TypeCache {
-    /// One node for each specialization constant, so that two types which it sizes are equal.
-    size_nodes: FxHashMap<VariableId, NodeId>,
     member_indices: FxHashMap<StructId, FxHashMap<Name, u32>>,
     /// The copies of structures that carry a block's layout.
     pub laid_out: FxHashMap<(StructId, Option<MatrixOrder>, Option<Packing>), Type>,
@@ -68,19 +66,12 @@ impl Checker<'_> {
                 error!(self, BAD_ARRAY_SIZE, span, "{what} must be from {least} to {}, not {value}", i32::MAX);
             }
             Some(value) if is_specialized => {
-                return Size::Specialized { node: self.shared_size_node(node), value: value as u32 };
+                return Size::Specialized { node: self.unit.shared_size_node(node), value: value as u32 };
             }
             Some(value) => return Size::Fixed(value as u32),
             None => drop(error!(self, NOT_CONSTANT, span, "{what} must be a constant `int` or `uint`")),
         }
         Size::Fixed(1)
-    }
-
-    pub(in crate::check) fn shared_size_node(&mut self, node: NodeId) -> NodeId {
-        match self.unit[node].kind {
-            NodeKind::Symbol(variable) => *self.type_cache.size_nodes.entry(variable).or_insert(node),
-            _ => node,
-        }
     }
 
     /// The type of one declared name. `outer` are the sizes after that name.
