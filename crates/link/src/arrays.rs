@@ -1,6 +1,6 @@
 //! Gives arrays that were declared as `[]` the size that their uses imply.
 
-use glasswing_tree::{Contents, Size, Slot, Storage, Type, TypeKind, Types, Unit, VariableId};
+use glasswing_tree::{BuiltIn, Contents, Size, Slot, Storage, Type, TypeKind, Types, Unit, VariableId};
 
 use crate::{Problems, code, object};
 
@@ -11,6 +11,12 @@ pub(crate) fn settle(unit: &mut Unit) {
     let mut seen = vec![false; unit.types.structs.len()];
     for variable in unit.variables.values() {
         let storage = variable.qualifiers.storage;
+        // The sample mask has one element, however it is indexed.
+        if let (Some(BuiltIn::SampleMask), TypeKind::Array(_, Size::Open(slot))) =
+            (variable.qualifiers.built_in, unit.types.kind(variable.ty))
+        {
+            unit.types.slots[slot].indexed_dynamically = false;
+        }
         if !storage.is_heap() {
             settle_type(&mut unit.types, variable.ty, storage == Storage::Buffer, &mut seen);
         }

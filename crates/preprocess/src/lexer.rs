@@ -268,7 +268,22 @@ impl Lexer {
             cx.diagnostics.error(code::UNTERMINATED, self.span(start, end), "this string does not end on its line");
         }
         self.check_continuations(start, end, cx);
-        (scan::unescape(&without_continuations(&self.text[start + 1..end])), end + usize::from(closed) - start)
+        let mut unknown = None;
+        let text = scan::unescape(&without_continuations(&self.text[start + 1..end]), &mut unknown);
+        if let Some(letter) = unknown.filter(|_| !cx.dialect.is_hlsl() && !self.is_in_directive(start)) {
+            cx.diagnostics.error(
+                code::BAD_ESCAPE,
+                self.span(start, end),
+                format!("`\\{letter}` is not an escape here"),
+            );
+        }
+        (text, end + usize::from(closed) - start)
+    }
+
+    /// `#line` and `#error` hold paths and prose, where a backslash is just a character.
+    fn is_in_directive(&self, position: usize) -> bool {
+        let line = self.text[..position].rsplit(['\n', '\r']).next().unwrap_or("");
+        line.trim_start().strip_prefix('#').is_some_and(|rest| !rest.trim_start().starts_with("define"))
     }
 
     /// Reads `"name"` or `<name>`, in which a backslash is an ordinary character. The flag tells the second form.

@@ -75,9 +75,11 @@ pub mod code {
         INCLUDE_FAILED = "E0117", "a file cannot be included";
         TOKEN_TOO_LONG = "E0118", "an identifier or a number is too long";
         LIMIT = "E0119", "the preprocessor stopped at one of its limits";
+        BAD_ESCAPE = "E0120", "a string has an escape that does not exist";
         IGNORED_EXTENSION = "W0101", "an extension that is not required is not supported";
         DOUBTFUL_MACRO = "W0102", "a macro definition may not be portable";
         CONTINUED_COMMENT = "W0103", "a `//` comment ends with a backslash";
         WARNING_DIRECTIVE = "W0104", "a `#warning` directive was reached";
+        COMPATIBILITY_PROFILE = "W0105", "a shader for SPIR-V asks for the compatibility profile";
     }
 }

@@ -199,8 +199,8 @@ fn float(text: &str, whole_end: usize, hlsl: bool) -> Number {
     Number { kind: TokenKind::Float(suffix), value, length: end + suffix_length, problem }
 }
 
-/// Resolves the escapes of C between the quotes of a string.
-pub(crate) fn unescape(text: &str) -> String {
+/// Resolves the escapes of C between the quotes of a string. `unknown` gets a letter that begins no escape.
+pub(crate) fn unescape(text: &str, unknown: &mut Option<char>) -> String {
     let mut out = String::with_capacity(text.len());
     let mut rest = text;
     while let Some((plain, escape)) = rest.split_once('\\') {
@@ -217,8 +217,10 @@ pub(crate) fn unescape(text: &str) -> String {
             'r' => ('\r', 1),
             't' => ('\t', 1),
             'v' => ('\x0b', 1),
-            'x' => coded(&escape[1..], 16, 2).map_or(('x', 1), |(character, length)| (character, length + 1)),
-            other => coded(escape, 8, 3).unwrap_or((other, other.len_utf8())),
+            'x' => coded(&escape[1..], 16, 8)
+                .map_or_else(|| (*unknown.insert('x'), 1), |(character, length)| (character, length + 1)),
+            quoted @ ('\\' | '\'' | '"' | '?') => (quoted, 1),
+            other => coded(escape, 8, 3).unwrap_or_else(|| (*unknown.insert(other), other.len_utf8())),
         };
         out.push(character);
         rest = escape.get(length..).unwrap_or("");

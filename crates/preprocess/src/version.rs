@@ -40,7 +40,7 @@ fn skip_blanks(text: &str, mut position: usize, lines_too: bool) -> usize {
         position = match text.as_bytes()[position..] {
             [b' ' | b'\t' | b'\x0b' | b'\x0c', ..] => position + 1,
             [b'\n' | b'\r', ..] if lines_too => position + 1,
-            [b'/', b'/', ..] if lines_too => line_end(text, position),
+            [b'/', b'/', ..] if lines_too => continued_line_end(text, position),
             [b'/', b'*', ..] => comment_end(text.as_bytes(), position).unwrap_or(text.len()),
             _ => return position,
         };
@@ -49,6 +49,15 @@ fn skip_blanks(text: &str, mut position: usize, lines_too: bool) -> usize {
 
 fn line_end(text: &str, position: usize) -> usize {
     memchr::memchr2(b'\n', b'\r', &text.as_bytes()[position..]).map_or(text.len(), |length| position + length)
+}
+
+/// As [`line_end`], but a backslash carries the line on.
+fn continued_line_end(text: &str, position: usize) -> usize {
+    let mut end = line_end(text, position);
+    while end < text.len() && text[..end].ends_with('\\') {
+        end = line_end(text, end + if text[end..].starts_with("\r\n") { 2 } else { 1 });
+    }
+    end
 }
 
 fn version_line(text: &str, start: usize) -> Option<Line> {
@@ -119,6 +128,10 @@ pub fn deduce(file: &SourceFile, options: &VersionOptions, diagnostics: &mut Dia
     settle_profile(&mut dialect, profile, &mut problems);
     fit_stage(&mut dialect, &mut problems);
     fit_target(&mut dialect, &mut problems);
+    if dialect.is_spirv() && dialect.profile == Profile::Compatibility {
+        let message = "SPIR-V has no compatibility profile, so its built-in variables may not work";
+        diagnostics.warning(code::COMPATIBILITY_PROFILE, span, message);
+    }
     // A later problem mostly follows from the first.
     if let Some(problem) = problems.into_iter().next() {
         let error = diagnostics.error(code::BAD_VERSION, span, problem);
@@ -188,7 +201,5 @@ fn fit_target(dialect: &mut Dialect, problems: &mut Vec<String>) {
     if !dialect.at_least(desktop, 310) {
         problems.push(format!("SPIR-V for {api} needs version {desktop}, or 310 es, or later"));
         raise(dialect, if dialect.is_es() { 310 } else { desktop }, dialect.is_es());
-    } else if dialect.profile == Profile::Compatibility {
-        problems.push("the compatibility profile cannot be compiled to SPIR-V".to_owned());
     }
 }

@@ -125,6 +125,7 @@ fn qualifier(text: &str) -> Option<Keyword> {
     const MEMORY: Gate = Gate::since(420, 310).or_desktop(&[ARB_shader_image_load_store]);
     const SCOPED: Gate = Gate::extension(&[KHR_memory_scope_semantics]);
     const RAYS: Gate = Gate::extension(&[EXT_ray_tracing]);
+    const RAYS_OR_QUERIES: Gate = Gate::extension(&[EXT_ray_tracing, EXT_ray_query]);
     const RAYS_NV: Gate = Gate::extension(&[NV_ray_tracing]);
     const HEAPS: Gate = Gate::extension(&[EXT_structured_descriptor_heap]);
     const MESH_NV: Gate = Gate::extension(&[NV_mesh_shader]);
@@ -141,11 +142,11 @@ fn qualifier(text: &str) -> Option<Keyword> {
         "shared" => storage(Storage::Shared, Gate::since(140, 300)),
         "attribute" => Keyword::new(Word::Attribute, Gate::OPEN.removed(420, 300).only(&[Vertex])).reserved(0, 0),
         "varying" => Keyword::new(Word::Varying, Gate::OPEN.removed(420, 300)).reserved(0, 0),
-        "rayPayloadEXT" => storage(Storage::RayPayload, RAYS),
-        "rayPayloadInEXT" => storage(Storage::RayPayloadIn, RAYS),
-        "hitAttributeEXT" => storage(Storage::HitAttribute, RAYS),
-        "callableDataEXT" => storage(Storage::CallableData, RAYS),
-        "callableDataInEXT" => storage(Storage::CallableDataIn, RAYS),
+        "rayPayloadEXT" => storage(Storage::RayPayload, RAYS_OR_QUERIES),
+        "rayPayloadInEXT" => storage(Storage::RayPayloadIn, RAYS_OR_QUERIES),
+        "hitAttributeEXT" => storage(Storage::HitAttribute, RAYS_OR_QUERIES),
+        "callableDataEXT" => storage(Storage::CallableData, RAYS_OR_QUERIES),
+        "callableDataInEXT" => storage(Storage::CallableDataIn, RAYS_OR_QUERIES),
         "rayPayloadNV" => storage(Storage::RayPayload, RAYS_NV),
         "rayPayloadInNV" => storage(Storage::RayPayloadIn, RAYS_NV),
         "hitAttributeNV" => storage(Storage::HitAttribute, RAYS_NV),

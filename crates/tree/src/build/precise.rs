@@ -128,7 +128,9 @@ impl Propagation {
                 }
                 (NodeKind::Binary { op, .. }, _)
                     if unit[node].ty.component() == Some(Scalar::Int) && is_arithmetic(op) => {}
-                (NodeKind::Binary { op, .. } | NodeKind::Unary { op, .. }, _) if is_arithmetic(op) => {
+                (NodeKind::Binary { op, .. } | NodeKind::Unary { op, .. } | NodeKind::Operation { op, .. }, _)
+                    if is_arithmetic(op) =>
+                {
                     unit[node].qualifiers.flags |= Flags::NO_CONTRACTION;
                 }
                 _ => {}

@@ -229,7 +229,8 @@ impl Checker<'_> {
             (
                 is_used
                     && (change == Change::Nothing
-                        || (change == Change::Layout && (is_first || old.built_in == Some(BuiltIn::FragDepth)))),
+                        || (change == Change::Layout
+                            && (is_first || (old.built_in == Some(BuiltIn::FragDepth) && !self.unit.dialect.is_es())))),
                 "it has been used already",
             ),
         ];

@@ -275,12 +275,19 @@ impl Checker<'_> {
         match size {
             Size::Fixed(length) => self.unit.add_constant(&[Value::Int(length.into())], result, span),
             Size::Specialized { node, .. } => self.unit.nodes.push(self.unit[node]),
-            Size::Open(_) if self.has_runtime_length(base) => self.runtime_length(base, result, span),
+            Size::Open(_) if self.has_runtime_length(base) && !self.is_behind_reference(base) => {
+                self.runtime_length(base, result, span)
+            }
             Size::Open(_) => {
-                error!(self, BAD_ARRAY_SIZE, span, "this array has no size yet, so it has no `length()`");
+                error!(self, BAD_ARRAY_SIZE, span, "the size of this array is not known, so it has no `length()`");
                 self.unit.add_error(span)
             }
         }
+    }
+
+    /// A reference is only an address, so nothing tells where its block ends.
+    fn is_behind_reference(&self, member: NodeId) -> bool {
+        self.unit.accessed(member).is_some_and(|base| self.unit.types.referent(self.unit[base].ty).is_some())
     }
 
     fn runtime_length(&mut self, operand: NodeId, ty: Type, span: Span) -> NodeId {

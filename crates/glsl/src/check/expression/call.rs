@@ -3,8 +3,7 @@
 use glasswing_base::Span;
 use glasswing_builtins::{BuiltinFunction, Overload, Site};
 use glasswing_tree::{
-    Contents, Family, Flags, FunctionId, LayoutFlags, NodeId, NodeKind, Op, Precision, Qualifiers, Storage, Type,
-    Variable,
+    Contents, Family, Flags, FunctionId, LayoutFlags, NodeId, NodeKind, Op, Precision, Qualifiers, Type, Variable,
 };
 use smallvec::SmallVec;
 

@@ -29,12 +29,15 @@ enum Rules {
     Ranked,
     /// `GL_EXT_shader_explicit_arithmetic_types`: a promotion beats any other conversion.
     Promotions,
+    /// `GL_NV_gpu_shader5`: a wider type of the same kind is best, and the narrowest of those.
+    SameKind,
 }
 
 impl Rules {
     fn of(dialect: &Dialect) -> Rules {
         use Extension::{ARB_gpu_shader_fp64, ARB_gpu_shader5};
         match dialect.version {
+            _ if dialect.has(Extension::NV_gpu_shader5) => Rules::SameKind,
             _ if has_explicit_types(dialect) => Rules::Promotions,
             _ if dialect.is_es() => Rules::Unranked,
             ..400 if !dialect.has_any(&[ARB_gpu_shader_fp64, ARB_gpu_shader5]) => Rules::Unranked,
@@ -50,6 +53,10 @@ impl Rules {
         let promotes = |to| matches!((from, to), (Int8 | Uint8 | Int16 | Uint16, Int) | (Float16 | Float, Double));
         match self {
             Rules::Unranked => false,
+            Rules::SameKind => {
+                let cost = |to: Scalar| (to.class() != from.class(), to.bits() < 32, to.bits());
+                cost(to) < cost(other)
+            }
             Rules::Ranked if from == Float => to == Double && other != Double,
             Rules::Ranked => to == Float && other == Double,
             Rules::Promotions => promotes(to) && !promotes(other),
