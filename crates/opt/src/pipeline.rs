@@ -4,7 +4,7 @@ use glasswing_base::Diagnostics;
 use glasswing_spirv::{Function, Module};
 
 use crate::ir::{self, Cfg, Ir};
-use crate::passes::{self, Inlining, Simplified, Tables};
+use crate::passes::{self, Budget, Inlining, Simplified, Tables};
 use crate::{Goal, Options};
 
 /// How often the passes go over one function. Most need one to three rounds; each level of unrolling takes one more.
@@ -13,9 +13,6 @@ const MAX_ROUNDS: usize = 16;
 /// The instructions that unrolling may add to a module.
 const UNROLL_BUDGET: usize = 100_000;
 
-/// The most instructions that if-conversion makes unconditional, for speed and for size.
-const SPECULATION: [usize; 2] = [8, 24];
-
 /// With `diagnostics` the module is from HLSL, and is legalized.
 pub fn run(module: &mut Module, options: &Options, mut diagnostics: Option<&mut Diagnostics>) {
     if !ir::is_well_formed(module) {
@@ -23,39 +20,38 @@ pub fn run(module: &mut Module, options: &Options, mut diagnostics: Option<&mut 
     }
     let (mut ir, functions) = Ir::open(std::mem::replace(module, Module::new(module.version)));
     let legalizes = diagnostics.is_some();
-    let inlining = match options.goal {
-        _ if legalizes => Inlining::Required,
-        Goal::Speed => Inlining::Eager,
-        Goal::Size => Inlining::Small,
+    // What one unrolled loop may add, and what if-conversion may make unconditional, in instructions.
+    let (inlining, each, speculation) = match options.goal {
+        Goal::Speed => (Inlining::Eager, 8192, 8),
+        Goal::Size => (Inlining::Small, 64, 24),
     };
+    let (mut tables, mut budget) = (Tables::default(), Budget { module: UNROLL_BUDGET, each });
+
     // Inlining comes first: a variable can be promoted only once no call takes its address.
-    let mut functions = passes::inline(&mut ir, functions, inlining);
+    let mut functions = passes::inline(&mut ir, functions, if legalizes { Inlining::Required } else { inlining });
     passes::private_to_local(&mut ir, &mut functions);
-    let (mut tables, mut unroll_budget) = (Tables::default(), UNROLL_BUDGET);
-    let speculation = SPECULATION[usize::from(options.goal == Goal::Size)];
     for function in functions.iter_mut().filter(|function| !function.blocks.is_empty()) {
         let mut job = Job::new(&mut ir, function);
         for round in 0..MAX_ROUNDS {
-            job.edit("split_variables", |ir, function, _| passes::split_variables(ir, function));
+            job.edit("split_variables", |ir, code, _| passes::split_variables(ir, code));
             job.edit("promote", passes::promote);
             let mut again = job.simplify();
-            // HLSL's entry point copies every input, so there only a live use counts.
-            if round == 0 && !legalizes {
+            if legalizes {
+                again |= job.edit("resolve_resources", |ir, code, _| passes::resolve_resources(ir, code));
+            } else if round == 0 {
+                // Not for HLSL, whose entry point copies every input.
                 passes::note_declarations(job.ir, job.function);
             }
-            // It sees through loads, so it follows `simplify`, which gives equal loads one id.
-            again |= job.edit("forward_copies", |ir, function, _| passes::forward_copies(ir, function, None));
-            job.edit("dead_stores", |ir, function, _| passes::remove_dead_stores(ir, function));
+            // These two compare pointers by id, so they follow `simplify`.
+            again |= job.edit("forward_copies", |ir, code, _| passes::forward_copies(ir, code, None));
+            job.edit("dead_stores", |ir, code, _| passes::remove_dead_stores(ir, code));
             again |= job.reshape("dead_code", passes::remove_dead_code);
-            again |=
-                legalizes && job.edit("resolve_resources", |ir, function, _| passes::resolve_resources(ir, function));
             if job.cfg.len() > 1 {
                 // Dead code would count against the budgets of these two.
-                again |=
-                    job.reshape("unroll", |ir, function, cfg| passes::unroll(ir, function, cfg, &mut unroll_budget));
-                again |=
-                    job.reshape("if_convert", |ir, function, cfg| passes::if_convert(ir, function, cfg, speculation));
+                again |= job.reshape("unroll", |ir, code, cfg| passes::unroll(ir, code, cfg, &mut budget));
+                again |= job.reshape("if_convert", |ir, code, cfg| passes::if_convert(ir, code, cfg, speculation));
                 job.reshape("merge_blocks", passes::merge_blocks);
+                // It looks for sides that are one empty block.
                 again |= job.reshape("tidy_constructs", passes::tidy_constructs);
             }
             if !again {
@@ -63,12 +59,12 @@ pub fn run(module: &mut Module, options: &Options, mut diagnostics: Option<&mut 
             }
         }
         // Only now is it known which constant arrays are really indexed at run time.
-        let mut leftovers =
-            job.edit("tables", |ir, function, _| passes::forward_copies(ir, function, Some(&mut tables)));
+        let mut leftovers = job.edit("tables", |ir, code, _| passes::forward_copies(ir, code, Some(&mut tables)));
         if leftovers {
             job.simplify();
         }
-        leftovers |= job.edit("sampled_images", |ir, function, _| passes::repeat_sampled_images(ir, function));
+        // No block is split or joined after this.
+        leftovers |= job.edit("sampled_images", |ir, code, _| passes::repeat_sampled_images(ir, code));
         if leftovers {
             job.reshape("dead_code", passes::remove_dead_code);
         }

@@ -67,7 +67,11 @@ impl Ir {
             Op::ImageRead | Op::ImageSparseRead => {
                 let image = self.root(self.arg_of(self.arg(inst, 0), 0));
                 let marked = ImageOperands(self.word(inst, 2)).contains(ImageOperands::VolatileTexel);
-                if marked || self.has(image, Flags::VOLATILE) { Effect::Writes } else { Effect::Reads }
+                if marked || self.has(image, Flags::VOLATILE | Flags::COHERENT) {
+                    Effect::Writes
+                } else {
+                    Effect::Reads
+                }
             }
             Op::ImageWrite => Effect::Writes,
             Op::CooperativeMatrixMulAddKHR | Op::CooperativeMatrixTransposeNV | Op::CooperativeMatrixConvertNV => {

@@ -62,7 +62,9 @@ fn keep_description(ir: &mut Ir, inst: InstId, op: DebugInfo, dead: &IdMap) -> b
 impl Marker<'_> {
     fn find_roots(&mut self) {
         let ir = self.ir;
+        let mut in_loop = Vec::with_capacity(self.blocks.len());
         for (at, block) in self.blocks.iter().enumerate() {
+            in_loop.push(self.cfg[at].is_loop() || self.cfg[at].parent.is_some_and(|parent| in_loop[parent]));
             for &inst in &block.insts {
                 let is_root = match ir[inst].op {
                     Op::SelectionMerge | Op::LoopMerge => continue,
@@ -71,6 +73,8 @@ impl Marker<'_> {
                         self.cfg[at].is_loop() && self.cfg[at].merge.is_some_and(|merge| !self.cfg[merge].reachable)
                     }
                     Op::Unreachable => self.cfg[at].reachable,
+                    // The loop may be waiting for another invocation.
+                    Op::Load if in_loop[at] && ir.accessed_memory(inst) == Memory::Shared => true,
                     Op::Store => !self.defer_store(inst),
                     _ => ir.effect(inst) == Effect::Writes,
                 };

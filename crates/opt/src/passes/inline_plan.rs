@@ -9,6 +9,9 @@ use crate::ir::{Cfg, Flags, IdMap, Ir, terminator};
 const BUDGET: usize = 400_000;
 const GROWTH: usize = 4;
 
+/// SPIR-V allows four million ids.
+const CEILING: usize = 2_000_000;
+
 /// Tried in turn until the module fits the budget: the size of the largest function that is copied more than once.
 const SIZE_LIMITS: [usize; 5] = [usize::MAX, 4096, 512, 64, 0];
 
@@ -90,7 +93,7 @@ pub fn plan_inlining(ir: &mut Ir, functions: &mut [Function], mode: Inlining) ->
         summaries.push(summary);
     }
     let order = callees_first(&mut summaries);
-    let budget = BUDGET.max(GROWTH * summaries.iter().map(|summary| summary.shape.size).sum::<usize>());
+    let budget = (GROWTH * summaries.iter().map(|summary| summary.shape.size).sum::<usize>()).clamp(BUDGET, CEILING);
     let mut plan = Plan { positions, inlined: ir.map(), remaining: Vec::new() };
     for limit in SIZE_LIMITS {
         if plan.choose(&summaries, &order, mode, limit) <= budget {

@@ -42,4 +42,4 @@ pub use sampled_images::repeat_sampled_images;
 pub use simplify::{Simplified, simplify};
 pub use split_variables::split_variables;
 pub use tidy_constructs::tidy_constructs;
-pub use unroll::unroll;
+pub use unroll::{Budget, unroll};

@@ -77,6 +77,8 @@ impl Simplifier<'_> {
         let mut operands: Operands =
             (0..count).map(|_| matcher.build(&mut terms, ty).map(Operand::Id)).collect::<Option<_>>()?;
         match code {
+            // One condition may select whole vectors.
+            Code::Core(Op::LogicalNot) if self.ir.type_of(operands[0].id()) != ty => None,
             Code::Core(op) => self.change(inst, op, &operands),
             Code::Glsl(op) => {
                 operands.insert_from_slice(0, &operands![self.ir.arg(inst, 0), op]);

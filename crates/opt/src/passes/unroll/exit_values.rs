@@ -57,8 +57,11 @@ impl Exits<'_> {
             return self.outside.rename(value);
         }
         let (op, ty) = (self.ir[inst].op, self.ir[inst].ty);
-        let is_handle = is_chain(op) || op == Op::ImageTexelPointer || self.ir.has(ty, Flags::RESOURCE);
-        let result = if is_handle && op != Op::Phi && matches!(self.ir.effect(inst), Effect::Pure | Effect::InBlock) {
+        let is_handle = match op {
+            Op::Load => self.ir.has(ty, Flags::RESOURCE) && self.ir.effect(inst) == Effect::Pure,
+            _ => is_chain(op) || matches!(op, Op::ImageTexelPointer | Op::SampledImage | Op::Image),
+        };
+        let result = if is_handle {
             for operand in self.ir.ids(inst).collect::<Vec<Id>>() {
                 self.bring_out(operand, owner);
             }

@@ -13,6 +13,9 @@ use crate::ir::{Cfg, Flags, IdMap, Ir, Memory, Operands, is_chain, merge_inst, t
 
 const MAX_TRIPS: usize = 1024;
 
+/// What a loop with a `break`, a `continue` or a `return` may add. Its branches stay, so unrolling gains less.
+const WITH_JUMPS: usize = 100;
+
 struct Loop {
     header: usize,
     merge: usize,
@@ -36,15 +39,21 @@ struct Carried {
     next: Id,
 }
 
+/// What unrolling may add, in instructions.
+pub struct Budget {
+    /// To the rest of the module. A failed attempt is charged too.
+    pub module: usize,
+    /// For one marked loop.
+    pub each: usize,
+}
+
 /// Unrolls outermost loops only, since an inner one's bounds may depend on them. Says whether there was any.
-///
-/// Each copied instruction, and each failed attempt, is taken from `budget`.
-pub fn unroll(ir: &mut Ir, function: &mut Function, cfg: &Cfg, budget: &mut usize) -> bool {
-    let picks_resources = ir.variables(function).iter().any(|&inst| ir.has(ir.pointee(ir[inst].ty), Flags::RESOURCE));
+pub fn unroll(ir: &mut Ir, function: &mut Function, cfg: &Cfg, budget: &mut Budget) -> bool {
+    let has_resources = ir.variables(function).iter().any(|&inst| ir.has(ir.pointee(ir[inst].ty), Flags::RESOURCE));
     let (mut header, mut loops) = (0, Vec::new());
-    while header < cfg.len() && *budget > 0 {
-        let wanted = cfg[header].is_loop() && is_wanted(ir, function, cfg, header, picks_resources);
-        let found = wanted.then(|| plan(ir, function, cfg, header, budget)).flatten();
+    while header < cfg.len() && budget.module > 0 {
+        let allowed = allowance(ir, function, cfg, header, has_resources, budget);
+        let found = allowed.and_then(|allowed| plan(ir, function, cfg, header, allowed, &mut budget.module));
         header = found.as_ref().map_or(header + 1, |found| found.merge);
         loops.extend(found);
     }
@@ -55,18 +64,40 @@ pub fn unroll(ir: &mut Ir, function: &mut Function, cfg: &Cfg, budget: &mut usiz
     !loops.is_empty()
 }
 
-/// HLSL may index a local array of resources in a loop, which is legal only once it is unrolled.
-fn is_wanted(ir: &Ir, function: &Function, cfg: &Cfg, header: usize, picks_resources: bool) -> bool {
-    let control = merge_inst(ir, &function.blocks[header]).map_or(0, |inst| ir.word(inst, 2));
-    let picks = |&inst: &InstId| {
+/// How much unrolling may add, if the block heads a loop that is to be unrolled.
+fn allowance(
+    ir: &Ir,
+    function: &Function,
+    cfg: &Cfg,
+    header: usize,
+    has_resources: bool,
+    budget: &Budget,
+) -> Option<usize> {
+    let merge = cfg[header].merge.filter(|_| cfg[header].is_loop())?;
+    // HLSL may index a local array of resources in a loop, which is legal only once that is unrolled.
+    let picks_resource = |&inst: &InstId| {
         let is_local = || ir.memory(ir[inst].result) == Memory::Own;
         is_chain(ir[inst].op) && ir.has(ir.pointee(ir[inst].ty), Flags::RESOURCE) && is_local()
     };
-    let mut body = function.blocks[header..cfg[header].merge.unwrap_or(header)].iter().flat_map(|block| &block.insts);
-    LoopControl(control).contains(LoopControl::Unroll) || (picks_resources && body.any(picks))
+    if has_resources && function.blocks[header..merge].iter().flat_map(|block| &block.insts).any(picks_resource) {
+        return Some(budget.module);
+    }
+    let control = LoopControl(ir.word(merge_inst(ir, &function.blocks[header])?, 2));
+    control.contains(LoopControl::Unroll).then(|| {
+        let returns = (header..merge).any(|at| cfg[at].reachable && cfg.successors(at).is_empty());
+        let jumps = returns || cfg.predecessors(merge).len() > 1 || !cfg.has_plain_body(header);
+        budget.module.min(if jumps { budget.each.min(WITH_JUMPS) } else { budget.each })
+    })
 }
 
-fn plan(ir: &mut Ir, function: &Function, cfg: &Cfg, header: usize, budget: &mut usize) -> Option<Loop> {
+fn plan(
+    ir: &mut Ir,
+    function: &Function,
+    cfg: &Cfg,
+    header: usize,
+    allowed: usize,
+    budget: &mut usize,
+) -> Option<Loop> {
     let (blocks, merge, target) = (&function.blocks, cfg[header].merge?, cfg[header].continue_target?);
     let &[entry, latch] = cfg.predecessors(header) else { return None };
     let is_test = |&exit: &usize| {
@@ -86,7 +117,7 @@ fn plan(ir: &mut Ir, function: &Function, cfg: &Cfg, header: usize, budget: &mut
     }
     let phis = carried(ir, &blocks[header], entry);
     let size: usize = blocks[header..merge].iter().map(|block| block.insts.len()).sum();
-    let (exits, limit) = (cfg.predecessors(merge), MAX_TRIPS.min(*budget / size));
+    let (exits, limit) = (cfg.predecessors(merge), MAX_TRIPS.min(allowed / size));
     *budget = budget.saturating_sub(size);
     // A `for` tests first, and a `do` last.
     let (exit, stay, trips) =
