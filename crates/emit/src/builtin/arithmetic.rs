@@ -142,11 +142,8 @@ impl Emitter<'_> {
             ScalarClass::Unsigned => S::ConvertUToF,
             _ => S::FConvert,
         };
-        let [to, from] = [0, 1].map(|index| self.unit.types.as_parametric(self.argument_type(call, index)));
-        if to.zip(from).is_some_and(|(to, from)| to.parameters.get(3) != from.parameters.get(3)) {
-            self.require(Capability::CooperativeMatrixConversionsNV, "SPV_NV_cooperative_matrix2");
-        }
         let ty = self.type_id(self.argument_type(call, 0));
+        self.require_change_of_use(self.type_of(value), ty);
         let result = self.op_ids(instruction, ty, &[value]);
         self.module.decorate(result, Decoration::SaturatedToLargestFloat8NormalConversionEXT, &[]);
         self.deliver(output, result)

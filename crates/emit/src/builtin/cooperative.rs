@@ -4,7 +4,7 @@ use glasswing_spirv::{
     Capability, CooperativeMatrixOperands as Signs, Decoration, Id, MemoryAccess, Op as S, Operand, StorageClass,
     TensorAddressingOperands, operands,
 };
-use glasswing_tree::{Family, Lowering, NodeId, NodeKind, Op};
+use glasswing_tree::{Family, Lowering, NodeId, NodeKind, Op, Storage, Type, Unit};
 
 use super::Call;
 use crate::Emitter;
@@ -12,6 +12,36 @@ use crate::builder::{Operands, ids};
 
 const MATRIX_2: &str = "SPV_NV_cooperative_matrix2";
 const MAINTENANCE: &str = "SPV_EXT_cooperative_matrix_maintenance1";
+
+/// Whether computing an expression, with the functions that it calls, could change anything outside those functions.
+fn has_effects(unit: &Unit, root: NodeId) -> bool {
+    let (mut pending, mut seen, mut found) = (vec![root], Vec::new(), false);
+    while let Some(tree) = pending.pop() {
+        let is_local = |mut target: NodeId| {
+            while let Some(base) = unit.accessed(target).filter(|&base| unit.types.referent(unit[base].ty).is_none()) {
+                target = base;
+            }
+            let is_own = matches!(unit[target].qualifiers.storage, Storage::Temporary | Storage::ParameterIn);
+            tree != root && is_own && matches!(unit[target].kind, NodeKind::Symbol(_))
+        };
+        unit.walk(tree, |node| match unit[node].kind {
+            NodeKind::Unary { op, operand: target } | NodeKind::Binary { op, left: target, .. } => {
+                found |= op.modifies_operand() && !is_local(target);
+            }
+            NodeKind::Operation { op, .. } => {
+                let computes = matches!(op.lowering(), Lowering::Language | Lowering::Standard(_) | Lowering::Typed(_));
+                found |= !computes || unit[node].ty == Type::VOID;
+            }
+            NodeKind::Call { function, .. } if !seen.contains(&function) => {
+                seen.push(function);
+                found |= unit.functions[function].body.is_none();
+                pending.extend(unit.functions[function].body);
+            }
+            _ => {}
+        });
+    }
+    found
+}
 
 impl Emitter<'_> {
     pub(super) fn cooperative(&mut self, call: Call<'_>) -> Id {
@@ -44,6 +74,14 @@ impl Emitter<'_> {
         }
     }
 
+    /// Declares what a conversion between these types needs, if they are matrices of different uses.
+    pub(crate) fn require_change_of_use(&mut self, from: Id, to: Id) {
+        let usage = |ty| self.module.operands_of(ty).last();
+        if self.module.op_of(to) == S::TypeCooperativeMatrixKHR && usage(from) != usage(to) {
+            self.require(Capability::CooperativeMatrixConversionsNV, MATRIX_2);
+        }
+    }
+
     /// The operands after the result of a load, or those of a store without its object: the pointer comes first.
     fn buffer_operands(&mut self, call: Call<'_>, is_write: bool) -> (Operands, Operands) {
         let is_vector = matches!(call.op, Op::CoopVecLoadNV | Op::CoopVecStoreNV);
@@ -52,9 +90,9 @@ impl Emitter<'_> {
             access.indices.push(self.value(call.arguments[2]));
         }
         let (pointer, memory) = self.address_of(access, call.arguments[1]);
-        if !is_vector && !self.has_effects(call.arguments[2]) {
+        if !is_vector && !has_effects(self.unit, call.arguments[2]) {
             // glslang computes the offset a second time.
-            self.value(call.arguments[2]);
+            self.access(call.arguments[2]);
         }
         let values = self.values(&call.arguments[if is_vector { 2 } else { 3 }..]);
         let alignment = memory.alignment;
@@ -84,20 +122,6 @@ impl Emitter<'_> {
         }
         after.extend(memory);
         (before, after)
-    }
-
-    fn has_effects(&self, root: NodeId) -> bool {
-        let mut found = false;
-        self.unit.walk(root, |node| {
-            found |= match self.unit[node].kind {
-                NodeKind::Unary { op, .. } | NodeKind::Binary { op, .. } => op.modifies_operand(),
-                NodeKind::Operation { op, .. } => {
-                    matches!(op.lowering(), Lowering::Atomic(_) | Lowering::ImageAtomic(_))
-                }
-                kind => matches!(kind, NodeKind::Call { .. }),
-            };
-        });
-        found
     }
 
     /// Says which of a view and two decoding functions follow the layout.

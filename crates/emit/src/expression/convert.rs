@@ -19,6 +19,7 @@ impl Emitter<'_> {
         if from == to {
             return value;
         }
+        self.require_change_of_use(own, ty);
         let op = match (from.class(), to.class()) {
             (Bool, _) => {
                 let [zero, one] = [0, 1].map(|bit| self.splat_constant(Value::Int(bit), ty));

@@ -28,6 +28,10 @@ fn declaration(family: Family) -> (Op, Capability, &'static str) {
 
 impl Emitter<'_> {
     pub(super) fn parametric_type(&mut self, parametric: &Parametric, setting: Setting) -> Id {
+        // A matrix that spans the work group must come after the constants that give the group's size.
+        if self.at_least(6) && self.unit.modes.local_size_ids != [None; 3] {
+            self.work_group_sizes();
+        }
         let (op, capability, extension) = declaration(parametric.family);
         self.require(capability, extension);
         let mut operands = Operands::new();
