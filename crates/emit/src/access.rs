@@ -240,9 +240,4 @@ impl Emitter<'_> {
         let [one, zero] = [1, 0].map(|bit| self.splat_constant(glasswing_tree::Value::Uint(bit), ty));
         self.op(Op::Select, ty, &operands![value, one, zero])
     }
-
-    /// Whether `access` is in a variable of the current function.
-    pub(crate) fn is_local(&self, access: &Access) -> bool {
-        !access.is_value && self.storage_class_of(access.base) == StorageClass::Function
-    }
 }

@@ -31,7 +31,7 @@ impl Emitter<'_> {
             let variable = &self.unit.variables[id];
             let result = self.declare(variable);
             self.variables[id.index()] = result;
-            if self.has_debug_info() && !self.is_in_heap(variable) {
+            if self.has_debug_info() {
                 self.describe_variable(variable, result);
             }
         }
@@ -49,6 +49,9 @@ impl Emitter<'_> {
         }
         if qualifiers.built_in.is_some() && forced_type(qualifiers.built_in).is_some() {
             return Access::of_value(self.load_forced(id, self.unit[node].ty));
+        }
+        if qualifiers.built_in == Some(BuiltIn::RayTmax) && self.has_debug_info() {
+            self.describe_alias(node, &self.unit.variables[variable], id);
         }
         let is_pointer = match self.module.op_of(id) {
             Op::Variable => true,

@@ -55,7 +55,7 @@ impl Emitter<'_> {
     pub(crate) fn begin_debug(&mut self) {
         self.debug.has_lines = self.options.lines || self.options.debug_info;
         if self.options.debug_info {
-            self.extension_before(6, "SPV_KHR_non_semantic_info");
+            self.extension("SPV_KHR_non_semantic_info");
             self.debug.set = self.module.import(SET);
             let (source, language) = (self.debug_source(0), self.source_language().0);
             let [version, dwarf_version, language] = [1, 4, language].map(|number| self.uint(number));

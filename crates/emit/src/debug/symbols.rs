@@ -1,7 +1,7 @@
 //! Describes functions and variables.
 
 use glasswing_spirv::{DebugInfo, DebugInfoFlags, Id, Op, StorageClass};
-use glasswing_tree::{FunctionId, Variable};
+use glasswing_tree::{FunctionId, NodeId, Storage, Variable};
 
 use crate::Emitter;
 use crate::builder::Ids;
@@ -35,18 +35,38 @@ impl Emitter<'_> {
 
     /// Describes a variable or a named constant that has just been declared as `id`.
     pub(crate) fn describe_variable(&mut self, variable: &Variable, id: Id) {
+        if self.is_in_heap(variable) {
+            self.debug_type(variable.ty);
+            return;
+        }
         let class = (self.module.op_of(id) == Op::Variable).then(|| self.storage_class_of(id));
         if let Some(class) = class {
             self.describe_pointer(variable.ty, class);
         }
         let is_local_constant = class.is_none() && !self.is_initializing && variable.qualifiers.is_folded();
-        if self.debug.scope.is_some() && (class == Some(StorageClass::Function) || is_local_constant) {
+        if self.debug.scope.is_some()
+            && (variable.qualifiers.storage == Storage::Temporary
+                || class == Some(StorageClass::Function)
+                || is_local_constant)
+        {
             return self.describe_local(variable, id, class.is_some(), None);
         }
-        let name = self.module.string(if variable.is_anonymous { "" } else { &self.unit.names[variable.name] });
+        self.describe_global(if variable.is_anonymous { "" } else { &self.unit.names[variable.name] }, variable, id);
+    }
+
+    /// Describes a built-in once more if `node` calls it by another name, as `gl_HitTEXT` is `gl_RayTmaxEXT`.
+    pub(crate) fn describe_alias(&mut self, node: NodeId, variable: &Variable, id: Id) {
+        let name = self.unit.sources.spelling(self.unit[node].span);
+        if name.starts_with("gl_") && !variable.is_anonymous {
+            self.describe_global(name, variable, id);
+        }
+    }
+
+    fn describe_global(&mut self, name: &str, variable: &Variable, id: Id) {
+        let name = self.module.string(name);
         let (ty, [source, line, column]) = (self.debug_type(variable.ty), self.place_of(variable.span));
         let (parent, flags) = (self.debug.compilation_unit, self.uint(DebugInfoFlags::FlagIsDefinition.0));
-        self.describe_new(DebugInfo::DebugGlobalVariable, &[name, ty, source, line, column, parent, name, id, flags]);
+        self.describe(DebugInfo::DebugGlobalVariable, &[name, ty, source, line, column, parent, name, id, flags]);
     }
 
     fn describe_local(&mut self, variable: &Variable, id: Id, is_pointer: bool, argument: Option<u32>) {

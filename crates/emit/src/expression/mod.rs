@@ -61,6 +61,11 @@ impl Emitter<'_> {
             NodeKind::Swizzle { base, components } => self.swizzle(base, components),
             NodeKind::Binary { op: Op::IndexDirect | Op::IndexIndirect, left, right } => self.index(left, right),
             NodeKind::Select { .. } => self.select(id),
+            // The condition of a loop may declare a variable.
+            NodeKind::Declaration { variable, initializer: Some(initializer) } => {
+                self.variable(variable);
+                self.access(initializer)
+            }
             NodeKind::Operation { op: Op::Comma, .. } | NodeKind::Sequence { .. } => self.sequence(id),
             _ => Access::of_value(self.computed(id)),
         };
