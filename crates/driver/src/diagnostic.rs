@@ -132,6 +132,7 @@ impl Diagnostic {
         if let Some(file) = at.file {
             labels.extend(sources.include_chain(file).take(CHAIN).map(link("included from here")));
         }
+        labels.dedup();
         let fix = |fix: base::Fix| {
             let location = Location::at(sources, fix.span).filter(|_| !sources.is_expanded(fix.span))?;
             Some(Fix { message: fix.message, location, replacement: fix.replacement })

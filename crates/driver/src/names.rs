@@ -1,6 +1,6 @@
 //! The names that options give to targets and versions.
 
-use glasswing_lang::{Client, Profile, SpirvVersion};
+use glasswing_lang::{Client, DESKTOP_VERSIONS, ES_VERSIONS, Profile, SpirvVersion};
 
 fn minor(name: &str, prefix: &str, highest: u8) -> Option<u8> {
     match name.strip_prefix(prefix)?.as_bytes() {
@@ -25,7 +25,6 @@ pub fn spirv_version(name: &str, prefix: &str) -> Option<SpirvVersion> {
 
 /// `450`, `450core`, `310es`
 pub fn version(name: &str) -> Option<(u16, Option<Profile>)> {
-    const VERSIONS: [u16; 17] = [100, 110, 120, 130, 140, 150, 300, 310, 320, 330, 400, 410, 420, 430, 440, 450, 460];
     let (number, profile) = name.split_at_checked(3)?;
     let profile = match profile {
         "" => None,
@@ -34,5 +33,8 @@ pub fn version(name: &str) -> Option<(u16, Option<Profile>)> {
         "compatibility" => Some(Profile::Compatibility),
         _ => return None,
     };
-    Some((number.parse().ok().filter(|number| VERSIONS.contains(number))?, profile))
+    Some((
+        number.parse().ok().filter(|number| DESKTOP_VERSIONS.contains(number) || ES_VERSIONS.contains(number))?,
+        profile,
+    ))
 }

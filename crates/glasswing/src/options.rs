@@ -171,9 +171,12 @@ impl Options {
     }
 
     /// Gives bindings and locations to what has none, in all linked stages together.
+    ///
+    /// An input that the stage before does not supply is then an error, since no number could connect it.
     pub fn auto_map(mut self, on: bool) -> Options {
         let mapping = &mut self.settings.mapping;
         (mapping.auto_bindings, mapping.auto_locations, mapping.cross_stage) = (on, on, on);
+        self.settings.link.validate_io = on;
         self
     }
 

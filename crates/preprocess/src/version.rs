@@ -1,13 +1,12 @@
 //! Settles the version and the profile before any token is read, because the predefined macros depend on them.
 
 use glasswing_base::{Diagnostics, SourceFile, Span};
-use glasswing_lang::{Dialect, Language, Profile, Stage, Target};
+use glasswing_lang::{DESKTOP_VERSIONS, Dialect, Language, Profile, Stage, Target};
 
 use crate::code;
 use crate::lexer::comment_end;
 use crate::scan::word_length;
 
-const DESKTOP_VERSIONS: [u16; 13] = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
 /// HLSL has no versions; this stands for shader model 5.
 const HLSL_VERSION: u16 = 500;
 

@@ -1,6 +1,7 @@
 //! Generates the tables that are committed: `cargo run -p xtask -- generate GRAMMAR_DIR [--check]`.
 
 mod builtins;
+mod extensions;
 mod spirv;
 
 use std::path::Path;
@@ -18,6 +19,7 @@ fn generate(grammar: &Path, check: bool) -> Result<()> {
     let mut files: Vec<Generated> = Vec::new();
     files.extend(spirv::generate(grammar)?);
     files.extend(builtins::generate(&root)?);
+    files.push(extensions::generate()?);
 
     let mut stale = Vec::new();
     for (path, text) in files {

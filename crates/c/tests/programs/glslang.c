@@ -1,0 +1,116 @@
+#include <assert.h>
+#include <glslang/Include/glslang_c_interface.h>
+#include <glslang/Public/resource_limits_c.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *FRAGMENT = "#version 450\n#extension GL_GOOGLE_include_directive : require\n#include \"gain.glsl\"\n"
+                              "uniform texture2D map; uniform sampler how; in vec2 uv; out vec4 color;\n"
+                              "void main() { color = texture(sampler2D(map, how), uv) * GAIN * EXTRA; }\n";
+
+static glsl_include_result_t *find(void *open_count, const char *name, const char *includer, size_t depth) {
+    (void)includer;
+    assert(depth == 1 && strcmp(name, "gain.glsl") == 0);
+    glsl_include_result_t *result = malloc(sizeof *result);
+    *result = (glsl_include_result_t){"gain.glsl", "#define GAIN 0.5 and more", 16};
+    ++*(int *)open_count;
+    return result;
+}
+
+static int release(void *open_count, glsl_include_result_t *result) {
+    --*(int *)open_count;
+    free(result);
+    return 0;
+}
+
+static glslang_input_t input_for(glslang_stage_t stage, const char *code) {
+    return (glslang_input_t){
+        .language = GLSLANG_SOURCE_GLSL,
+        .stage = stage,
+        .client = GLSLANG_CLIENT_VULKAN,
+        .client_version = GLSLANG_TARGET_VULKAN_1_1,
+        .target_language = GLSLANG_TARGET_SPV,
+        .target_language_version = GLSLANG_TARGET_SPV_1_3,
+        .code = code,
+        .default_version = 100,
+        .default_profile = GLSLANG_NO_PROFILE,
+        .resource = glslang_default_resource(),
+    };
+}
+
+static bool holds(glslang_program_t *program, const void *part, size_t size) {
+    const char *bytes = (const char *)glslang_program_SPIRV_get_ptr(program);
+    for (size_t at = 0; at + size <= 4 * glslang_program_SPIRV_get_size(program); at++) {
+        if (memcmp(bytes + at, part, size) == 0) return true;
+    }
+    return false;
+}
+
+static void compiles_with_includes_and_shifts(void) {
+    int open_count = 0;
+    glslang_input_t input = input_for(GLSLANG_STAGE_FRAGMENT, FRAGMENT);
+    input.callbacks = (glsl_include_callbacks_t){.include_local = find, .free_include_result = release};
+    input.callbacks_ctx = &open_count;
+    glslang_shader_t *shader = glslang_shader_create(&input);
+    glslang_shader_set_preamble(shader, "#define EXTRA 3.0\n");
+    assert(glslang_shader_preprocess(shader, &input) && open_count == 0);
+    assert(strstr(glslang_shader_get_preprocessed_code(shader), "* 0.5 * 3.0"));
+    /* Options may be set between the two steps. */
+    glslang_shader_set_options(shader, GLSLANG_SHADER_AUTO_MAP_BINDINGS | GLSLANG_SHADER_AUTO_MAP_LOCATIONS);
+    glslang_shader_shift_binding(shader, GLSLANG_RESOURCE_TYPE_TEXTURE, 77);
+    assert(glslang_shader_parse(shader, &input));
+
+    /* One shader can be in several programs. */
+    for (int round = 0; round < 2; round++) {
+        glslang_program_t *program = glslang_program_create();
+        glslang_program_add_shader(program, shader);
+        assert(glslang_program_link(program, GLSLANG_MSG_SPV_RULES_BIT | GLSLANG_MSG_VULKAN_RULES_BIT));
+        assert(glslang_program_map_io(program));
+        glslang_program_set_source_file(program, GLSLANG_STAGE_FRAGMENT, "lit.frag");
+        glslang_spv_options_t options = {.generate_debug_info = round, .emit_nonsemantic_shader_debug_info = round};
+        glslang_program_SPIRV_generate_with_options(program, GLSLANG_STAGE_FRAGMENT, &options);
+        assert(!glslang_program_SPIRV_get_messages(program));
+        unsigned *words = malloc(4 * glslang_program_SPIRV_get_size(program));
+        glslang_program_SPIRV_get(program, words);
+        assert(words[0] == 0x07230203 && words[1] == 0x10300);
+        free(words);
+        const unsigned binding_77[] = {33, 77};
+        assert(holds(program, binding_77, sizeof binding_77));
+        assert(holds(program, "lit.frag", 8) == round && holds(program, "NonSemantic", 11) == round);
+        glslang_program_SPIRV_generate(program, GLSLANG_STAGE_VERTEX);
+        assert(glslang_program_SPIRV_get_size(program) == 0 && glslang_program_SPIRV_get_messages(program));
+        glslang_program_delete(program);
+    }
+    glslang_shader_delete(shader);
+}
+
+static void reports_each_step_that_fails(void) {
+    glslang_resource_t limits = *glslang_default_resource();
+    glslang_decode_resource_limits(&limits, "MaxComputeWorkGroupSizeX 4 whileLoops 0");
+    assert(limits.max_compute_work_group_size_x == 4 && !limits.limits.while_loops && limits.limits.do_while_loops);
+    glslang_input_t input = input_for(GLSLANG_STAGE_COMPUTE, "#version 450\nlayout(local_size_x = 8) in;\n");
+    input.resource = &limits;
+    glslang_shader_t *shader = glslang_shader_create(&input);
+    assert(glslang_shader_preprocess(shader, &input) && !glslang_shader_parse(shader, &input));
+    assert(strstr(glslang_shader_get_info_log(shader), "ERROR: 0:2: "));
+
+    input.resource = glslang_default_resource();
+    assert(glslang_shader_parse(shader, &input));
+    glslang_program_t *program = glslang_program_create();
+    glslang_program_add_shader(program, shader);
+    assert(!glslang_program_link(program, 0) && strstr(glslang_program_get_info_log(program), "entry point"));
+    glslang_program_delete(program);
+
+    input.code = "#version 450\n#error stop\n";
+    assert(!glslang_shader_preprocess(shader, &input) && strstr(glslang_shader_get_info_log(shader), "stop"));
+    glslang_shader_delete(shader);
+    assert(!glslang_shader_create(NULL) && !glslang_program_link(NULL, 0));
+}
+
+int main(void) {
+    assert(glslang_initialize_process());
+    compiles_with_includes_and_shifts();
+    reports_each_step_that_fails();
+    glslang_finalize_process();
+    return 0;
+}
