@@ -25,7 +25,10 @@ pub use pipeline::{Source, compile, dialect, generate, link, map, parse, preproc
 pub use settings::{Optimization, Settings, target_for};
 
 /// The codes of the warnings that [`Settings::lints`] turns on: uninitialized, missing return, unused variable.
-pub const LINTS: [&str; 3] = ["W0401", "W0402", "W0403"];
+pub const LINTS: [&str; 3] = {
+    use glasswing_lint::code::*;
+    [UNINITIALIZED.id, MISSING_RETURN.id, UNUSED_VARIABLE.id]
+};
 
 /// The codes of this crate's diagnostics.
 pub mod code {

@@ -96,6 +96,9 @@ pub fn parse(source: &Source, settings: &Settings, includer: Option<&mut dyn Inc
         Language::Glsl => parse_glsl(&mut unit, &mut preprocessor, settings, &mut diagnostics),
         Language::Hlsl => parse_hlsl(&mut unit, &mut preprocessor, settings, &mut diagnostics),
     }
+    if settings.lints && !diagnostics.has_errors() {
+        glasswing_lint::check(&unit, &mut diagnostics);
+    }
     if unit.dialect.is_relaxed_vulkan() && !unit.dialect.is_hlsl() && !diagnostics.has_errors() {
         glasswing_link::relax(&mut unit, &settings.blocks, settings.mapping.auto_bindings, &mut diagnostics);
     }

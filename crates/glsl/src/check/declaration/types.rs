@@ -4,7 +4,7 @@ use glasswing_base::{Name, Span};
 use glasswing_lang::Stage;
 use glasswing_tree::{
     Contents, Dim, Flags, LayoutFlags, MAX_NESTING, MatrixOrder, Member, NodeId, NodeKind, Op, Packing, Qualifiers,
-    Size, Storage, StructId, Type, TypeKind, VariableId,
+    Size, Storage, StructId, Type, TypeKind,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
