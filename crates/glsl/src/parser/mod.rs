@@ -294,13 +294,19 @@ impl<'a, 'p> Parser<'a, 'p> {
                 TokenKind::RightBrace if self.braces <= braces => return,
                 kind => {
                     self.take();
-                    let ends_block = kind == TokenKind::RightBrace && self.peek_name().is_none();
+                    let ends_block = kind == TokenKind::RightBrace && !self.at_instance_name();
                     if self.braces <= braces && (kind == TokenKind::Semicolon || ends_block) {
                         return;
                     }
                 }
             }
         }
+    }
+
+    /// Whether what follows a `}` still belongs to its declaration.
+    fn at_instance_name(&mut self) -> bool {
+        self.peek_name().is_some_and(|name| !self.check.is_declared(name))
+            && matches!(self.second().token.kind, TokenKind::Semicolon | TokenKind::LeftBracket)
     }
 
     /// The `;` that ends a statement. One that is missing at the end of a line is reported, and then assumed.

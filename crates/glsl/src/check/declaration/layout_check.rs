@@ -236,7 +236,11 @@ impl Checker<'_> {
             | LayoutFlags::SHADER_RECORD
             | LayoutFlags::BUFFER_REFERENCE
             | LayoutFlags::DESCRIPTOR_HEAP;
-        if self.options.auto_bindings || !qualifiers.storage.is_uniform_or_buffer() || layout.has(unbound) {
+        if self.options.auto_bindings
+            || !qualifiers.storage.is_uniform_or_buffer()
+            || layout.has(unbound)
+            || self.has_error_at(span)
+        {
             return;
         }
         let (dialect, is_sampler) = (&self.unit.dialect, self.unit.types.innermost(ty).as_sampler().is_some());
