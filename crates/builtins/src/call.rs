@@ -103,5 +103,6 @@ fn assign_to_last(unit: &mut Unit, op: Op, arguments: &[NodeId], span: Span) -> 
     let (ty, qualifiers) = (unit[left].ty, unit[left].qualifiers.of_result());
     let right = unit.call_built_in(op, sources, ty, DeclaredPrecision::default(), span);
     unit[right].qualifiers = qualifiers;
+    unit.propagate_precision(sources[0], qualifiers.precision);
     unit.add(NodeKind::Binary { op: Op::Assign, left, right }, ty, qualifiers, span)
 }

@@ -27,11 +27,15 @@ fn settle_type(types: &mut Types, ty: Type, is_buffer: bool, seen: &mut [bool]) 
     if !types.contents(ty).contains(Contents::OPEN_ARRAY) {
         return;
     }
-    if let TypeKind::Array(_, Size::Open(slot)) = types.kind(ty) {
-        let slot = &mut types.slots[slot];
-        if !slot.indexed_dynamically {
-            slot.size = Some(Size::Fixed(slot.used.max(1)));
+    // An inner size is open only in a mesh shader's arrays with an element for each view.
+    let mut array = ty;
+    while let TypeKind::Array(element, size) = types.kind(array) {
+        if let Size::Open(slot) = size
+            && !types.slots[slot].indexed_dynamically
+        {
+            types.slots[slot].size = Some(Size::Fixed(types.slots[slot].used.max(1)));
         }
+        array = element;
     }
     let Some(id) = types.struct_id(types.innermost(ty)) else { return };
     if std::mem::replace(&mut seen[id.index()], true) {

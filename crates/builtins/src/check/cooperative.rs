@@ -34,7 +34,7 @@ impl<'a> Call<'a> {
                 }
             }
             Op::CreateTensorLayoutNV | Op::CreateTensorViewNV => {
-                (0..self.arguments.len()).for_each(|index| self.all_constant(&[index]));
+                (0..self.arguments.len()).for_each(|index| self.type_parameter(index));
             }
             Op::TensorReadARM | Op::TensorWriteARM => self.tensor_access(),
             Op::TensorSizeARM if self.constant(1, "the dimension") => {
@@ -47,6 +47,19 @@ impl<'a> Call<'a> {
     fn all_constant(&mut self, indices: &[usize]) {
         for &index in indices {
             self.constant(index, &format!("argument {}", index + 1));
+        }
+    }
+
+    /// An argument that becomes a parameter of the result's type.
+    fn type_parameter(&mut self, index: usize) {
+        let is_switch = self.op == Op::CreateTensorViewNV && index == 1;
+        match self.ty(index) {
+            Type::BOOL if is_switch => self.all_constant(&[index]),
+            Type::INT | Type::UINT if !is_switch => self.all_constant(&[index]),
+            _ => {
+                let wanted = if is_switch { "needs a `bool` here" } else { "needs an `int` or a `uint` here" };
+                self.argument_error(code::BAD_ARGUMENT, index, wanted);
+            }
         }
     }
 

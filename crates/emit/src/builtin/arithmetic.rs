@@ -146,7 +146,8 @@ impl Emitter<'_> {
         self.require_change_of_use(self.type_of(value), ty);
         let result = self.op_ids(instruction, ty, &[value]);
         self.module.decorate(result, Decoration::SaturatedToLargestFloat8NormalConversionEXT, &[]);
-        self.deliver(output, result)
+        self.deliver(output, result);
+        result
     }
 
     /// The instruction needs a pointer, so a swizzle of the input is applied to the result.
@@ -156,6 +157,9 @@ impl Emitter<'_> {
         let swizzle = access.swizzle.take_if(|_| is_swizzle);
         let (pointer, mut values) = (self.address_of(access, call.arguments[0]).0, self.values(&call.arguments[1..]));
         values.insert(0, pointer);
+        if self.argument_scalar(call, 0) == Scalar::Float16 {
+            self.extension("SPV_AMD_gpu_shader_half_float");
+        }
         let set = if let Some(name) = vendor_set { self.module.import(name) } else { self.glsl_set() };
         let result = self.extended(set, instruction, self.pointee_type(pointer), &values);
         let qualifiers = self.call_qualifiers(call);

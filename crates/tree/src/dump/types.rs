@@ -60,9 +60,13 @@ pub(super) fn precision_name(precision: Precision) -> &'static str {
 
 fn write_type(unit: &Unit, ty: Type, qualifiers: Qualifiers, limit: usize, out: &mut String) {
     write_qualifiers(unit, qualifiers, out);
-    for size in unit.types.sizes(ty) {
+    for (depth, size) in unit.types.sizes(ty).enumerate() {
         match size {
             Size::Open(slot) if unit.types.slots[slot].indexed_dynamically => out.push_str(" runtime-sized array of"),
+            Size::Open(slot) if depth > 0 => match unit.types.slots[slot].used {
+                0 => out.push_str(" unsized-element array of"),
+                used => put!(out, " {used}-element array of"),
+            },
             Size::Open(slot) => put!(out, " unsized {}-element array of", unit.types.slots[slot].used.max(1)),
             _ => put!(out, " {}-element array of", size.value().unwrap_or(0)),
         }

@@ -224,11 +224,13 @@ impl Checker<'_> {
         arguments: &mut [NodeId],
         span: Span,
     ) -> NodeId {
-        let formal = |parameter: &glasswing_builtins::Parameter| Formal {
-            ty: parameter.is_plain().then_some(parameter.ty),
+        // These two write a long vector in place.
+        let is_direct = matches!(overload.op, Op::Frexp | Op::SaturatedConvertEXT);
+        let formal = |(parameter, &argument): (&glasswing_builtins::Parameter, &NodeId)| Formal {
+            ty: parameter.is_plain().then_some(parameter.ty).or(is_direct.then(|| self.unit[argument].ty)),
             qualifiers: Qualifiers::new(parameter.storage).with(parameter.flags),
         };
-        let formals: Formals = self.catalog.parameters(overload).iter().map(formal).collect();
+        let formals: Formals = self.catalog.parameters(overload).iter().zip(&*arguments).map(formal).collect();
         for (&argument, formal) in arguments.iter().zip(&formals) {
             let ty = self.unit[argument].ty;
             self.require_arithmetic(ty, span);
