@@ -144,6 +144,9 @@ impl Emitter<'_> {
                 operands.insert(0, access.base.into());
                 self.op(Op::CompositeExtract, self.indexed_type(access), &operands)
             }
+            None if self.is_vector_type(self.type_of(access.base)) => {
+                self.op(Op::VectorExtractDynamic, self.indexed_type(access), &operands![access.base, access.indices[0]])
+            }
             None => {
                 self.spill(access);
                 let pointer = self.pointer(access);

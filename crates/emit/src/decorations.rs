@@ -142,7 +142,6 @@ impl Emitter<'_> {
         if layout.bank.or(layout.member_offset).is_some() {
             self.require(Capability::PushConstantBanksNV, "SPV_NV_push_constant_bank");
             self.decorate_with(target, Decoration::BankNV, layout.bank);
-            self.decorate_with(target, Decoration::MemberOffsetNV, layout.member_offset);
         }
     }
 

@@ -19,10 +19,11 @@ mod narrow_types;
 mod options;
 mod statements;
 mod storage;
+mod target_rules;
 mod types;
 mod variables;
 
-use glasswing_base::Diagnostics;
+use glasswing_base::{Diagnostics, Span};
 use glasswing_spirv::Module;
 use glasswing_tree::Unit;
 
@@ -34,6 +35,8 @@ pub mod code {
     glasswing_base::codes! {
         NO_SPIRV_FORM = "E0801", "something has no form in SPIR-V";
         TOO_LARGE = "E0802", "the module would pass a limit on its size";
+        FORBIDDEN_BY_TARGET = "E0803", "the shader asks for what the target API forbids";
+        CONSTANT_ID_IGNORED = "W0801", "a constant that is computed from others cannot have a `constant_id`";
     }
 }
 
@@ -50,7 +53,11 @@ pub fn emit(unit: &Unit, options: &Options, diagnostics: &mut Diagnostics) -> Op
     emitter.emit_header();
     emitter.finish_debug();
     emitter.forget_dropped();
+    emitter.check_instructions();
     emitter.require_narrow_arithmetic();
     emitter.within(limits::IDS, emitter.module.bound() as usize);
+    if emitter.diagnostics.error_count() == errors && emitter.module.lacks_an_operand() {
+        emitter.unsupported(Span::NONE, "the use of an expression without a value");
+    }
     (emitter.diagnostics.error_count() == errors).then_some(emitter.module)
 }

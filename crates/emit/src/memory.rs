@@ -1,6 +1,6 @@
 //! Loads and stores, with the operands that the Vulkan memory model and buffer references call for.
 
-use glasswing_spirv::{Capability, Id, MemoryAccess, Op, Operand, Scope, StorageClass, operands};
+use glasswing_spirv::{Capability, Id, MemoryAccess, Op, Scope, StorageClass, operands};
 use glasswing_tree::{Flags, ModeFlags, NodeId, Storage, Type};
 
 use crate::Emitter;
@@ -83,7 +83,9 @@ impl Emitter<'_> {
         let (mut mask, mut operands) = (MemoryAccess::None, Operands::new());
         if class == StorageClass::PhysicalStorageBuffer {
             mask |= MemoryAccess::Aligned;
-            operands.push(Operand::Literal(1 << self.alignment_bits(pointer, memory).trailing_zeros().min(30)));
+            let alignment: u32 = 1 << self.alignment_bits(pointer, memory).trailing_zeros().min(30);
+            // Vulkan wants no less than the size of the largest scalar.
+            operands.push(alignment.max(self.largest_scalar_bytes(self.pointee_type(pointer))).into());
         }
         if self.has_vulkan_memory_model() && !memory.is_image {
             use StorageClass as Class;

@@ -53,7 +53,14 @@ impl Emitter<'_> {
             let operands = self.module.operands(inst);
             let ty = operands.get(index).map_or(self.module[inst].ty, |operand| self.type_of(operand.id()));
             let is_pointer = self.module.op_of(ty) == Op::TypePointer;
-            let basic = self.scalar_type_of(if is_pointer { self.part_type(ty, 0) } else { ty });
+            let mut basic = if is_pointer { self.part_type(ty, 0) } else { ty };
+            // Cooperative types have declared what their components need.
+            while matches!(
+                self.module.op_of(basic),
+                Op::TypeVector | Op::TypeMatrix | Op::TypeArray | Op::TypeRuntimeArray
+            ) {
+                basic = self.part_type(basic, 0);
+            }
             let computes = match op {
                 Op::Load | Op::Store if self.module.op_of(basic) == Op::TypeStruct => {
                     !is_pointer && self.holds(basic, scalar)

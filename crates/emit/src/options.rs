@@ -11,6 +11,8 @@ pub struct Options {
     pub debug_info: bool,
     /// `-gVS`: the text of the sources in `DebugSource`.
     pub debug_source: bool,
+    /// Refuse what the target API forbids, though glslang writes a module for it.
+    pub strict: bool,
     /// `--nan-clamp`: `min`, `max` and `clamp` prefer the operand that is not NaN.
     pub nan_clamp: bool,
     /// `--discard-is-terminate`: from SPIR-V 1.6 on, GLSL's `discard` ends the invocation instead of demoting it.

@@ -81,11 +81,11 @@ impl Emitter<'_> {
         let flags = [
             (control.unroll, Mask::Unroll),
             (control.dont_unroll, Mask::DontUnroll),
-            (control.dependency_infinite, Mask::DependencyInfinite),
+            (control.dependency_infinite && self.at_least(1), Mask::DependencyInfinite),
         ];
         flags.into_iter().filter(|row| row.0).for_each(|row| mask |= row.1);
         let numbers = [
-            (control.dependency_length, Mask::DependencyLength, 0),
+            (control.dependency_length, Mask::DependencyLength, 1),
             (control.min_iterations, Mask::MinIterations, 4),
             (control.max_iterations, Mask::MaxIterations, 4),
             (control.iteration_multiple, Mask::IterationMultiple, 4),

@@ -1,5 +1,6 @@
 //! Variables and named constants. Each is declared where it is first used.
 
+use glasswing_lang::Extension;
 use glasswing_spirv::{Capability, Decoration, Id, Op, StorageClass, operands};
 use glasswing_tree::{
     BuiltIn, Contents, Flags, LayoutFlags, ModeFlags, NodeId, Precision, Scalar, Storage, Type, Value, Variable,
@@ -9,7 +10,7 @@ use glasswing_tree::{
 use crate::access::Access;
 use crate::decorations::Target;
 use crate::memory::Memory;
-use crate::{Emitter, limits};
+use crate::{Emitter, code, limits};
 
 /// The type that SPIR-V gives a built-in variable, where it is not GLSL's.
 fn forced_type(built_in: Option<BuiltIn>) -> Option<Type> {
@@ -27,15 +28,19 @@ impl Emitter<'_> {
     /// The pointer to a variable, or the value of a constant or of a `const` parameter.
     #[inline]
     pub(crate) fn variable(&mut self, id: VariableId) -> Id {
-        if self.variables[id.index()].is_none() {
-            let variable = &self.unit.variables[id];
-            let result = self.declare(variable);
-            self.variables[id.index()] = result;
-            if self.has_debug_info() {
-                self.describe_variable(variable, result);
-            }
+        match self.variables[id.index()] {
+            Id::NONE => self.first_use(id, &self.unit.variables[id]),
+            known => known,
         }
-        self.variables[id.index()]
+    }
+
+    fn first_use(&mut self, id: VariableId, variable: &Variable) -> Id {
+        let result = self.declare(variable);
+        self.variables[id.index()] = result;
+        if self.has_debug_info() {
+            self.describe_variable(variable, result);
+        }
+        result
     }
 
     #[inline]
@@ -43,8 +48,10 @@ impl Emitter<'_> {
         let qualifiers = self.unit[node].qualifiers;
         let mut id = self.variables[variable.index()];
         if id.is_none() {
-            // A variable without a precision takes the one that reached its first use.
-            id = self.variable(variable);
+            // The first use lends a variable the precision that reached it, and a texture its being a shadow one.
+            let (declared, ty) = (self.unit.variables[variable], self.unit[node].ty);
+            id = self
+                .first_use(variable, &if ty.as_sampler().is_some() { Variable { ty, ..declared } } else { declared });
             self.with_precision(id, qualifiers.precision);
         }
         if qualifiers.built_in.is_some() && forced_type(qualifiers.built_in).is_some() {
@@ -98,6 +105,7 @@ impl Emitter<'_> {
         if let Some(twin) = self.twin_built_in(variable) {
             return twin;
         }
+        self.check_resource(variable);
         let class = self.storage_class(variable.ty, qualifiers);
         let ty = self.qualified_type(forced_type(qualifiers.built_in).unwrap_or(variable.ty), qualifiers);
         self.require_storage(class, variable.ty, qualifiers.storage);
@@ -166,7 +174,14 @@ impl Emitter<'_> {
             self.name(id, &self.unit.names[variable.name]);
         }
         self.with_precision(id, qualifiers.precision);
-        self.decorate_with(Target::Whole(id), Decoration::SpecId, self.unit.layout(qualifiers).constant_id);
+        match self.unit.layout(qualifiers).constant_id {
+            Some(_) if variable.expression.is_some() => {
+                let message =
+                    "this constant follows from other specialization constants, so its `constant_id` is ignored";
+                self.diagnostics.warning(code::CONSTANT_ID_IGNORED, variable.span, message);
+            }
+            number => self.decorate_with(Target::Whole(id), Decoration::SpecId, number),
+        }
         // From SPIR-V 1.6 on, `LocalSizeId` takes the built-in's place.
         if is_work_group_size && !self.at_least(6) {
             self.decorate_built_in(Target::Whole(id), BuiltIn::WorkGroupSize);
@@ -219,7 +234,7 @@ impl Emitter<'_> {
             self.decorate_with(target, Decoration::Index, layout.index);
             self.decorate_with(target, Decoration::Offset, layout.offset);
         }
-        // With `GL_EXT_ray_tracing`, a location only ties a call to its payload in the source.
+        // Outside `GL_NV_ray_tracing`, a location only ties a call to its payload in the source.
         let is_payload = matches!(
             qualifiers.storage,
             Storage::RayPayload
@@ -229,8 +244,14 @@ impl Emitter<'_> {
                 | Storage::HitObjectAttributeNv
                 | Storage::HitObjectAttributeExt
         );
-        if !(is_payload && self.requests(glasswing_lang::Extension::EXT_ray_tracing)) {
-            self.decorate_with(target, Decoration::Location, layout.location);
+        let by_pointer = [
+            Extension::EXT_ray_tracing,
+            Extension::NV_shader_invocation_reorder,
+            Extension::EXT_shader_invocation_reorder,
+        ];
+        if !(is_payload && by_pointer.into_iter().any(|extension| self.requests(extension))) {
+            let is_color = matches!(qualifiers.built_in, Some(BuiltIn::FragColor | BuiltIn::FragData));
+            self.decorate_with(target, Decoration::Location, layout.location.or(is_color.then_some(0)));
         }
         if qualifiers.has(Flags::INVARIANT) {
             self.decorate(target, Decoration::Invariant);
@@ -274,8 +295,8 @@ impl Emitter<'_> {
         let (types, qualifiers) = (&self.unit.types, variable.qualifiers);
         let layout = self.unit.layout(qualifiers);
         let inner = types.innermost(variable.ty);
-        let handles = Contents::SAMPLER | Contents::ACCELERATION_STRUCTURE | Contents::TENSOR;
-        let is_handle = types.struct_id(inner).is_none() && types.contents(inner).intersects(handles);
+        let handles = Contents::SPIRV_TYPE | Contents::SAMPLER | Contents::ACCELERATION_STRUCTURE | Contents::TENSOR;
+        let is_handle = types.contents(inner).intersects(handles);
         let is_descriptor = qualifiers.storage.is_uniform_or_buffer()
             && (is_handle || types.is_block(inner))
             && !layout.has(LayoutFlags::PUSH_CONSTANT | LayoutFlags::SHADER_RECORD);
@@ -284,5 +305,6 @@ impl Emitter<'_> {
         self.decorate_with(target, Decoration::InputAttachmentIndex, layout.input_attachment_index);
 
         self.decorate_bank(target, layout);
+        self.decorate_with(target, Decoration::MemberOffsetNV, layout.member_offset);
     }
 }

@@ -109,7 +109,8 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Options {
-        let settings = Settings { includes_enabled: true, lints: true, ..Settings::default() };
+        let mut settings = Settings { includes_enabled: true, lints: true, ..Settings::default() };
+        settings.emit.strict = true;
         Options {
             settings,
             target: Target::default(),

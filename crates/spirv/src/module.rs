@@ -157,6 +157,11 @@ impl Module {
         Id(self.bound() - 1)
     }
 
+    /// Whether any instruction, placed or not, takes [`Id::NONE`] as an operand.
+    pub fn lacks_an_operand(&self) -> bool {
+        self.pool.contains(&Operand::Id(Id::NONE))
+    }
+
     /// Makes an instruction without placing it. `result` is [`Id::NONE`] or comes from [`new_id`](Self::new_id).
     #[inline]
     pub fn create(&mut self, op: Op, ty: Id, result: Id, operands: &[Operand]) -> InstId {

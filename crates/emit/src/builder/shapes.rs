@@ -167,6 +167,12 @@ impl Emitter<'_> {
         self.held_scalars(ty) & HOLDS_POINTER != 0
     }
 
+    pub(crate) fn largest_scalar_bytes(&mut self, ty: Id) -> u32 {
+        let widths =
+            Scalar::all().filter(|&scalar| self.holds(ty, scalar)).map(|scalar| scalar.bits().div_ceil(8)).max();
+        if self.holds_pointer(ty) { 8 } else { widths.unwrap_or(1) }
+    }
+
     fn held_scalars(&mut self, ty: Id) -> u32 {
         let inner = self.scalar_type_of(ty);
         if self.module.op_of(inner) == Op::TypePointer {

@@ -71,6 +71,9 @@ impl Emitter<'_> {
                     right = self.op(S::FDiv, self.type_of(right), &operands![one, right]);
                     opcode = S::MatrixTimesScalar;
                 }
+                S::IMul if is_scalar[0] && self.module.op_of(ty) == S::TypeVectorIdEXT => {
+                    (left, right) = self.match_sizes(right, left, qualifiers.precision)
+                }
                 _ if is_matrix => return self.by_columns(opcode, ty, &values, qualifiers),
                 _ => (left, right) = self.match_sizes(left, right, qualifiers.precision),
             }

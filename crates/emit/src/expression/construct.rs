@@ -24,6 +24,15 @@ impl Emitter<'_> {
                 self.op_ids(Op::CooperativeMatrixConvertNV, ty, &values)
             }
             Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => self.construct(ty, &values),
+            // Between a long vector and a cooperative one.
+            op if values.len() == 1
+                && self.is_vector_type(first)
+                && self.is_vector_type(ty)
+                && op != self.module.op_of(first)
+                && self.part_count(first) == self.part_count(ty) =>
+            {
+                self.op_ids(Op::Bitcast, ty, &values)
+            }
             _ => self.construct_vector(ty, &values, qualifiers.precision),
         };
         self.mark_non_uniform(result, qualifiers.flags);

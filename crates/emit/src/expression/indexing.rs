@@ -137,6 +137,7 @@ impl Emitter<'_> {
                     _ => Op::Nop,
                 };
                 let matrix = self.type_id(ty);
+                self.specializing |= op == Op::CooperativeMatrixLengthNV;
                 if let (Op::TypeVector, Size::Fixed(size)) = (self.module.op_of(matrix), parametric.parameters[0]) {
                     let (size, ty) = (self.int(size as i32), self.type_id(result));
                     return self.op(Op::Bitcast, ty, &operands![size]);

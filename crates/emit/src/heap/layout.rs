@@ -42,6 +42,9 @@ impl Emitter<'_> {
         }
         let (zero, block) = (self.uint(0), self.module.add_global(Op::TypeStruct, Id::NONE, &operands![ty]));
         self.name(block, &format!("{}_heap", &self.unit.names[variable.name]));
+        if !self.options.strip {
+            self.module.name_member(block, 0, &self.unit.names[variable.name]);
+        }
         self.module.decorate(block, Decoration::Block, &[]);
         self.decorate_memory(Target::Member(block, 0), qualifiers.flags);
         self.decorate_operands(Target::Member(block, 0), OperandForm::Id, Decoration::OffsetIdEXT, &operands![zero]);

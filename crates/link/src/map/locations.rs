@@ -85,7 +85,7 @@ pub(super) fn map_uniforms(stages: &mut [Unit], objects: &[Object], mapping: &Ma
         let is_opengl = unit.dialect.is_spirv() && !unit.dialect.is_vulkan();
         if unit.types.is_block(variable.ty)
             || contents.contains(Contents::ATOMIC_UINT)
-            || (contents.intersects(Contents::OPAQUE) && !is_opengl)
+            || (contents.intersects(Contents::OPAQUE | Contents::SPIRV_TYPE) && !is_opengl)
         {
             continue;
         }
