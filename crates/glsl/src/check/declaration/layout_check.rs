@@ -141,7 +141,7 @@ impl Checker<'_> {
                 layout.component.is_some() && component + inner.rows() * width > 4,
                 "this type does not fit after its `component`; a location has four",
             ),
-            (component % width != 0, "a 64-bit type must begin at `component` 0 or 2"),
+            (!component.is_multiple_of(width), "a 64-bit type must begin at `component` 0 or 2"),
             (
                 layout.binding.is_some() && !is_opaque && !is_block && !self.unit.dialect.is_relaxed_vulkan(),
                 "`binding` applies only to blocks and opaque types",

@@ -366,7 +366,7 @@ impl Checker<'_> {
         let (old, sizes) =
             (self.unit.variables[id].ty, instance.map(|instance| instance.sizes.clone()).unwrap_or_default());
         let new = self.complete_type(&TypeSpecifier { element: self.unit.types.innermost(old), sizes, span }, &[]);
-        if new != old && !(self.unit.types.same(old, new) && !self.unit.types.is_open_array(old)) {
+        if new != old && (self.unit.types.is_open_array(old) || !self.unit.types.same(old, new)) {
             self.resize(old, new, qualifiers, (span, Span::NONE));
         }
         if self.is_per_vertex(qualifiers) {

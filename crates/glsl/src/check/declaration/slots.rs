@@ -201,7 +201,7 @@ impl Checker<'_> {
         let offset = layout.offset.unwrap_or(*next);
         let range = offset..offset.saturating_add(self.unit.types.element_count(variable.ty).saturating_mul(4));
         *next = range.end;
-        if offset % 4 != 0 {
+        if !offset.is_multiple_of(4) {
             error!(self, BAD_LAYOUT_VALUE, span, "the offset of an atomic counter must be a multiple of 4");
         } else if taken.iter().any(|other| overlap(other, &range)) {
             error!(self, OVERLAP, span, "another atomic counter lies at offset {offset} of binding {binding}");
