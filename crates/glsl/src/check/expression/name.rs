@@ -4,7 +4,8 @@ use glasswing_base::{Name, Span, nearest};
 use glasswing_builtins::BuiltinFunction;
 use glasswing_lang::{Extension, Stage};
 use glasswing_tree::{
-    Contents, Flags, FunctionId, NodeId, NodeKind, Opaque, Qualifiers, Storage, Type, Variable, VariableId,
+    BuiltIn, Contents, Flags, FunctionId, NodeId, NodeKind, Opaque, Primitive, Qualifiers, Storage, Type, Variable,
+    VariableId,
 };
 
 use crate::check::Checker;
@@ -121,6 +122,7 @@ impl Checker<'_> {
         glasswing_builtins::require_variable(&self.unit.names[name], &self.unit.dialect, span, self.diagnostics);
         if let Symbol::Variable(id) | Symbol::Member(id, _) = symbol {
             let variable = self.unit.variables[id];
+            self.check_index_array(variable.qualifiers.built_in, span);
             // The linker has to see the sizes that this unit's indices imply.
             let types = &self.unit.types;
             let is_open = types.is_open_array(variable.ty)
@@ -130,6 +132,26 @@ impl Checker<'_> {
             }
         }
         Some(symbol)
+    }
+
+    /// A mesh shader has only the array of indices that fits its primitive.
+    fn check_index_array(&mut self, built_in: Option<BuiltIn>, span: Span) {
+        let wanted = match built_in {
+            Some(BuiltIn::PrimitivePointIndicesExt) => Primitive::Points,
+            Some(BuiltIn::PrimitiveLineIndicesExt) => Primitive::Lines,
+            Some(BuiltIn::PrimitiveTriangleIndicesExt) => Primitive::Triangles,
+            _ => return,
+        };
+        if let Some(primitive) = self.unit.modes.output_primitive.filter(|&primitive| primitive != wanted) {
+            error!(
+                self,
+                BAD_INTERFACE,
+                span,
+                "these are indices of {}, but the shader makes {}",
+                wanted.name(),
+                primitive.name()
+            );
+        }
     }
 
     /// OpenGL counts these two as inputs of every vertex shader.
