@@ -3,7 +3,7 @@
 use glasswing_base::Span;
 use glasswing_lang::{Extension, Limit, Stage};
 use glasswing_tree::layout::round_up;
-use glasswing_tree::{LayoutFlags, ModeFlags, Spacing, Storage, Unit, Variable, Winding};
+use glasswing_tree::{Flags, LayoutFlags, ModeFlags, Spacing, Storage, Unit, Variable, Winding};
 
 use crate::{Options, Problems, code};
 
@@ -88,30 +88,25 @@ fn capture_strides(unit: &mut Unit, options: &Options, problems: &mut Problems) 
 
 /// Objects of which a stage has at most one, or only one kind.
 fn single_objects(unit: &Unit, problems: &mut Problems) {
-    let flagged =
-        |flag| move |variable: &Variable| unit.layout(variable.qualifiers).has(flag) && is_user(unit, variable);
-    let stored = |storage| move |variable: &Variable| variable.qualifiers.storage == storage;
-    let is_task_block = |variable: &Variable| {
-        variable.qualifiers.has(glasswing_tree::Flags::PER_TASK)
-            && is_user(unit, variable)
-            && unit.types.is_block(variable.ty)
-    };
-    let rows: [(&dyn Fn(&Variable) -> bool, &str); 4] = [
-        (&flagged(LayoutFlags::PUSH_CONSTANT), "`push_constant` block"),
-        (&flagged(LayoutFlags::SHADER_RECORD), "shader record block"),
-        (&stored(Storage::TaskPayloadShared), "`taskPayloadSharedEXT` variable"),
-        (&is_task_block, "`taskNV` block"),
+    type Test = fn(&Unit, &Variable) -> bool;
+    let rows: [(Test, &str); 4] = [
+        (is_sole_push_constant, "`push_constant` block"),
+        (|unit, it| unit.layout(it.qualifiers).has(LayoutFlags::SHADER_RECORD), "shader record block"),
+        (|_, it| it.qualifiers.storage == Storage::TaskPayloadShared, "`taskPayloadSharedEXT` variable"),
+        (|unit, it| it.qualifiers.has(Flags::PER_TASK) && unit.types.is_block(it.ty), "`taskNV` block"),
     ];
     for (is_one, what) in rows {
-        let mut all = globals(unit).filter(|variable| is_one(variable));
-        let may_repeat = what.contains("push_constant") && unit.dialect.has(Extension::NV_push_constant_bank);
-        if let (Some(first), Some(second), false) = (all.next(), all.next(), may_repeat) {
+        let mut all = globals(unit).filter(|variable| is_one(unit, variable) && is_user(unit, variable));
+
+        if let (Some(first), Some(second)) = (all.next(), all.next()) {
             let message = format!("a stage can have only one {what}");
             problems.error(unit, code::EXCLUSIVE, second.span, message).other(unit, first.span, "the first one");
         }
     }
     let shared = |in_block| {
-        globals(unit).find(|variable| stored(Storage::Shared)(variable) && unit.types.is_block(variable.ty) == in_block)
+        globals(unit).find(|variable| {
+            variable.qualifiers.storage == Storage::Shared && unit.types.is_block(variable.ty) == in_block
+        })
     };
     if let Some(block) = shared(true)
         && let Some(loose) = shared(false)
@@ -119,6 +114,11 @@ fn single_objects(unit: &Unit, problems: &mut Problems) {
         let message = "a stage with a `shared` block cannot have `shared` variables outside of blocks";
         problems.error(unit, code::EXCLUSIVE, loose.span, message).other(unit, block.span, "the block");
     }
+}
+
+fn is_sole_push_constant(unit: &Unit, variable: &Variable) -> bool {
+    unit.layout(variable.qualifiers).has(LayoutFlags::PUSH_CONSTANT)
+        && !unit.dialect.has(Extension::NV_push_constant_bank)
 }
 
 fn is_user(unit: &Unit, variable: &Variable) -> bool {

@@ -54,10 +54,7 @@ pub fn relax(unit: &mut Unit, blocks: &DefaultBlocks, auto_bindings: bool, diagn
         .filter_map(|id| places.get(id).map_or(Some(*id), |&(block, index)| (index == 0).then_some(block)))
         .collect();
     for id in unit.nodes.handles() {
-        unit[id].ty = {
-            let ty = unit[id].ty;
-            without_counters(&mut unit.types, ty)
-        };
+        unit.nodes[id].ty = without_counters(&mut unit.types, unit.nodes[id].ty);
         match unit[id].kind {
             NodeKind::Symbol(variable) => {
                 if let Some(&(block, index)) = places.get(&variable) {
@@ -65,7 +62,10 @@ pub fn relax(unit: &mut Unit, blocks: &DefaultBlocks, auto_bindings: bool, diagn
                 }
             }
             NodeKind::Unary { op, operand } => rewrite_call(unit, id, op, &[operand]),
-            NodeKind::Operation { op, arguments } => rewrite_call(unit, id, op, &unit.list(arguments).to_vec()),
+            NodeKind::Operation { op, .. } => {
+                let arguments = unit.children(id);
+                rewrite_call(unit, id, op, &arguments);
+            }
             _ => {}
         }
     }

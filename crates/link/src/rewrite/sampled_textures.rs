@@ -6,10 +6,7 @@ pub fn combine_textures(unit: &mut Unit) {
     let is_pure = |types: &Types, ty| types.innermost(ty).as_sampler().is_some_and(|it| it.kind == SamplerKind::Pure);
     // Children come before their parents, so a constructor has been replaced by the time that its user is met.
     for id in unit.nodes.handles() {
-        unit[id].ty = {
-            let ty = unit[id].ty;
-            combined(&mut unit.types, ty)
-        };
+        unit.nodes[id].ty = combined(&mut unit.types, unit.nodes[id].ty);
         let (NodeKind::Operation { arguments, .. } | NodeKind::Call { arguments, .. }) = unit[id].kind else {
             continue;
         };

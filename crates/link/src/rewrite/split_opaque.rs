@@ -41,8 +41,8 @@ pub(super) fn split(unit: &mut Unit, diagnostics: &mut Diagnostics) {
                 diagnostics.error(code::CANNOT_RELAX, variable.span, message);
                 return;
             }
-            let mut parts = Vec::new();
-            add_parts(unit, &unit.names[variable.name].to_owned(), variable, &mut parts);
+            let (path, mut parts) = (unit.names[variable.name].to_owned(), Vec::new());
+            add_parts(unit, &path, variable, &mut parts);
             splitter.parts.insert(id, parts);
         }
     }
