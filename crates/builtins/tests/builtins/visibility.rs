@@ -3,6 +3,7 @@
 use glasswing::{Options, Shader, Stage};
 use glasswing_builtins::{Catalog, names};
 use glasswing_lang::{Client, Dialect, Extension, Language, Profile, SpirvVersion, Target};
+use glasswing_tree::{Lowering, Scalar};
 
 use crate::{compile, source};
 
@@ -43,7 +44,7 @@ fn the_compatibility_profile_keeps_removed_names() {
     }
 }
 
-/// Calls each overload that takes and gives only numbers, with variables.
+/// Calls each overload that takes only numbers, with variables. Vulkan has no derivatives of doubles.
 #[test]
 fn every_numeric_overload_compiles() {
     let target = Target { client: Client::Vulkan { minor: 3 }, spirv: SpirvVersion(6), relaxed: false };
@@ -58,7 +59,9 @@ fn every_numeric_overload_compiles() {
         for overload in catalog.overloads(function) {
             let parameters = catalog.parameters(overload);
             let is_number = |it: &glasswing_builtins::Parameter| it.ty.is_numeric() && it.is_plain();
-            if parameters.iter().all(is_number) && !name.starts_with("createTensor") {
+            let is_double_derivative = matches!(overload.op.lowering(), Lowering::Derivative(_))
+                && overload.result.component() == Some(Scalar::Double);
+            if parameters.iter().all(is_number) && !is_double_derivative {
                 let locals: String =
                     parameters.iter().zip(0..).map(|(it, n)| format!("{} a{n}; ", it.spell())).collect();
                 let arguments: Vec<_> = (0..parameters.len()).map(|n| format!("a{n}")).collect();

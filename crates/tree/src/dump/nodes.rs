@@ -6,7 +6,7 @@ use super::types::{append_type, precision_name};
 use super::{mangled_name, put};
 use crate::{
     BranchKind, Family, FunctionId, Loop, ModeFlags, Node, NodeId, NodeKind, Op, Precision, Qualifiers, Scalar,
-    SelectControl, Type, TypeKind, Unit, Value, Values, VariableId,
+    SelectControl, Storage, Type, TypeKind, Unit, Value, Values, VariableId,
 };
 
 #[derive(Clone, Copy)]
@@ -94,7 +94,14 @@ impl Writer<'_> {
     }
 
     fn operation(&mut self, name: &str, id: NodeId) {
-        let Node { ty, qualifiers, operation_precision, .. } = self.unit[id];
+        let Node { kind, ty, mut qualifiers, operation_precision, .. } = self.unit[id];
+        // glslang gives this result the storage of a constant long vector, though it does not fold the call.
+        if let NodeKind::Operation { op: Op::BitcastExtract, arguments } = kind
+            && !ty.is_fixed()
+            && self.unit.constant(self.unit.list(arguments)[0]).is_some()
+        {
+            qualifiers.storage = Storage::Const;
+        }
         self.typed(name, ty, qualifiers);
         if operation_precision != Precision::None && operation_precision != qualifiers.precision {
             put!(self.out, ", operation at {}", precision_name(operation_precision));
