@@ -79,7 +79,9 @@ pub fn query(stages: &[Unit], options: QueryOptions) -> Result<String, String> {
     ];
     let mut out = String::new();
     let _ = sections.iter().try_for_each(|(title, list)| list.write(title, &mut out));
-    for unit in stages.iter().filter(|unit| unit.dialect.stage == Stage::Compute) {
+    // glslang lists a work group only if its first size is more than 1.
+    for unit in stages.iter().filter(|unit| unit.dialect.stage == Stage::Compute && unit.modes.local_size[0] > Some(1))
+    {
         for (axis, size) in "XYZ".chars().zip(unit.modes.local_size) {
             let _ = size.filter(|&size| size > 1).map(|size| writeln!(out, "Local size {axis}: {size}"));
         }
@@ -118,6 +120,9 @@ impl Query<'_> {
                 _ => {}
             }
         }
+        // In glslang's listing, what an earlier stage made active counts as active in this one too.
+        let known = self.lists.variables.iter_mut().flat_map(|list| &mut list.entries);
+        known.filter(|_| !self.options.all_block_variables).for_each(|(_, entry)| entry.stages |= self.stage);
     }
 
     /// Counts one name. Gives whether the listing is still within its limit.

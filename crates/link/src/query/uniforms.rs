@@ -1,7 +1,7 @@
 //! The names that an access to a uniform or a buffer makes active.
 
 use glasswing_tree::layout::is_row_major;
-use glasswing_tree::{NodeId, NodeKind, Opaque, Packing, Storage, StructId, Type, Variable};
+use glasswing_tree::{NodeId, NodeKind, Packing, Storage, StructId, Type, Variable};
 
 use super::{Entry, Query, gl_type, member_name};
 use crate::object;
@@ -61,8 +61,9 @@ impl Query<'_> {
 
     /// Lists a block and its members, whether or not code uses them.
     pub(super) fn whole_block(&mut self, variable: &Variable) {
-        if let (mut part, true) = self.root(variable) {
-            part.entry.stages = self.stage;
+        if self.unit.types.is_block(variable.ty) {
+            let (mut part, _) = self.root(variable);
+            part.entry.stages = if self.options.all_block_variables { 0 } else { self.stage };
             self.expand(&part);
         }
     }
@@ -70,11 +71,11 @@ impl Query<'_> {
     /// Lists the variable's block, if it is one. Gives whether this stage meets that block for the first time.
     fn root(&mut self, variable: &Variable) -> (Part, bool) {
         let (unit, layout) = (self.unit, self.unit.layout(variable.qualifiers));
-        let is_counter = unit.types.innermost(variable.ty).as_opaque() == Some(Opaque::AtomicUint);
+
         let mut part = Part {
             name: unit.names[variable.name].to_owned(),
             ty: variable.ty,
-            entry: Entry { binding: layout.binding, offset: layout.offset.filter(|_| is_counter), ..Entry::default() },
+            entry: Entry { binding: layout.binding, ..Entry::default() },
             list: usize::from(self.options.separate_buffers && variable.qualifiers.storage == Storage::Buffer),
             packing: layout
                 .packing
@@ -120,12 +121,6 @@ impl Query<'_> {
             let entry =
                 Entry { gl_type: u32::MAX, size, index, binding, stages: self.stage, members, ..Entry::default() };
             self.lists.blocks[part.list].add(name, entry);
-        }
-        // What earlier stages made active in the block counts as active in this one too.
-        for (_, entry) in
-            self.lists.variables[part.list].entries.iter_mut().filter(|_| !self.options.all_block_variables)
-        {
-            entry.stages |= if entry.index == part.entry.index { self.stage } else { 0 };
         }
     }
 
