@@ -114,3 +114,13 @@ fn a_pipeline_needs_no_layouts() {
 fn completions_know_the_flags() {
     assert!(Folder::new(&[]).succeed("completions bash").out.contains("--permute"));
 }
+
+#[test]
+fn a_named_warning_has_its_own_level() {
+    let folder = Folder::new(&[("a.comp", "#version 450\nvoid main() { int spare; }\n")]);
+    assert!(folder.succeed("compile a.comp").err.contains("`spare`"));
+    assert_eq!(folder.succeed("compile a.comp --deny all --allow unused-variable").err, "");
+    assert_eq!(folder.run("check a.comp --deny unused-variable").code, 1);
+    assert_eq!(folder.succeed("check a.comp --deny uninitialized").err.matches("warning[").count(), 1);
+    assert_eq!(folder.succeed("glslc a.comp").err, "");
+}
