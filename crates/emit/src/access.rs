@@ -93,6 +93,9 @@ impl Emitter<'_> {
         }
         self.within(limits::INDICES, access.indices.len());
         let ty = self.pointer_type(self.storage_class_of(access.base), self.indexed_type(access));
+        if let [index] = access.indices[..] {
+            return self.op(Op::AccessChain, ty, &operands![access.base, index]);
+        }
         let mut operands = Operands::from_slice(&operands![access.base]);
         operands.extend(access.indices.iter().map(|&index| Operand::Id(index)));
         self.op(Op::AccessChain, ty, &operands)

@@ -54,7 +54,7 @@ impl<'a> Emitter<'a> {
             unit,
             options,
             diagnostics,
-            module: Module::new(Version::new(1, minor)),
+            module: Module::with_capacity(Version::new(1, minor), unit.nodes.len() + 4 * unit.variables.len() + 128),
             body: Body::default(),
             known: Known::default(),
             specializing: false,

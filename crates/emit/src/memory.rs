@@ -45,6 +45,9 @@ impl Emitter<'_> {
     pub(crate) fn memory_of(&self, node: NodeId) -> Memory {
         let (node, types) = (&self.unit[node], &self.unit.types);
         let mut flags = node.qualifiers.flags & (Flags::MEMORY | Flags::NON_UNIFORM);
+        if flags.is_empty() && node.ty.is_numeric() && node.qualifiers.storage != Storage::Shared {
+            return Memory::default();
+        }
         if node.qualifiers.storage == Storage::Shared {
             flags |= Flags::WORKGROUP_COHERENT;
         }

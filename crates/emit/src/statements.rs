@@ -31,6 +31,9 @@ impl Emitter<'_> {
             NodeKind::Loop(id) => self.loop_statement(&unit.loops[id]),
             NodeKind::Switch { selector, body, control } => self.switch(selector, body, control),
             NodeKind::Branch { kind, value } => self.jump_statement(kind, value),
+            NodeKind::Binary { op, left, right } if op == glasswing_tree::Op::Assign => {
+                _ = self.assignment(id, op, left, right)
+            }
             _ => _ = self.access(id),
         }
         self.span = outer;

@@ -3,8 +3,8 @@
 use glasswing_lang::Extension;
 use glasswing_spirv::{Capability, Decoration, Id, Op, StorageClass, operands};
 use glasswing_tree::{
-    BuiltIn, Contents, Flags, LayoutFlags, ModeFlags, NodeId, Precision, Scalar, Storage, Type, Value, Variable,
-    VariableId,
+    BuiltIn, Contents, Flags, LayoutFlags, ModeFlags, NodeId, Precision, Qualifiers, Scalar, Storage, Type, Value,
+    Variable, VariableId,
 };
 
 use crate::access::Access;
@@ -34,13 +34,26 @@ impl Emitter<'_> {
         }
     }
 
+    #[inline(never)]
     fn first_use(&mut self, id: VariableId, variable: &Variable) -> Id {
+        let outer = self.span;
+        self.span = if variable.span.is_none() { outer } else { variable.span };
         let result = self.declare(variable);
+        self.span = outer;
         self.variables[id.index()] = result;
         if self.has_debug_info() {
             self.describe_variable(variable, result);
         }
         result
+    }
+
+    /// Whether a use with these qualifiers is a bare `OpLoad` of a variable that is already declared.
+    #[inline]
+    pub(crate) fn is_plain_variable(&self, variable: VariableId, qualifiers: Qualifiers) -> bool {
+        matches!(qualifiers.storage, Storage::Temporary | Storage::Global | Storage::In | Storage::ParameterIn)
+            && !qualifiers.has(Flags::MEMORY.union(Flags::NON_UNIFORM))
+            && qualifiers.built_in.is_none()
+            && self.variables[variable.index()].is_some()
     }
 
     #[inline]

@@ -127,15 +127,22 @@ struct Interned {
 
 impl Module {
     pub fn new(version: Version) -> Self {
+        Self::with_capacity(version, 256)
+    }
+
+    /// A module with room for about this many instructions.
+    pub fn with_capacity(version: Version, insts: usize) -> Self {
+        let mut defs = Vec::with_capacity(insts);
+        defs.push(None);
         Self {
             version,
             generator: 0,
             functions: Vec::new(),
             sections: Default::default(),
-            insts: Vec::with_capacity(256),
-            pool: Vec::with_capacity(1024),
-            defs: vec![None],
-            interned: HashTable::new(),
+            insts: Vec::with_capacity(insts),
+            pool: Vec::with_capacity(insts * 2 + 256),
+            defs,
+            interned: HashTable::with_capacity(56),
         }
     }
 
@@ -168,7 +175,13 @@ impl Module {
         let inst = InstId::at(self.insts.len());
         let (start, len) = (self.pool.len() as u32, operands.len() as u32);
         self.insts.push(Inst { op, ty, result, location: 0, start, len });
-        self.pool.extend_from_slice(operands);
+        // Most instructions are too short to be worth a call of `memcpy`.
+        match *operands {
+            [] => {}
+            [a] => self.pool.push(a),
+            [a, b] => self.pool.extend([a, b]),
+            _ => self.pool.extend_from_slice(operands),
+        }
         if result.is_some() {
             self.defs[result.index()] = Some(inst);
         }

@@ -84,11 +84,9 @@ macro_rules! operands {
 
 /// The words of a string, its terminating zero included.
 pub fn encode_string(text: &str) -> impl Iterator<Item = Operand> {
-    let bytes = text.as_bytes();
-    (0..=bytes.len() / 4).map(move |index| {
-        let chunk = &bytes[index * 4..bytes.len().min(index * 4 + 4)];
-        Operand::Literal(chunk.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte)))
-    })
+    let (whole, rest) = text.as_bytes().as_chunks();
+    let last = rest.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
+    whole.iter().map(|&chunk| u32::from_le_bytes(chunk)).chain([last]).map(Operand::Literal)
 }
 
 /// The string that `operands` start with, and the number of words that it takes.

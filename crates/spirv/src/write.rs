@@ -51,14 +51,16 @@ impl Module {
             if count > MAX_WORDS {
                 return Err(WriteError { op: inst.op, words: count });
             }
-            words.push((count as u32) << 16 | inst.op.0 & 0xffff);
-            if inst.ty.is_some() {
-                words.push(inst.ty.0);
+            // The absent ones of these are written too and then dropped, which spares two branches.
+            let first = if inst.ty.is_some() { inst.ty } else { inst.result };
+            let end = words.len() + count - operands.len();
+            words.extend([(count as u32) << 16 | inst.op.0 & 0xffff, first.0, inst.result.0]);
+            words.truncate(end);
+            match *operands {
+                [a] => words.push(a.word()),
+                [a, b] => words.extend([a.word(), b.word()]),
+                _ => words.extend(operands.iter().map(|operand| operand.word())),
             }
-            if inst.result.is_some() {
-                words.push(inst.result.0);
-            }
-            words.extend(operands.iter().map(|operand| operand.word()));
         }
         Ok(())
     }

@@ -54,11 +54,11 @@ impl Body {
 
 impl Emitter<'_> {
     /// Places an instruction at the end of the current block.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, inst: InstId) {
         if let Some(label) = self.body.label() {
-            if self.debug.has_lines && self.takes_location(inst) {
-                self.write_location(label);
+            if self.debug.has_lines {
+                self.locate(inst, label);
             }
             // The legalizer reports its errors here.
             self.module[inst].location = self.span.start;
@@ -69,14 +69,17 @@ impl Emitter<'_> {
     }
 
     /// Nothing may come before an `OpPhi`, or between a merge instruction and its branch.
-    fn takes_location(&self, inst: InstId) -> bool {
+    #[cold]
+    fn locate(&mut self, inst: InstId, label: Id) {
         let last = self.body.current.insts.last().map(|&last| self.module[last].op);
-        self.module[inst].op != Op::Phi && !matches!(last, Some(Op::SelectionMerge | Op::LoopMerge))
+        if self.module[inst].op != Op::Phi && !matches!(last, Some(Op::SelectionMerge | Op::LoopMerge)) {
+            self.write_location(label);
+        }
     }
 
     /// Starts a function's first block.
     pub(crate) fn begin_body(&mut self) {
-        self.body.current = Block::new(self.module.new_id());
+        self.body.current.label = self.module.new_id();
     }
 
     /// The blocks of the function, whose last block has been ended.
@@ -122,7 +125,10 @@ impl Emitter<'_> {
     pub(crate) fn terminate(&mut self, op: Op, operands: &[Operand]) {
         self.effect(op, operands);
         if self.body.current.label.is_some() {
-            self.body.finished.push(std::mem::take(&mut self.body.current));
+            // The next block reuses the room that this one has grown.
+            let Block { label, insts } = &mut self.body.current;
+            self.body.finished.push(Block { label: std::mem::take(label), insts: insts.clone() });
+            insts.clear();
         }
     }
 

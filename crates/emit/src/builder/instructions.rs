@@ -17,7 +17,9 @@ const PRECISE: Mark = (2, Decoration::NoContraction);
 const NON_UNIFORM: Mark = (4, Decoration::NonUniform);
 
 pub(crate) fn ids(list: &[Id]) -> Operands {
-    list.iter().map(|&id| Operand::Id(id)).collect()
+    let mut operands = Operands::new();
+    list.iter().for_each(|&id| operands.push(Operand::Id(id)));
+    operands
 }
 
 /// The operations that `OpSpecConstantOp` may hold in a shader.
@@ -39,7 +41,7 @@ impl Emitter<'_> {
         }
         let result = self.module.new_id();
         let inst = self.module.create(op, ty, result, operands);
-        if self.known.combines_samplers {
+        if self.known.combines_samplers && !matches!(op, Op::Load | Op::AccessChain) {
             self.renew_sampled_images(inst);
         }
         self.known.combines_samplers |= op == Op::SampledImage;
@@ -48,6 +50,7 @@ impl Emitter<'_> {
     }
 
     /// An `OpSampledImage` serves only its own block. Repeats those that `inst` takes from an earlier one.
+    #[inline(never)]
     fn renew_sampled_images(&mut self, inst: InstId) {
         for index in 0..self.module.operands(inst).len() {
             let id = self.module.operands(inst)[index].id();
@@ -92,7 +95,7 @@ impl Emitter<'_> {
     /// Appends an instruction of an imported set.
     pub(crate) fn extended(&mut self, set: Id, instruction: u32, ty: Id, arguments: &[Id]) -> Id {
         let mut operands = Operands::from_slice(&operands![set, instruction]);
-        operands.extend(arguments.iter().map(|&id| Operand::Id(id)));
+        arguments.iter().for_each(|&id| operands.push(Operand::Id(id)));
         self.op(Op::ExtInst, ty, &operands)
     }
 
@@ -102,6 +105,7 @@ impl Emitter<'_> {
                 && operands.iter().filter_map(|operand| operand.as_id()).all(|id| self.is_constant(id)))
     }
 
+    #[cold]
     fn specialized_op(&mut self, op: Op, ty: Id, operands: &[Operand]) -> Id {
         self.require_arithmetic(ty);
         let mut all = Operands::from_slice(&operands![op]);

@@ -7,7 +7,7 @@ mod instructions;
 mod shapes;
 mod small_floats;
 
-use glasswing_spirv::Id;
+use glasswing_spirv::{Id, StorageClass};
 use glasswing_tree::{Scalar, Type};
 use rustc_hash::FxHashMap;
 
@@ -21,6 +21,8 @@ pub(crate) struct Known {
     numeric: [[Id; 5]; 20],
     /// The small `int` and `uint` constants, which index structures and vectors.
     indices: [[Id; 16]; 2],
+    /// The pointer types that were asked for last, each with its class and pointee.
+    pointers: [((StorageClass, Id), Id); 32],
     /// For each id, which of the decorations on results it has.
     marks: Vec<u8>,
     glsl: Id,

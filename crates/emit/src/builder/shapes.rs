@@ -71,7 +71,12 @@ impl Emitter<'_> {
     }
 
     pub(crate) fn pointer_type(&mut self, class: StorageClass, pointee: Id) -> Id {
-        self.module.intern_type(Op::TypePointer, &operands![class, pointee])
+        let slot = (pointee.index() * 5 + class.0 as usize) % self.known.pointers.len();
+        if self.known.pointers[slot].0 != (class, pointee) || pointee.is_none() {
+            self.known.pointers[slot] =
+                ((class, pointee), self.module.intern_type(Op::TypePointer, &operands![class, pointee]));
+        }
+        self.known.pointers[slot].1
     }
 
     /// The `ResType` structure of an instruction with several results.

@@ -11,7 +11,7 @@ use crate::builder::Ids;
 use crate::memory::Memory;
 
 impl Emitter<'_> {
-    pub(super) fn assignment(&mut self, id: NodeId, op: Op, left: NodeId, right: NodeId) -> Id {
+    pub(crate) fn assignment(&mut self, id: NodeId, op: Op, left: NodeId, right: NodeId) -> Id {
         let mut target = self.access(left);
         let mut value = self.value(right);
         if let Some(applied) = op.without_assignment() {

@@ -11,6 +11,7 @@ use crate::decorations::is_relaxed;
 use crate::memory::Memory;
 
 impl Emitter<'_> {
+    #[inline(never)]
     pub(super) fn call(&mut self, id: NodeId, callee: FunctionId, arguments: &[NodeId]) -> Id {
         let unit = self.unit;
         let function = &unit.functions[callee];

@@ -24,16 +24,30 @@ pub(crate) fn operation_qualifiers(node: &Node) -> Qualifiers {
     }
 }
 
-/// Whether a binary operator takes the value of its left operand and gives a value.
+/// Whether a binary operator takes the value of its left operand and gives a value. The assignments and the two
+/// indexings, which do not, stand together in the table.
 fn is_chainable(op: Op) -> bool {
-    !matches!(op, Op::IndexDirect | Op::IndexIndirect) && !op.modifies_operand()
+    const { assert!(Op::IndexIndirect as u32 - Op::Assign as u32 == 16) };
+    !(Op::Assign as u32..=Op::IndexIndirect as u32).contains(&(op as u32))
 }
 
 impl Emitter<'_> {
     /// Emits an expression and loads its result. A string gives its `OpString`, and a function's name its id.
     pub(crate) fn value(&mut self, node: NodeId) -> Id {
-        if let NodeKind::Constant(values) = self.unit[node].kind {
-            return self.constant(values, self.unit[node].ty);
+        let Node { kind, ty, qualifiers, .. } = self.unit[node];
+        // Most nodes need no access chain.
+        match kind {
+            NodeKind::Constant(values) => return self.constant(values, ty),
+            NodeKind::Symbol(variable) if self.is_plain_variable(variable, qualifiers) => {
+                let (outer, pointer) = (self.enter(node), self.variables[variable.index()]);
+                let value = self.op(spirv::Op::Load, self.pointee_type(pointer), &operands![pointer]);
+                self.span = outer;
+                return self.with_precision(value, qualifiers.precision);
+            }
+            NodeKind::Binary { op, .. } | NodeKind::Operation { op, .. } if is_chainable(op) && op != Op::Comma => {
+                return self.within_node(node, Self::computed);
+            }
+            _ => {}
         }
         let mut access = self.access(node);
         let outer = self.enter(node);
@@ -52,10 +66,22 @@ impl Emitter<'_> {
 
     /// Emits an expression up to its last load, for `load`, `store` or `pointer`.
     pub(crate) fn access(&mut self, id: NodeId) -> Access {
-        let node = &self.unit[id];
+        self.within_node(id, Self::access_of)
+    }
+
+    /// Runs `emit` with `id` as the node that instructions belong to.
+    #[inline]
+    fn within_node<T>(&mut self, id: NodeId, emit: impl FnOnce(&mut Self, NodeId) -> T) -> T {
         let outer = (self.specializing, self.enter(id));
-        self.specializing |= node.qualifiers.is_specialization();
-        let access = match node.kind {
+        self.specializing |= self.unit[id].qualifiers.is_specialization();
+        let result = emit(self, id);
+        (self.specializing, self.span) = outer;
+        result
+    }
+
+    #[inline]
+    fn access_of(&mut self, id: NodeId) -> Access {
+        match self.unit[id].kind {
             NodeKind::Symbol(variable) => self.symbol(id, variable),
             NodeKind::Member { base, index } => self.member(base, index),
             NodeKind::Swizzle { base, components } => self.swizzle(base, components),
@@ -68,11 +94,10 @@ impl Emitter<'_> {
             }
             NodeKind::Operation { op: Op::Comma, .. } | NodeKind::Sequence { .. } => self.sequence(id),
             _ => Access::of_value(self.computed(id)),
-        };
-        (self.specializing, self.span) = outer;
-        access
+        }
     }
 
+    #[inline(never)]
     fn computed(&mut self, id: NodeId) -> Id {
         let unit = self.unit;
         match unit[id].kind {
@@ -89,6 +114,7 @@ impl Emitter<'_> {
     }
 
     /// `a, b, c`, or a sequence that HLSL made of one expression. The last part is the result.
+    #[inline(never)]
     fn sequence(&mut self, node: NodeId) -> Access {
         let mut pending = SmallVec::<[NodeId; 8]>::from_slice(&[node]);
         while let Some(node) = pending.pop() {

@@ -48,6 +48,7 @@ impl Emitter<'_> {
     }
 
     /// A selection and the chain of those in its `else`.
+    #[inline(never)]
     pub(super) fn select(&mut self, first: NodeId) -> Access {
         let mut chain = SmallVec::<[(Open, Id, Option<NodeId>); 4]>::new();
         let (mut next, mut result) = (Some(first), Access::of_value(Id::NONE));

@@ -1,6 +1,5 @@
 //! Opaque types, and the capabilities that each needs.
 
-use glasswing_base::Span;
 use glasswing_lang::Stage;
 use glasswing_spirv::{self as spirv, Capability, Id, Op, operands};
 use glasswing_tree::{Dim, ImageFormat, Opaque, Sampler, SamplerKind, Scalar};
@@ -92,9 +91,9 @@ impl Emitter<'_> {
                 self.require(Capability::ShaderInvocationReorderEXT, "SPV_EXT_shader_invocation_reorder");
                 Op::TypeHitObjectEXT
             }
-            Opaque::String => return self.unsupported(Span::NONE, "a variable that holds a string"),
-            Opaque::Function => return self.unsupported(Span::NONE, "a variable that holds a function"),
-            Opaque::YuvStandard => return self.unsupported(Span::NONE, "`yuvCscStandardEXT`"),
+            Opaque::String => return self.unsupported(self.span, "a variable that holds a string"),
+            Opaque::Function => return self.unsupported(self.span, "a variable that holds a function"),
+            Opaque::YuvStandard => return self.unsupported(self.span, "`yuvCscStandardEXT`"),
         };
         self.module.intern_type(op, &[])
     }

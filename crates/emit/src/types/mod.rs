@@ -7,7 +7,6 @@ mod images;
 mod parametric;
 mod structs;
 
-use glasswing_base::Span;
 use glasswing_spirv::{Capability, Decoration, Id, Op, Section, StorageClass, operands};
 use glasswing_tree::layout::Ruler;
 use glasswing_tree::{
@@ -141,7 +140,7 @@ impl Emitter<'_> {
             TypeKind::Reference(block) => self.reference_type(block),
             TypeKind::Parametric(id) => self.parametric_type(self.unit.types.parameters(id), setting),
             TypeKind::Spirv(id) => self.spirv_type(&self.unit.types.spirv_types[id]),
-            TypeKind::Error => self.unsupported(Span::NONE, "a type with an error"),
+            TypeKind::Error => self.unsupported(self.span, "a type with an error"),
         }
     }
 

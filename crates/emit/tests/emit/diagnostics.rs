@@ -5,17 +5,15 @@ use glasswing_emit::code;
 
 use crate::source;
 
-/// The code, the extensions, the globals and the statements.
-const CASES: [(&str, &str, &str, &str); 7] = [
-    ("E0801", "EXT_nonuniform_qualifier", "buffer B { int i; } all[];", "all[all[0].i].i = all.length();"),
-    ("E0802", "", "float a[100000000], b[100000000];", "bool same = a == b;"),
-    ("E0803", "", "uniform sampler2DRect screen;", ""),
-    ("E0803", "", "struct Material { sampler2D color; };\nuniform Material material;", ""),
-    ("E0803", "", "uniform sampler2D tiles[2][2];", ""),
-    ("E0803", "", "double d;", "d = dFdx(d);"),
+/// The code, the globals and the statements.
+const CASES: [(&str, &str, &str); 6] = [
+    ("E0802", "float a[100000000], b[100000000];", "bool same = a == b;"),
+    ("E0803", "uniform sampler2DRect screen;", ""),
+    ("E0803", "struct Material { sampler2D color; };\nuniform Material material;", ""),
+    ("E0803", "uniform sampler2D tiles[2][2];", ""),
+    ("E0803", "double d;", "d = dFdx(d);"),
     (
         "W0801",
-        "",
         "layout(constant_id = 0) const int a = 1;\nlayout(constant_id = 1) const int b = a + 1;",
         "int c = b; c++;",
     ),
@@ -23,14 +21,17 @@ const CASES: [(&str, &str, &str, &str); 7] = [
 
 #[test]
 fn each_code_is_rendered() {
-    assert!(code::ALL.iter().all(|code| CASES.iter().any(|case| case.0 == code.id)));
+    let yuv = "#version 310 es\n#extension GL_EXT_YUV_target : require\nyuvCscStandardEXT standard;\nvoid main() {}\n";
+    let mut cases = vec![("E0801", yuv.to_owned())];
+    cases.extend(CASES.map(|(code, globals, body)| (code, source("", globals, body))));
+    assert!(code::ALL.iter().all(|code| cases.iter().any(|case| case.0 == code.id)));
     let mut text = String::new();
-    for (code, extensions, globals, body) in CASES {
-        let shader = Shader::new("test", source(extensions, globals, body), Stage::Fragment);
+    for (code, source) in cases {
+        let shader = Shader::new("test", source, Stage::Fragment);
         let result = glasswing::compile(&shader, &Options::new().auto_map(true));
         let diagnostics = result.as_ref().map_or_else(|error| error.diagnostics(), |module| module.warnings());
         let rendered: Vec<_> = diagnostics.iter().map(|it| it.render(false)).filter(|it| it.contains(code)).collect();
-        assert_eq!(rendered.len(), 1, "{globals}: {diagnostics:?}");
+        assert_eq!(rendered.len(), 1, "{code}: {diagnostics:?}");
         text += &format!("{}\n\n", rendered[0]);
     }
     insta::assert_snapshot!(text);

@@ -8,7 +8,8 @@ const MAX_LENGTH: usize = 1 << 14;
 
 pub fn mangled_name(unit: &Unit, function: FunctionId) -> String {
     let function = &unit.functions[function];
-    let mut out = format!("{}(", &unit.names[function.name]);
+    let mut out = String::with_capacity(64);
+    out.extend([&unit.names[function.name], "("]);
     for &parameter in &function.parameters {
         write_type(unit, unit.variables[parameter].ty, &mut out);
         out.push(';');
@@ -23,8 +24,10 @@ fn scalar_code(scalar: Scalar) -> &'static str {
 fn write_type(unit: &Unit, ty: Type, out: &mut String) {
     let inner = unit.types.innermost(ty);
     match unit.types.kind(inner) {
-        TypeKind::Scalar(scalar) => put!(out, "{}1", scalar_code(scalar)),
-        TypeKind::Vector(scalar, size) => put!(out, "v{}{size}", scalar_code(scalar)),
+        TypeKind::Scalar(scalar) => out.extend([scalar_code(scalar), "1"]),
+        TypeKind::Vector(scalar, size) => {
+            out.extend(["v", scalar_code(scalar), ["0", "1", "2", "3", "4"][size as usize]])
+        }
         TypeKind::Matrix { scalar, columns, rows } => put!(out, "m{}{columns}{rows}", scalar_code(scalar)),
         TypeKind::Sampler(sampler) => write_sampler(sampler, out),
         TypeKind::Opaque(Opaque::AtomicUint) => out.push_str("au1"),
