@@ -5,6 +5,7 @@ mod attribute;
 mod declaration;
 mod expression;
 mod intrinsics;
+mod overloads;
 mod pragma;
 mod restrictions;
 mod scope;
@@ -13,12 +14,12 @@ mod statement;
 use glasswing_base::{Diagnostics, Name, Span};
 use glasswing_builtins::{BuiltinFunction, BuiltinVariable, Catalog, Site};
 use glasswing_lang::{Feature, Gate, Limit, Stage};
-use glasswing_tree::{FunctionId, ModeFlags, NodeId, Unit, VariableId};
+use glasswing_tree::{ModeFlags, NodeId, Unit, VariableId};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 pub use self::declaration::Prototype;
 use self::declaration::{Defaults, Interface, Precisions, TypeCache};
+use self::overloads::Overloads;
 use self::restrictions::Restrictions;
 use self::scope::Scopes;
 use self::statement::Flow;
@@ -31,8 +32,7 @@ pub struct Checker<'a> {
     pub open_definitions: Vec<bool>,
     options: Options<'a>,
     scopes: Scopes,
-    /// The user's functions, by their names in the source.
-    functions: FxHashMap<Name, SmallVec<[FunctionId; 2]>>,
+    functions: Overloads,
     catalog: Catalog,
     built_in_functions: FxHashMap<Name, Option<BuiltinFunction>>,
     built_in_variables: FxHashMap<Name, BuiltinVariable>,
@@ -56,7 +56,7 @@ impl<'a> Checker<'a> {
             open_definitions: Vec::new(),
             options,
             scopes: Scopes::default(),
-            functions: FxHashMap::default(),
+            functions: Overloads::default(),
             catalog: Catalog::default(),
             built_in_functions: FxHashMap::default(),
             built_in_variables: FxHashMap::default(),

@@ -130,9 +130,8 @@ impl Checker<'_> {
         };
         let earlier = self
             .functions
-            .get(&name)
-            .into_iter()
-            .flatten()
+            .likely(&self.unit.types, name, &wanted)
+            .iter()
             .copied()
             .find(|&id| same_types(&types(&self.unit.functions[id])));
         self.check_new_name(name, span);
@@ -161,7 +160,7 @@ impl Checker<'_> {
         }
         let id = self.unit.functions.push(function);
         if earlier.is_none() {
-            self.functions.entry(name).or_default().push(id);
+            self.functions.add(&self.unit.types, name, &wanted, id);
         }
         id
     }

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::overload::{Choice, Fit, Fits, choose, fit};
 use crate::check::Checker;
+use crate::check::overloads::Functions;
 use crate::check::scope::Symbol;
 use crate::syntax::{Arguments, Identifier};
 
@@ -30,19 +31,22 @@ impl Checker<'_> {
     pub fn call(&mut self, callee: Identifier, arguments: &mut [NodeId], end: Span) -> NodeId {
         // GLSL 1.10 keeps functions and variables apart.
         let is_shared_namespace = self.unit.dialect.version != 110;
-        let own = match self.scopes.find(callee.name).map(|entry| (entry.symbol, entry.span)) {
+        let has_own = match self.scopes.find(callee.name).map(|entry| (entry.symbol, entry.span)) {
             Some((Symbol::Faulty, _)) => return self.unit.add_error(end),
-            Some((Symbol::Function, _)) => self.functions.get(&callee.name),
-            _ if !is_shared_namespace => self.functions.get(&callee.name),
+            Some((Symbol::Function, _)) => true,
+            _ if !is_shared_namespace => !self.functions.all(callee.name).is_empty(),
             Some((_, declared)) => {
                 error!(self, WRONG_KIND_OF_NAME, callee.span, "`{}` is not a function", self.text(callee.name))
                     .label(declared, "it is declared here");
                 return self.unit.add_error(end);
             }
-            None => None,
+            None => false,
         };
-        let own = own.cloned().unwrap_or_default();
         let types: SmallVec<[Type; 8]> = arguments.iter().map(|&argument| self.unit[argument].ty).collect();
+        let likely = if has_own { self.functions.likely(&self.unit.types, callee.name, &types) } else { &[] };
+        // Without a likely one, an error lists them all, unless one is variadic.
+        let own =
+            Functions::from_slice(if has_own && likely.is_empty() { self.functions.all(callee.name) } else { likely });
         if let Some(&exact) = own.iter().find(|&&function| self.takes_exactly(function, &types)) {
             return self.call_own(exact, arguments, end);
         }

@@ -69,7 +69,7 @@ impl Checker<'_> {
     }
 
     fn function_as_value(&mut self, name: Name, span: Span) -> NodeId {
-        let Some(&[function]) = self.functions.get(&name).map(|overloads| &overloads[..]) else {
+        let &[function] = self.functions.all(name) else {
             error!(self, AMBIGUOUS_CALL, span, "`{}` has several overloads, so it cannot be passed", self.text(name));
             return self.unit.add_error(span);
         };
