@@ -25,6 +25,7 @@ const VULKAN: &[(&str, &str)] = &[
     ("E0117", "#include \"absent.glsl\""),
     ("E0118", "int LONG;"),
     ("E0119", "#include \"self.glsl\""),
+    ("E0120", "#extension GL_EXT_debug_printf : require\nvoid main() { debugPrintfEXT(\"\\q\"); }"),
     ("W0101", "#extension GL_ACME_gears : enable"),
     ("W0102", "#define A__B 1"),
     ("W0103", "// C:\\shaders\\\nint a;"),
