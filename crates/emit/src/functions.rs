@@ -24,6 +24,8 @@ impl Emitter<'_> {
     pub(crate) fn is_passed_as_it_is(&self, parameter: &Variable) -> bool {
         !parameter.ty.is_numeric()
             && (self.unit.types.is_block(parameter.ty)
+                // The object of an HLSL method.
+                || parameter.qualifiers.storage == Storage::Temporary
                 || (self.is_opaque(parameter.ty) && !self.unit.dialect.is_hlsl()))
     }
 

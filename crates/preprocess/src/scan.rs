@@ -125,6 +125,8 @@ pub(crate) fn number(text: &str, hlsl: bool) -> Number {
     }
     let end = digits_end(bytes, 0);
     match byte_at(bytes, end) {
+        // HLSL's `1.xxx` is a swizzle of an integer.
+        b'.' if hlsl && matches!(byte_at(bytes, end + 1), b'x' | b'r') => integer(bytes, 0, end, 10, hlsl),
         b'.' | b'e' | b'E' | b'f' | b'F' | b'h' | b'H' => float(text, end, hlsl),
         _ => integer(bytes, 0, end, if bytes[0] == b'0' { 8 } else { 10 }, hlsl),
     }

@@ -158,6 +158,8 @@ bitflags::bitflags! {
         /// Blocks are laid out by HLSL's rules, as `--hlsl-offsets` asks.
         const HLSL_OFFSETS = 1 << 34;
         const YUV = 1 << 35;
+        /// HLSL 2021: `&&`, `||` and `?:` skip an operand, and `%` of integers takes the dividend's sign.
+        const HLSL_2021 = 1 << 36;
     }
 }
 

@@ -153,6 +153,11 @@ impl Unit {
         }
     }
 
+    /// Whether `&&`, `||` and `?:` evaluate all their operands, as in HLSL before 2021.
+    pub fn is_eager(&self) -> bool {
+        self.dialect.is_hlsl() && !self.modes.has(crate::ModeFlags::HLSL_2021)
+    }
+
     /// The children of a node, in the order of the dump. A function's child is its body.
     pub fn children(&self, node: NodeId) -> SmallVec<[NodeId; 4]> {
         let some = |nodes: &[Option<NodeId>]| nodes.iter().flatten().copied().collect();

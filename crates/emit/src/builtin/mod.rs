@@ -88,7 +88,7 @@ impl Emitter<'_> {
             Op::DotEXT | Op::DotAccSatEXT | Op::DotPacked4x8EXT | Op::DotPacked4x8AccSatEXT => self.integer_dot(call),
             Op::SaturatedConvertEXT => self.saturated_convert(call),
             Op::InterpolateAtVertexAMD => self.interpolate(call, Some("SPV_AMD_shader_explicit_vertex_parameter"), 1),
-            Op::SubpassLoad => self.subpass_load(call),
+            Op::SubpassLoad | Op::SubpassLoadMultisampled => self.subpass_load(call),
             Op::FragmentFetchAMD => self.fragment_fetch(call, S::FragmentFetchAMD),
             Op::FragmentMaskFetchAMD => self.fragment_fetch(call, S::FragmentMaskFetchAMD),
             Op::Barrier | Op::ControlBarrierArrive | Op::ControlBarrierWait => self.control_barrier(call),

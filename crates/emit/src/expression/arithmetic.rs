@@ -1,7 +1,7 @@
 //! Binary operators on values.
 
 use glasswing_spirv::{Id, Op as S, operands};
-use glasswing_tree::{Flags, Op, Precision, Qualifiers, Scalar, ScalarClass, Type};
+use glasswing_tree::{Flags, ModeFlags, Op, Precision, Qualifiers, Scalar, ScalarClass, Type};
 
 use crate::Emitter;
 use crate::builder::Ids;
@@ -51,6 +51,12 @@ impl Emitter<'_> {
         let [mut left, mut right] = values;
         let scalar = self.unit.types.scalar_of(operand).unwrap_or(Scalar::Uint);
         let mut opcode = instructions(op)[scalar.class() as usize];
+        // HLSL's remainder takes the sign of the dividend.
+        match opcode {
+            S::FMod if self.unit.dialect.is_hlsl() => opcode = S::FRem,
+            S::SMod if self.unit.modes.has(ModeFlags::HLSL_2021) => opcode = S::SRem,
+            _ => {}
+        }
         let is_scalar = values.map(|value| self.is_scalar_type(self.type_of(value)));
         if is_scalar != [true; 2] {
             if matches!(op, Op::Equal | Op::NotEqual) && self.is_scalar_type(ty) {

@@ -112,13 +112,13 @@ impl Emitter<'_> {
             || (self.at_least(4) && ty != Type::VOID)
     }
 
-    /// HLSL always evaluates both sides of `?:`. GLSL may where they have no effects.
+    /// Old HLSL always evaluates both sides of `?:`. Others may where they have no effects.
     fn evaluates_both(&self, id: NodeId, sides: [NodeId; 2]) -> bool {
         let is_plain = |side: NodeId| {
             matches!(self.unit[side].kind, NodeKind::Symbol(_)) || self.unit[side].qualifiers.is_constant()
         };
         let ty = self.unit[id].ty;
-        ty != Type::VOID && (self.unit.dialect.is_hlsl() || (self.is_selectable(ty) && sides.into_iter().all(is_plain)))
+        ty != Type::VOID && (self.unit.is_eager() || (self.is_selectable(ty) && sides.into_iter().all(is_plain)))
     }
 
     fn select_values(&mut self, id: NodeId, mut condition: Id, sides: [NodeId; 2], control: SelectControl) -> Access {
@@ -158,7 +158,7 @@ impl Emitter<'_> {
             }
             _ => false,
         };
-        if !node.ty.is_scalar() || is_leaf(id) {
+        if !node.ty.is_scalar() || is_leaf(id) || self.unit.is_eager() {
             return true;
         }
         let has_cheap_operator = match node.kind {

@@ -93,19 +93,24 @@ impl Unit {
     pub fn binary(&mut self, op: Op, left: NodeId, right: NodeId, span: Span) -> Option<NodeId> {
         let (left, right) = if op.is_shift_operator() { (left, right) } else { self.balance(left, right)? };
         let (op, ty) = self.binary_type(op, self[left].ty, self[right].ty)?;
+        Some(self.componentwise(op, left, right, ty, span))
+    }
+
+    /// A binary operator whose operands fit it and give a `ty`. HLSL has rules of its own for that.
+    pub fn componentwise(&mut self, op: Op, left: NodeId, right: NodeId, ty: Type, span: Span) -> NodeId {
         let mut qualifiers = self.binary_qualifiers(op, ty, left, right);
         let (a, b) = (self[left], self[right]);
         if let (NodeKind::Constant(x), NodeKind::Constant(y)) = (a.kind, b.kind) {
             let values = self.fold_binary(op, (x, a.ty), (y, b.ty), ty);
             qualifiers.storage = Storage::Const;
-            return Some(self.add(NodeKind::Constant(values), ty, qualifiers, a.span));
+            return self.add(NodeKind::Constant(values), ty, qualifiers, a.span);
         }
         let is_float = |ty| self.types.scalar_of(ty).is_none_or(Scalar::is_float);
         if a.qualifiers.is_constant() && b.qualifiers.is_constant() && !is_float(a.ty) && !is_float(b.ty) {
             qualifiers = qualifiers.specialized();
         }
         qualifiers.flags |= (a.qualifiers.flags | b.qualifiers.flags) & Flags::NON_UNIFORM;
-        Some(self.add(NodeKind::Binary { op, left, right }, ty, qualifiers, span))
+        self.add(NodeKind::Binary { op, left, right }, ty, qualifiers, span)
     }
 
     /// `=`, or a compound assignment. The front end checks that `left` can be written.

@@ -10,7 +10,8 @@ pub fn mangled_name(unit: &Unit, function: FunctionId) -> String {
     let function = &unit.functions[function];
     let mut out = String::with_capacity(64);
     out.extend([&unit.names[function.name], "("]);
-    for &parameter in &function.parameters {
+    // HLSL's hidden parameters, a method's object and a buffer's counter, have `@` in their names.
+    for &parameter in function.parameters.iter().filter(|&&it| !unit.names[unit.variables[it].name].contains('@')) {
         write_type(unit, unit.variables[parameter].ty, &mut out);
         out.push(';');
     }
@@ -37,7 +38,10 @@ fn write_type(unit: &Unit, ty: Type, out: &mut String) {
         TypeKind::Spirv(_) => out.push_str("spv-t1"),
         TypeKind::Struct(id) => {
             let definition = &unit.types.structs[id];
-            put!(out, "{}-{}", if definition.is_block { "block" } else { "struct" }, &unit.names[definition.name]);
+            // The block of an HLSL buffer has no name in the source.
+            let name =
+                if definition.span.is_none() && unit.dialect.is_hlsl() { "" } else { &unit.names[definition.name] };
+            put!(out, "{}-{}", if definition.is_block { "block" } else { "struct" }, name);
             for member in definition.members.iter().filter(|member| !member.qualifiers.has(Flags::HIDDEN)) {
                 if out.len() < MAX_LENGTH {
                     out.push('-');
@@ -92,7 +96,9 @@ fn write_sampler(sampler: Sampler, out: &mut String) {
     };
     let mark = |present: bool, letter| if present { letter } else { "" };
     put!(out, "{}{kind}{}{}{dim}", sampler.scalar.prefix(), mark(sampler.arrayed, "A"), mark(sampler.shadow, "S"));
-    if sampler.components != 4 {
+    if let Some(number) = sampler.texel_type.checked_sub(1) {
+        put!(out, "-tx-struct{number}-");
+    } else if sampler.components != 4 {
         put!(out, "{}", sampler.components);
     }
     put!(out, "{}1", mark(sampler.multisampled, "M"));

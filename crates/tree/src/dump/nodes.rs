@@ -143,7 +143,9 @@ impl Writer<'_> {
                 let member = owner.and_then(|owner| unit.types.structs[owner].members.get(index as usize));
                 let name = member.map_or("", |member| &unit.names[member.name]);
                 self.operation(&format!("{name}: direct index for structure"), id);
-                let is_bare = matches!(unit[base].kind, NodeKind::Symbol(block) if unit.variables[block].is_anonymous);
+                let is_bare = matches!(unit[base].kind, NodeKind::Symbol(block) if unit.variables[block].is_anonymous)
+                    || name == "@data"
+                    || matches!(unit[base].kind, NodeKind::Symbol(it) if &unit.names[unit.variables[it].name] == "@this");
                 self.later(Item::Index(index, if is_bare { "uint" } else { "int" }), 1);
             }
             NodeKind::Swizzle { components, .. } => {
@@ -159,7 +161,7 @@ impl Writer<'_> {
             }
             NodeKind::Select { condition, then, otherwise, control } => {
                 self.typed("Test condition and select", node.ty, node.qualifiers);
-                let is_eager = unit.dialect.is_hlsl() && node.ty != Type::VOID;
+                let is_eager = unit.is_eager() && node.ty != Type::VOID;
                 put!(self.out, "){}{}\n", if is_eager { ": no shortcircuit" } else { "" }, control_name(control));
                 self.part("Condition", Some(condition), "");
                 self.part("true case", then, "true case is null");

@@ -45,11 +45,13 @@ pub struct Sampler {
     pub multisampled: bool,
     /// The components of a texel: 4, except in HLSL.
     pub components: u8,
+    /// Not 0 for an HLSL texture of a structure; the front end numbers those.
+    pub texel_type: u8,
 }
 
 impl Sampler {
     pub const fn new(kind: SamplerKind, scalar: Scalar, dim: Dim) -> Sampler {
-        Sampler { kind, scalar, dim, arrayed: false, shadow: false, multisampled: false, components: 4 }
+        Sampler { kind, scalar, dim, arrayed: false, shadow: false, multisampled: false, components: 4, texel_type: 0 }
     }
 
     pub(super) const fn pack(self) -> u32 {
@@ -60,6 +62,7 @@ impl Sampler {
             | (self.shadow as u32) << 12
             | (self.multisampled as u32) << 13
             | (self.components as u32) << 14
+            | (self.texel_type as u32) << 17
     }
 
     pub(super) const fn unpack(bits: u32) -> Sampler {
@@ -72,6 +75,7 @@ impl Sampler {
             shadow: bits >> 12 & 1 != 0,
             multisampled: bits >> 13 & 1 != 0,
             components: (bits >> 14 & 7) as u8,
+            texel_type: (bits >> 17) as u8,
         }
     }
 }

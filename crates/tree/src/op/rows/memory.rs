@@ -55,6 +55,7 @@ macro_rules! memory { ($($before:tt)*) => { invocations! {
         ImageStoreLodAMD "imageStoreLod" => Image(sampling!(LOD STORE));
         SparseImageLoadLodAMD "sparseImageLoadLod" => Image(sampling!(SPARSE LOD));
         SubpassLoad "subpassLoad" => Special;
+        SubpassLoadMultisampled "subpassLoadMS" => Special;
         InterpolateAtVertexAMD "interpolateAtVertex" => Special;
     }
     [ImageQuery] {
@@ -152,6 +153,14 @@ macro_rules! memory { ($($before:tt)*) => { invocations! {
         SubgroupMemoryBarrierImage "subgroupMemoryBarrierImage" => Fence(Scope::Subgroup, Fenced::Images);
         SubgroupMemoryBarrierShared "subgroupMemoryBarrierShared" => Fence(Scope::Subgroup, Fenced::Shared);
         SubgroupBarrier "subgroupBarrier" => Sync(Scope::Subgroup, Scope::Subgroup, Fenced::All);
+        AllMemoryBarrierWithGroupSync "AllMemoryBarrierWithGroupSync"
+            => Sync(Scope::Workgroup, Scope::Device, Fenced::All);
+        DeviceMemoryBarrier "DeviceMemoryBarrier" => Fence(Scope::Device, Fenced::Device);
+        DeviceMemoryBarrierWithGroupSync "DeviceMemoryBarrierWithGroupSync"
+            => Sync(Scope::Workgroup, Scope::Device, Fenced::Device);
+        WorkgroupMemoryBarrier "WorkgroupMemoryBarrier" => Fence(Scope::Workgroup, Fenced::Shared);
+        WorkgroupMemoryBarrierWithGroupSync "WorkgroupMemoryBarrierWithGroupSync"
+            => Sync(Scope::Workgroup, Scope::Workgroup, Fenced::Shared);
         ControlBarrierArrive "" => Special;
         ControlBarrierWait "" => Special;
         BeginInvocationInterlock "" => Core(Spv::BeginInvocationInterlockEXT);

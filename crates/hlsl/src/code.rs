@@ -1,0 +1,30 @@
+//! The codes of this crate's diagnostics: E10 for the text, E11 for expressions and statements, E12 for declarations.
+
+glasswing_base::codes! {
+    UNSUPPORTED = "E1000", "a feature of HLSL is not supported";
+    SYNTAX = "E1001", "the text does not follow HLSL's grammar";
+    TOO_DEEP = "E1002", "HLSL nests too deeply, or expands to too much";
+    BAD_ATTRIBUTE = "E1003", "an attribute is unknown, or has the wrong arguments";
+
+    UNDECLARED = "E1101", "a name is not declared";
+    MISMATCHED_TYPES = "E1102", "a value does not convert to the type that its place needs";
+    BAD_OPERANDS = "E1103", "an operator does not apply to these types";
+    NOT_WRITABLE = "E1104", "something that cannot change is written";
+    NO_OVERLOAD = "E1105", "no function or method of this name takes these arguments";
+    AMBIGUOUS_CALL = "E1106", "several functions fit a call equally well";
+    BAD_CONSTRUCTOR = "E1107", "the values of a constructor, a cast or a list do not make its type";
+    BAD_INDEX = "E1108", "something cannot be indexed in this way";
+    NO_MEMBER = "E1109", "a type has no such member, component or method";
+    NOT_CONSTANT = "E1110", "a constant is needed";
+    MISPLACED = "E1111", "a statement or a call cannot stand here";
+    BAD_RETURN = "E1112", "a `return` is missing, or does not fit its function";
+
+    REDEFINED = "E1201", "a name or a label is declared twice";
+    BAD_MODIFIER = "E1202", "a modifier, a register or an offset does not apply here";
+    BAD_TYPE = "E1203", "a type cannot be used here, or has the wrong parameters";
+    BAD_FUNCTION = "E1204", "a function's signature is not allowed";
+    BAD_ENTRY_POINT = "E1205", "the entry point is missing, or does not fit its stage";
+
+    IGNORED = "W1001", "an attribute, a pragma or an initializer has no effect";
+    TRUNCATED = "W1002", "a vector or a matrix loses components";
+}

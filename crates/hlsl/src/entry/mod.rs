@@ -1,0 +1,254 @@
+//! Entry points. The shader's function becomes `@name`, and a wrapper copies its inputs and outputs.
+
+mod copy;
+mod hull;
+mod modes;
+mod ports;
+mod semantics;
+mod streams;
+
+use glasswing_base::{Name, Span};
+use glasswing_lang::Stage;
+use glasswing_tree::{BuiltIn, Flags, Function, FunctionId, NodeId, NodeKind, Qualifiers, Storage, Type, VariableId};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::ports::{Distances, Port};
+use crate::Translator;
+use crate::declare::{Declared, Parameter};
+use crate::expression::Nodes;
+use crate::syntax::{Attribute, Modifiers, Role, TypeName};
+
+#[derive(Default)]
+pub struct Entry {
+    /// The shader's own function.
+    function: Option<FunctionId>,
+    /// The wrapper in the making, which is finished when the whole text is read.
+    wrapper: Option<Wrapper>,
+    /// The built-in inputs; each exists once.
+    pub inputs: FxHashMap<BuiltIn, VariableId>,
+    /// By built-in, and by whether they are outputs.
+    distances: FxHashMap<(BuiltIn, bool), Distances>,
+    /// The ordinary inputs and outputs, with the locations that each takes, and its semantic.
+    located: Vec<(VariableId, u32, Option<Name>)>,
+    /// The parameters that are streams.
+    pub streams: FxHashSet<VariableId>,
+    /// Each call of `Append`, and its vertex.
+    appends: Vec<(NodeId, NodeId)>,
+    patch_function: Option<(Name, Span)>,
+    /// Each `discard` in a stage that has none.
+    pub discards: Vec<(FunctionId, Span)>,
+}
+
+struct Wrapper {
+    id: FunctionId,
+    result: Option<Port>,
+    arguments: Vec<Argument>,
+}
+
+/// What the wrapper passes for one parameter.
+struct Argument {
+    parameter: Parameter,
+    /// The wrapper's local, or a uniform.
+    value: NodeId,
+    input: Option<Port>,
+    output: Option<Port>,
+}
+
+impl Translator<'_> {
+    fn source_entry_point(&self) -> &str {
+        self.options.source_entry_point.as_deref().unwrap_or(self.text(self.unit.entry_point_name))
+    }
+
+    /// Whether `function`, whose body follows, is the entry point. If so, it gives way to the wrapper's name.
+    pub fn claim_entry_point(&mut self, function: FunctionId, attributes: &[Attribute]) -> bool {
+        let Function { name, span, .. } = self.unit.functions[function];
+        if self.text(name) != self.source_entry_point() || self.this_parameter(function).is_some() {
+            return false;
+        }
+        if let Some(earlier) = self.entry.function.replace(function) {
+            error!(self, BAD_ENTRY_POINT, span, "the entry point cannot be overloaded")
+                .label(self.unit.functions[earlier].span, "the earlier one");
+        }
+        self.unit.functions[function].name = self.intern(&format!("@{}", self.text(self.unit.entry_point_name)));
+        attributes.iter().for_each(|attribute| self.apply_entry_attribute(attribute));
+        true
+    }
+
+    /// Declares the wrapper of `function`, and the stage's variables.
+    pub fn wrap_entry_point(&mut self, function: FunctionId) {
+        let signature = self.functions.signature(function).clone();
+        let Function { span, end, .. } = self.unit.functions[function];
+        let wrapper = Function::new(self.unit.entry_point_name, Type::VOID, Qualifiers::TEMPORARY, span);
+        let id = self.unit.functions.push(Function { is_defined: true, end, ..wrapper });
+        let item = self.unit.add_statement(NodeKind::Function(id), span);
+        self.unit.items.push(item);
+        self.unit.entry_point = Some(id);
+
+        let result = (signature.result.type_name.ty != Type::VOID).then(|| {
+            let name = self.intern("@entryPointOutput");
+            let vertices = (self.stage() == Stage::TessControl).then(|| self.unit.modes.vertices.unwrap_or(1));
+            self.add_port(&Declared { name, ..signature.result }, true, vertices, Flags::empty())
+        });
+        let mut arguments: Vec<Argument> =
+            signature.parameters.iter().map(|&parameter| self.entry_argument(parameter)).collect();
+        // A domain shader's patch constants take their locations last, as the hull shader's do.
+        for is_late in [false, true] {
+            for argument in &mut arguments {
+                if self.is_stage_input(&argument.parameter)
+                    && self.holds_patch_constants(&argument.parameter) == is_late
+                {
+                    argument.input = Some(self.input_port(&argument.parameter.declared));
+                }
+            }
+        }
+        for argument in arguments.iter_mut().filter(|it| it.parameter.storage().is_written_parameter()) {
+            argument.output = Some(self.output_port(&argument.parameter.declared));
+        }
+        self.entry.wrapper = Some(Wrapper { id, result, arguments });
+    }
+
+    fn is_uniform_parameter(&self, parameter: &Parameter) -> bool {
+        let Declared { notes, type_name, .. } = &parameter.declared;
+        notes.has(Modifiers::UNIFORM) || !self.is_plain_data(type_name.ty) || type_name.role == Role::ConstantBuffer
+    }
+
+    fn is_stage_input(&self, parameter: &Parameter) -> bool {
+        parameter.storage() != Storage::ParameterOut && !self.is_uniform_parameter(parameter)
+    }
+
+    fn holds_patch_constants(&self, parameter: &Parameter) -> bool {
+        let TypeName { ty, role, .. } = parameter.declared.type_name;
+        self.stage() == Stage::TessEvaluation && role == Role::Plain && self.unit.types.struct_id(ty).is_some()
+    }
+
+    fn entry_argument(&mut self, parameter: Parameter) -> Argument {
+        let declared = parameter.declared;
+        let value = if self.is_uniform_parameter(&parameter) {
+            let symbol = self.declare_uniform(declared);
+            self.use_symbol(symbol, declared.span)
+        } else {
+            let qualifiers = Qualifiers::TEMPORARY.with_precision(declared.type_name.precision);
+            let local = glasswing_tree::Variable::new(declared.name, declared.type_name.ty, qualifiers, declared.span);
+            let local = self.unit.variables.push(local);
+            self.unit.add_symbol(local, declared.span)
+        };
+        Argument { parameter, value, input: None, output: None }
+    }
+
+    fn input_port(&mut self, declared: &Declared) -> Port {
+        let TypeName { ty, role, .. } = declared.type_name;
+        if let Some(primitive) = declared.notes.primitive.filter(|_| self.stage() == Stage::Geometry)
+            && self.unit.modes.input_primitive.replace(primitive).is_some_and(|earlier| earlier != primitive)
+        {
+            error!(self, BAD_ENTRY_POINT, declared.span, "the parameters name different primitives");
+        }
+        let is_arrayed = match self.stage() {
+            Stage::Geometry | Stage::TessControl => true,
+            stage => stage == Stage::TessEvaluation && role != Role::Plain,
+        };
+        match self.unit.types.as_array(ty).filter(|_| is_arrayed) {
+            Some((ty, size)) => {
+                let vertex = Declared { type_name: TypeName { ty, ..declared.type_name }, ..*declared };
+                self.add_port(&vertex, false, size.value().map(|count| count.min(32)), Flags::empty())
+            }
+            None if self.stage() == Stage::TessEvaluation => self.add_port(declared, false, None, Flags::PATCH),
+            None => self.add_port(declared, false, None, Flags::empty()),
+        }
+    }
+
+    fn output_port(&mut self, declared: &Declared) -> Port {
+        if let (Role::Stream(primitive), Stage::Geometry) = (declared.type_name.role, self.stage())
+            && self.unit.modes.output_primitive.replace(primitive).is_some()
+        {
+            error!(self, UNSUPPORTED, declared.span, "a geometry shader with several streams is not supported");
+        }
+        let vertices = (self.stage() == Stage::TessControl).then(|| self.unit.modes.vertices.unwrap_or(1));
+        self.add_port(declared, true, vertices, Flags::empty())
+    }
+
+    pub fn finish_entry_point(&mut self) {
+        if self.diagnostics.has_errors() {
+            return;
+        }
+        let (Some(function), Some(wrapper)) = (self.entry.function, self.entry.wrapper.take()) else {
+            self.expand_appends(None);
+            return self.report_missing_entry_point();
+        };
+        self.flow.function = Some(wrapper.id);
+        let span = self.unit.functions[function].span;
+        let patch = (self.stage() == Stage::TessControl).then(|| self.prepare_patch_constants(&wrapper, span));
+        self.assign_locations();
+        let vertex = patch.as_ref().map(|patch| patch.invocation);
+        let mut body = self.wrapper_body(function, &wrapper, vertex, span);
+        if let Some(patch) = patch {
+            self.call_patch_function(function, &wrapper, patch, &mut body);
+        }
+        let is_stream = |it: &&Argument| matches!(it.parameter.declared.type_name.role, Role::Stream(_));
+        let stream = wrapper.arguments.iter().find(is_stream);
+        self.expand_appends(stream.and_then(|it| Some((it.output.as_ref()?, self.ty(it.value)))));
+        self.unit.functions[wrapper.id].body = Some(self.statements(&body, span));
+        self.check_discards(wrapper.id);
+    }
+
+    /// `vertex` is the control point that a hull shader writes.
+    fn wrapper_body(&mut self, function: FunctionId, wrapper: &Wrapper, vertex: Option<NodeId>, span: Span) -> Nodes {
+        let mut body = Nodes::new();
+        for argument in &wrapper.arguments {
+            body.extend(argument.input.as_ref().map(|port| self.copy_port(port, argument.value, None, span)));
+        }
+        let arguments = wrapper.arguments.iter().map(|argument| self.again(argument.value)).collect();
+        let call = self.call_function(function, None, arguments, span);
+        body.push(match &wrapper.result {
+            Some(port) => self.copy_result(port, call, vertex, span),
+            None => call,
+        });
+        for argument in
+            wrapper.arguments.iter().filter(|it| !matches!(it.parameter.declared.type_name.role, Role::Stream(_)))
+        {
+            body.extend(argument.output.as_ref().map(|port| self.copy_port(port, argument.value, vertex, span)));
+        }
+        body
+    }
+
+    /// Copies any expression to the outputs of `port`, computing it once.
+    fn copy_result(&mut self, port: &Port, value: NodeId, vertex: Option<NodeId>, span: Span) -> NodeId {
+        if self.is_repeatable(value) || !self.repeats_value(port, self.ty(value)) {
+            return self.copy_port(port, value, vertex, span);
+        }
+        let mut steps = Nodes::new();
+        let value = self.save("flattenTemp", value, &mut steps);
+        let copies = self.copy_port(port, value, vertex, span);
+        match self.unit[copies].kind {
+            NodeKind::Sequence { .. } => steps.extend(self.unit.children(copies)),
+            _ => steps.push(copies),
+        }
+        self.statements(&steps, span)
+    }
+
+    fn report_missing_entry_point(&mut self) {
+        if !self.options.requires_entry_point {
+            return;
+        }
+        let defined = self.unit.functions.values().filter(|function| function.is_defined);
+        let mut names: Vec<&str> =
+            defined.map(|function| self.text(function.name)).filter(|it| !it.contains("::")).collect();
+        names.dedup();
+        let note = match names.is_empty() {
+            true => "the shader defines no function".to_owned(),
+            false => format!("the shader defines `{}`", names.join("`, `")),
+        };
+        error!(self, BAD_ENTRY_POINT, Span::NONE, "there is no entry point named `{}`", self.source_entry_point())
+            .note(note);
+    }
+
+    fn check_discards(&mut self, entry_point: FunctionId) {
+        let (mut reached, mut pending) = (FxHashSet::default(), vec![entry_point]);
+        while let Some(function) = pending.pop().filter(|_| !self.entry.discards.is_empty()) {
+            pending
+                .extend(self.unit.functions[function].calls.iter().map(|call| call.0).filter(|&it| reached.insert(it)));
+        }
+        for &(_, span) in self.entry.discards.iter().filter(|it| reached.contains(&it.0)) {
+            error!(self, MISPLACED, span, "only a pixel shader can discard");
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The attributes of an entry point.
+
+use glasswing_lang::Stage;
+use glasswing_tree::{ModeFlags, NodeKind, Primitive, Spacing, Winding};
+
+use crate::Translator;
+use crate::syntax::Attribute;
+
+const DOMAINS: [(&str, Primitive); 3] =
+    [("tri", Primitive::Triangles), ("quad", Primitive::Quads), ("isoline", Primitive::Isolines)];
+
+const SPACINGS: [(&str, Spacing); 3] = [
+    ("integer", Spacing::Equal),
+    ("fractional_even", Spacing::FractionalEven),
+    ("fractional_odd", Spacing::FractionalOdd),
+];
+
+/// Each topology's winding, and whether it is points.
+const TOPOLOGIES: [(&str, (Option<Winding>, bool)); 4] = [
+    ("point", (None, true)),
+    ("line", (None, false)),
+    ("triangle_cw", (Some(Winding::Clockwise), false)),
+    ("triangle_ccw", (Some(Winding::CounterClockwise), false)),
+];
+
+impl Translator<'_> {
+    pub(super) fn apply_entry_attribute(&mut self, attribute: &Attribute) {
+        match (attribute.name.as_str(), self.stage()) {
+            ("numthreads", Stage::Compute | Stage::Task | Stage::Mesh) => self.group_size(attribute),
+            ("maxvertexcount", Stage::Geometry) | ("outputcontrolpoints", Stage::TessControl) => {
+                self.unit.modes.vertices = self.attribute_number(attribute, 0);
+            }
+            ("instance", Stage::Geometry) => self.unit.modes.invocations = self.attribute_number(attribute, 0),
+            ("domain", Stage::TessControl) => {
+                self.unit.modes.output_primitive = self.attribute_choice(attribute, &DOMAINS)
+            }
+            ("domain", Stage::TessEvaluation) => {
+                self.unit.modes.input_primitive = self.attribute_choice(attribute, &DOMAINS)
+            }
+            ("partitioning", Stage::TessControl | Stage::TessEvaluation) => {
+                self.unit.modes.spacing = self.attribute_choice(attribute, &SPACINGS);
+            }
+            ("outputtopology", Stage::TessControl | Stage::TessEvaluation) => {
+                let (winding, is_points) = self.attribute_choice(attribute, &TOPOLOGIES).unwrap_or_default();
+                self.unit.modes.winding = winding;
+                self.unit.modes.flags.set(ModeFlags::POINT_MODE, is_points);
+            }
+            ("patchconstantfunc", Stage::TessControl) => {
+                self.entry.patch_function = self.attribute_string(attribute).map(|name| (name, attribute.span));
+            }
+            ("earlydepthstencil", Stage::Fragment) => self.unit.modes.flags |= ModeFlags::EARLY_FRAGMENT_TESTS,
+            ("vk::post_depth_coverage", Stage::Fragment) => {
+                self.unit.modes.flags |= ModeFlags::EARLY_FRAGMENT_TESTS | ModeFlags::POST_DEPTH_COVERAGE;
+            }
+            ("vk::early_and_late_tests", Stage::Fragment) => {
+                self.unit.modes.flags |= ModeFlags::EARLY_AND_LATE_FRAGMENT_TESTS
+            }
+            ("maxtessfactor" | "rootsignature" | "shader", _) => {}
+            (name, _) if name.starts_with("vk::") => {}
+            (name, stage) => {
+                warning!(self, IGNORED, attribute.span, "`{name}` has no effect on a {} shader", stage.name())
+            }
+        }
+    }
+
+    fn group_size(&mut self, attribute: &Attribute) {
+        for axis in 0..attribute.arguments.len().clamp(1, 3) {
+            let node = attribute.arguments.get(axis).map(|&node| self.unit[node]);
+            if let Some(NodeKind::Symbol(id)) = node.filter(|it| it.qualifiers.is_specialization()).map(|it| it.kind) {
+                let variable = self.unit.variables[id];
+                self.unit.modes.local_size_ids[axis] = self.unit.layout(variable.qualifiers).constant_id;
+                self.unit.modes.local_size[axis] = variable.value.map(|it| self.unit.values(it)[0].as_i64() as u32);
+            }
+            if self.unit.modes.local_size_ids[axis].is_none() {
+                self.unit.modes.local_size[axis] = self.attribute_number(attribute, axis);
+            }
+        }
+    }
+}

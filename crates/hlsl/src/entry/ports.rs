@@ -1,0 +1,252 @@
+//! The variables of a stage's inputs and outputs. A structure becomes one variable for each of its leaves.
+
+use glasswing_base::Name;
+use glasswing_lang::Stage;
+use glasswing_tree::{
+    BuiltIn, Flags, Layout, ModeFlags, Qualifiers, Scalar, Size, Storage, Type, Variable, VariableId, layout,
+};
+use smallvec::SmallVec;
+
+use super::semantics;
+use crate::Translator;
+use crate::declare::Declared;
+use crate::syntax::TypeName;
+
+/// The most components that one parameter or result may have.
+const MAX_COMPONENTS: u32 = 1 << 12;
+
+/// One parameter or result of an entry point, as the stage's variables.
+#[derive(Clone, Default)]
+pub struct Port {
+    pub leaves: Vec<Leaf>,
+    pub is_output: bool,
+    /// It is a structure, or an array of them.
+    pub is_split: bool,
+    /// Each variable is an array with this many elements, one for each vertex.
+    pub vertices: Option<u32>,
+}
+
+#[derive(Clone)]
+pub struct Leaf {
+    /// The members and elements that lead to it, within one vertex.
+    pub path: SmallVec<[u32; 4]>,
+    pub home: Home,
+}
+
+#[derive(Clone, Copy)]
+pub enum Home {
+    Variable(VariableId),
+    /// A part of the clip or the cull distances, with the number of its semantic.
+    Distances(BuiltIn, u32),
+}
+
+/// The semantics that share one array of distances.
+pub struct Distances {
+    pub name: Name,
+    pub vertices: Option<u32>,
+    /// Each semantic's number, and its components.
+    pub parts: Vec<(u32, u32)>,
+    pub variable: Option<VariableId>,
+}
+
+/// What stays the same for all leaves of a port.
+struct Splitting {
+    port: Port,
+    name: Name,
+    flags: Flags,
+    /// The next location, if the whole has one.
+    location: Option<u32>,
+    /// The variables that are no built-ins.
+    ordinary: Vec<VariableId>,
+}
+
+impl Translator<'_> {
+    /// `declared` has the type of one vertex if there are `vertices`. `flags` go to each variable.
+    pub fn add_port(&mut self, declared: &Declared, is_output: bool, vertices: Option<u32>, flags: Flags) -> Port {
+        let ty = declared.type_name.ty;
+        let is_split = self.unit.types.struct_id(self.unit.types.innermost(ty)).is_some();
+        let port = Port { leaves: Vec::new(), is_output, is_split, vertices };
+        if !self.is_plain_data(ty) || self.unit.types.is_open_array(ty) || self.weight(ty) > MAX_COMPONENTS {
+            error!(self, BAD_ENTRY_POINT, declared.span, "a `{}` cannot pass between stages", self.spell(ty));
+            return port;
+        }
+        let location = self.stated_location(declared, is_output);
+        let mut state = Splitting { port, name: declared.name, flags, location, ordinary: Vec::new() };
+        self.split(declared, declared.name, &mut SmallVec::new(), &mut state);
+        self.unit.globals.extend(state.ordinary);
+        state.port
+    }
+
+    /// The location that an attribute or `SV_Target` gives.
+    fn stated_location(&self, declared: &Declared, is_output: bool) -> Option<u32> {
+        let (stem, number) = declared.notes.layout.semantic.map_or(("", 0), |it| semantics::split(self.text(it)));
+        let is_target = stem == "SV_TARGET" || (stem == "COLOR" && self.options.dx9_compatible);
+        declared.notes.layout.location.or((is_target && is_output && self.stage() == Stage::Fragment).then_some(number))
+    }
+
+    fn built_in_of(&self, declared: &Declared, is_output: bool) -> Option<BuiltIn> {
+        let stated = declared.notes.built_in.filter(|&it| semantics::has_stated(it, self.stage(), is_output));
+        let stem = declared.notes.layout.semantic.map_or("", |it| semantics::split(self.text(it)).0);
+        stated.or_else(|| semantics::built_in(stem, self.stage(), is_output, self.options.dx9_compatible))
+    }
+
+    /// `declared` is named by its whole path, and `own` is its last member.
+    fn split(&mut self, declared: &Declared, own: Name, path: &mut SmallVec<[u32; 4]>, state: &mut Splitting) {
+        let ty = declared.type_name.ty;
+        let is_record = self.unit.types.struct_id(self.unit.types.innermost(ty)).is_some();
+        let built_in = self.built_in_of(declared, state.port.is_output).filter(|_| !is_record);
+        if !(is_record || (built_in.is_none() && self.unit.types.is_array(ty) && state.port.is_split)) {
+            let home = match built_in {
+                Some(built_in) => {
+                    let name = if state.port.is_split { self.join(state.name, ".", own) } else { own };
+                    self.built_in_leaf(&Declared { name, ..*declared }, built_in, state)
+                }
+                None => Home::Variable(self.ordinary_leaf(declared, state)),
+            };
+            return state.port.leaves.push(Leaf { path: path.clone(), home });
+        }
+        for index in 0..self.part_count(ty) {
+            let (part, own) = match self.unit.types.struct_id(ty) {
+                Some(id) => {
+                    let mut field = self.structs.fields(id)[index as usize];
+                    field.notes.flags |= declared.notes.flags;
+                    (Declared { name: self.join(declared.name, ".", field.name), ..field }, field.name)
+                }
+                None => {
+                    let name = self.intern(&format!("{}[{index}]", self.text(declared.name)));
+                    let type_name = TypeName { ty: self.part_type(ty, index), ..declared.type_name };
+                    (Declared { name, type_name, ..*declared }, own)
+                }
+            };
+            let outer = state.location;
+            let stated = self.stated_location(&part, state.port.is_output).filter(|_| !self.unit.types.is_array(ty));
+            state.location = stated.or(outer);
+            path.push(index);
+            self.split(&part, own, path, state);
+            path.pop();
+            state.location = state.location.filter(|_| outer.is_some());
+        }
+    }
+
+    fn port_qualifiers(&self, declared: &Declared, state: &Splitting) -> Qualifiers {
+        let (is_output, is_fragment) = (state.port.is_output, self.stage() == Stage::Fragment);
+        let mut flags = state.flags;
+        if is_output != is_fragment {
+            flags |= declared.notes.flags & (Flags::INTERPOLATION | Flags::CENTROID | Flags::SAMPLE);
+        }
+        if is_output && declared.notes.flags.contains(Flags::NO_CONTRACTION) {
+            flags |= Flags::NO_CONTRACTION;
+        }
+        let scalar = self.unit.types.scalar_of(declared.type_name.ty);
+        if is_fragment && !is_output && scalar.is_some_and(|it| !it.is_float() || it == Scalar::Double) {
+            flags = (flags - Flags::INTERPOLATION) | Flags::FLAT;
+        }
+        let storage = if is_output { Storage::Out } else { Storage::In };
+        Qualifiers::new(storage).with(flags).with_precision(declared.type_name.precision)
+    }
+
+    fn port_variable(
+        &mut self,
+        declared: &Declared,
+        mut ty: Type,
+        qualifiers: Qualifiers,
+        layout: Layout,
+        port: &Port,
+    ) -> VariableId {
+        if let Some(count) = port.vertices {
+            ty = self.unit.types.array(ty, Size::Fixed(count));
+        }
+        let semantic = declared.notes.layout.semantic.filter(|_| self.options.functionality1);
+        let qualifiers = self.unit.with_layout(qualifiers, &Layout { semantic, ..layout });
+        self.unit
+            .variables
+            .push(Variable { is_used: true, ..Variable::new(declared.name, ty, qualifiers, declared.span) })
+    }
+
+    fn ordinary_leaf(&mut self, declared: &Declared, state: &mut Splitting) -> VariableId {
+        let mut ty = declared.type_name.ty;
+        // Vulkan passes no `bool` between stages.
+        if ty.component() == Some(Scalar::Bool) {
+            ty = ty.with_component(Scalar::Uint);
+        }
+        let Layout { index, component, .. } = declared.notes.layout;
+        let layout = Layout { location: state.location, index, component, ..Layout::NONE };
+        let id = self.port_variable(declared, ty, self.port_qualifiers(declared, state), layout, &state.port);
+        let count = layout::location_count(self.unit, ty, self.stage() == Stage::Vertex && !state.port.is_output);
+        state.location = state.location.map(|location| location.saturating_add(count));
+        state.ordinary.push(id);
+        self.entry.located.push((id, count, declared.notes.layout.semantic));
+        id
+    }
+
+    fn built_in_leaf(&mut self, declared: &Declared, built_in: BuiltIn, state: &mut Splitting) -> Home {
+        let (stem, number) = declared.notes.layout.semantic.map_or(("", 0), |it| semantics::split(self.text(it)));
+        let (own, is_output, depth) = (declared.type_name.ty, state.port.is_output, semantics::depth_layout(stem));
+        let scalar = self.unit.types.scalar_of(own).unwrap_or(Scalar::Float);
+        let integer = if scalar == Scalar::Int { Scalar::Int } else { Scalar::Uint };
+        let mut qualifiers = Qualifiers { built_in: Some(built_in), ..self.port_qualifiers(declared, state) };
+        let ty = match built_in {
+            BuiltIn::ClipDistance | BuiltIn::CullDistance => {
+                let (count, vertices) = (self.unit.types.component_count(own), state.port.vertices);
+                let new = Distances { name: declared.name, vertices, parts: Vec::new(), variable: None };
+                let distances = self.entry.distances.entry((built_in, is_output)).or_insert(new);
+                distances.parts.push((number, count));
+                if state.port.is_split {
+                    distances.name = declared.name;
+                }
+                return Home::Distances(built_in, number);
+            }
+            BuiltIn::TessLevelOuter => self.unit.types.array(Type::FLOAT, Size::Fixed(4)),
+            BuiltIn::TessLevelInner => self.unit.types.array(Type::FLOAT, Size::Fixed(2)),
+            BuiltIn::SampleMask => self.unit.types.array(Type::scalar(integer), Size::Fixed(1)),
+            BuiltIn::TessCoord => Type::vector(Scalar::Float, 3),
+            BuiltIn::GlobalInvocationId | BuiltIn::LocalInvocationId | BuiltIn::WorkGroupId => Type::vector(integer, 3),
+            BuiltIn::FragCoord => Type::vector(Scalar::Float, 4),
+            BuiltIn::Face | BuiltIn::FragFullyCoveredNv | BuiltIn::HelperInvocation => Type::BOOL,
+            BuiltIn::Position | BuiltIn::PointSize | BuiltIn::FragDepth | BuiltIn::ViewportMaskNv => own,
+            _ => Type::scalar(integer),
+        };
+        match built_in {
+            BuiltIn::FragDepth => {
+                self.unit.modes.depth = Some(depth);
+                self.unit.modes.flags |= ModeFlags::DEPTH_REPLACING;
+            }
+            BuiltIn::FragStencilRef => self.unit.modes.flags |= ModeFlags::STENCIL_REPLACING,
+            BuiltIn::PrimitiveId | BuiltIn::ViewIndex => qualifiers.flags -= Flags::PATCH,
+            _ => {}
+        }
+        if let Some(&known) = self.entry.inputs.get(&built_in).filter(|_| !is_output) {
+            return Home::Variable(known);
+        }
+        let id = self.port_variable(declared, ty, qualifiers, Layout::NONE, &state.port);
+        self.unit.globals.push(id);
+        if !is_output {
+            self.entry.inputs.insert(built_in, id);
+        }
+        Home::Variable(id)
+    }
+
+    /// Gives a location to each variable that has none, in the order of their declaration.
+    pub(super) fn assign_locations(&mut self) {
+        for storage in [Storage::In, Storage::Out] {
+            let all = self.entry.located.iter().filter(|it| self.unit.variables[it.0].qualifiers.storage == storage);
+            let location = |id: VariableId| self.unit.layout(self.unit.variables[id].qualifiers).location;
+            let (stated, open): (Vec<_>, Vec<_>) = all.copied().partition(|it| location(it.0).is_some());
+            let mut taken: Vec<_> =
+                stated.iter().filter_map(|it| location(it.0).map(|start| start..start.saturating_add(it.1))).collect();
+            taken.sort_by_key(|range| std::cmp::Reverse(range.start));
+            // Render targets without a number follow those that have one.
+            let is_target = storage == Storage::Out && self.stage() == Stage::Fragment;
+            let mut next = taken.iter().map(|range| range.end).max().filter(|_| is_target).unwrap_or(0);
+            for (id, count, _) in open {
+                while let Some(range) = taken.pop_if(|range| range.start < next.saturating_add(count)) {
+                    next = next.max(range.end);
+                }
+                let qualifiers =
+                    self.unit.edit_layout(self.unit.variables[id].qualifiers, |it| it.location = Some(next));
+                self.unit.variables[id].qualifiers = qualifiers;
+                next = next.saturating_add(count);
+            }
+        }
+    }
+}

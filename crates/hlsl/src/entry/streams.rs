@@ -1,0 +1,42 @@
+//! The streams of geometry shaders.
+
+use glasswing_base::Name;
+use glasswing_lang::Stage;
+use glasswing_tree::{NodeId, Op, Type};
+
+use super::ports::Port;
+use crate::Translator;
+use crate::intrinsics::{Built, Call};
+
+impl Translator<'_> {
+    /// `None` if `stream` is no stream, or has no such method.
+    pub fn stream_method(&mut self, stream: NodeId, name: Name, call: Call<'_>) -> Option<Built> {
+        self.unit.root_variable(stream).filter(|variable| self.entry.streams.contains(variable))?;
+        let is_geometry = self.stage() == Stage::Geometry;
+        Some(match (self.text(name), call.arguments) {
+            ("RestartStrip", []) if is_geometry => Some(self.operation(Op::EndPrimitive, &[], Type::VOID, call.span)),
+            ("RestartStrip", []) => Some(self.statements(&[], call.span)),
+            ("Append", &[vertex]) => {
+                // The outputs may not be known yet.
+                let (node, vertex) = (self.statements(&[], call.span), self.coerce(vertex, self.ty(stream)));
+                self.entry.appends.extend(is_geometry.then_some((node, vertex)));
+                Some(node)
+            }
+            ("Append" | "RestartStrip", _) => None,
+            _ => return None,
+        })
+    }
+
+    /// Makes each `Append` copy its vertex to the entry point's stream, and emit it.
+    pub(super) fn expand_appends(&mut self, stream: Option<(&Port, Type)>) {
+        for (node, vertex) in std::mem::take(&mut self.entry.appends) {
+            // One of another type belongs to another entry point of the file.
+            let Some((port, _)) = stream.filter(|it| self.unit.types.same(it.1, self.ty(vertex))) else { continue };
+            let span = self.span(node);
+            let steps =
+                [self.copy_result(port, vertex, None, span), self.operation(Op::EmitVertex, &[], Type::VOID, span)];
+            let expansion = self.statements(&steps, span);
+            self.unit[node] = self.unit[expansion];
+        }
+    }
+}

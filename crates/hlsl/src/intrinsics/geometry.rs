@@ -1,0 +1,117 @@
+//! Products of vectors and matrices, and the intrinsics of lighting.
+
+use glasswing_base::Span;
+use glasswing_tree::{NodeId, Op, Qualifiers, Scalar, Type};
+
+use super::{Built, Call};
+use crate::Translator;
+use crate::expression::{Nodes, size};
+
+impl Translator<'_> {
+    pub(super) fn dot(&mut self, arguments: &[NodeId], ty: Type, span: Span) -> NodeId {
+        self.built_in(Op::Dot, arguments, ty.component().map_or(ty, Type::scalar), span)
+    }
+
+    /// `mul`. Operands that do not fit are cut to the smaller size.
+    pub(super) fn multiply(&mut self, call: Call<'_>) -> Built {
+        let (&[left, right], span) = (call.arguments, call.span) else { return None };
+        let (a, b, scalar) = (self.ty(left), self.ty(right), self.common_scalar(call.arguments)?.max(Scalar::Int));
+        if a.is_scalar() || b.is_scalar() {
+            return Some(self.binary(Op::Multiply, left, right, span));
+        }
+        let given = [a.rows(), if b.is_matrix() { b.columns() } else { b.rows() }];
+        let inner = given[0].min(given[1]);
+        if given[0] != given[1] {
+            warning!(self, TRUNCATED, span, "`mul` cuts `{}` and `{}` to fit each other", self.spell(a), self.spell(b));
+        }
+        let line = Type::vector(scalar, inner);
+        let a = if a.is_matrix() { Type::matrix(scalar, a.columns(), inner) } else { line };
+        let b = if b.is_matrix() { Type::matrix(scalar, inner, b.rows()) } else { line };
+        let [left, right] = [(left, a), (right, b)].map(|(node, ty)| {
+            let storage = self.unit[node].qualifiers.storage;
+            self.coerce_as(node, ty, Qualifiers::new(storage))
+        });
+        if !a.is_matrix() && !b.is_matrix() {
+            return Some(self.dot(&[left, right], line, span));
+        }
+        let is_native = |ty: Type| !ty.is_matrix() || (ty.rows() > 1 && ty.columns() > 1);
+        if scalar.is_float() && is_native(a) && is_native(b) {
+            return self.unit.binary(Op::Multiply, right, left, span);
+        }
+        Some(self.multiply_by_rows(left, right, scalar, span))
+    }
+
+    /// SPIR-V multiplies only matrices of floats with at least two rows and columns.
+    fn multiply_by_rows(&mut self, left: NodeId, right: NodeId, scalar: Scalar, span: Span) -> NodeId {
+        let (a, b, mut steps) = (self.ty(left), self.ty(right), Nodes::new());
+        let [left, right] = [left, right].map(|node| self.held("@factor", node, &mut steps));
+        let mut rows = Nodes::new();
+        for index in 0..a.columns() {
+            let row = if a.is_matrix() { self.part_again(left, index) } else { left };
+            let mut sum = None;
+            for inner in 0..a.rows() {
+                let (x, y) = (self.part_again(row, inner), self.part_again(right, inner));
+                let term = self.binary(Op::Multiply, x, y, span);
+                sum = Some(sum.map_or(term, |sum| self.binary(Op::Add, sum, term, span)));
+            }
+            rows.extend(sum);
+        }
+        let result = match (a.is_matrix(), b.is_matrix()) {
+            (true, true) => self.assemble(Type::matrix(scalar, a.columns(), b.rows()), &mut rows, span),
+            (true, false) => self.assemble(Type::vector(scalar, a.columns()), &mut rows, span),
+            _ => rows[0],
+        };
+        self.after(steps, result)
+    }
+
+    pub(super) fn transpose(&mut self, call: Call<'_>) -> Built {
+        let &[matrix] = call.arguments else { return None };
+        let from = Some(self.ty(matrix)).filter(|ty| ty.is_matrix())?;
+        let ty = Type::matrix(from.component()?, from.rows(), from.columns());
+        if from.component()?.is_float() && ty.rows() > 1 && ty.columns() > 1 {
+            return Some(self.built_in(Op::Transpose, &[matrix], ty, call.span));
+        }
+        let mut steps = Nodes::new();
+        let matrix = self.held("@matrix", matrix, &mut steps);
+        let component = |index| {
+            let row = self.part_again(matrix, index % ty.rows());
+            self.part(row, index / ty.rows())
+        };
+        let mut components: Nodes = (0..size(ty)).map(component).collect();
+        let result = self.assemble(ty, &mut components, call.span);
+        Some(self.after(steps, result))
+    }
+
+    pub(super) fn refract(&mut self, call: Call<'_>) -> Built {
+        let &[ray, normal, ratio] = call.arguments else { return None };
+        let (arguments, ty) = self.unify(&[ray, normal], super::table::find("reflect")?)?;
+        let ratio = self.fitted(ratio, Type::scalar(ty.component()?))?;
+        Some(self.built_in(Op::Refract, &[arguments[0], arguments[1], ratio], ty, call.span))
+    }
+
+    /// `dst`
+    pub(super) fn distance_vector(&mut self, arguments: &[NodeId], ty: Type, span: Span) -> NodeId {
+        let mut steps = Nodes::new();
+        let [a, b] = [0, 1].map(|index| self.repeatable("@vector", arguments[index], &mut steps));
+        let [ay, by, az, bw] = [(a, 1), (b, 1), (a, 2), (b, 3)].map(|(vector, index)| self.part_again(vector, index));
+        let mut parts = [self.number(1.0, Type::FLOAT, span), self.binary(Op::Multiply, ay, by, span), az, bw];
+        let result = self.assemble(ty, &mut parts, span);
+        self.after(steps, result)
+    }
+
+    /// `lit`: the ambient, diffuse and specular factors, and 1.
+    pub(super) fn lighting(&mut self, arguments: &[NodeId], ty: Type, span: Span) -> NodeId {
+        let mut steps = Nodes::new();
+        let [light, half] = [0, 1].map(|index| self.repeatable("@cosine", arguments[index], &mut steps));
+        let [one, last] = [(); 2].map(|()| self.number(1.0, ty, span));
+        let [floor, edge, dark] = [(); 3].map(|()| self.number(0.0, ty, span));
+        let both = [self.again(light), self.again(half)];
+        let lowest = self.built_in(Op::Min, &both, ty, span);
+        let is_away = self.binary(Op::Less, lowest, edge, span);
+        let power = self.built_in(Op::Pow, &[half, arguments[2]], ty, span);
+        let mut parts =
+            [one, self.built_in(Op::Max, &[light, floor], ty, span), self.choose(is_away, dark, power, span), last];
+        let result = self.assemble(Type::vector(ty.component().unwrap_or(Scalar::Float), 4), &mut parts, span);
+        self.after(steps, result)
+    }
+}
