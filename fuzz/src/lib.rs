@@ -1,0 +1,37 @@
+//! What the fuzz targets share. A target fails by a panic, a hang or a stack overflow.
+
+use glasswing::{DebugInfo, Error, Language, Optimization, Options, Shader, Stage, Target};
+
+const STAGES: [&str; 10] = ["frag", "vert", "comp", "geom", "tesc", "tese", "mesh", "task", "rgen", "rchit"];
+
+/// A first line such as `//comp` picks the stage. The length picks the options, so mutations reach them all.
+pub fn compile(bytes: &[u8], language: Language) {
+    let named =
+        STAGES.into_iter().find(|suffix| bytes.get(2..).is_some_and(|rest| rest.starts_with(suffix.as_bytes())));
+    let stage = named.and_then(Stage::from_suffix).unwrap_or(Stage::Fragment);
+    let shaders = [Shader::from_bytes("fuzz", bytes, stage).language(language)];
+    let options = Options::new().auto_map(true).target(Target::Vulkan1_3);
+    let options = match bytes.len() % 6 {
+        0 => options.optimization(Optimization::Speed),
+        1 => options.debug_info(DebugInfo::Full),
+        2 => options.target(Target::Vulkan1_0),
+        3 => options.relaxed_vulkan(true),
+        4 => options.target(Target::OpenGl),
+        _ => options,
+    };
+    match glasswing::link(&shaders, &options) {
+        Ok(program) => {
+            for module in program.modules() {
+                glasswing_spirv::Module::read(module.words()).expect("our own module must read back");
+            }
+        }
+        Err(error) => render(&error),
+    }
+}
+
+pub fn render(error: &Error) {
+    assert!(!error.diagnostics().is_empty());
+    for diagnostic in error.diagnostics().iter().take(3) {
+        diagnostic.render(false);
+    }
+}

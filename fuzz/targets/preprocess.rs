@@ -1,0 +1,9 @@
+#![no_main]
+
+use glasswing::{Options, Shader, Stage};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if let Err(error) = glasswing::preprocess(&Shader::from_bytes("fuzz", bytes, Stage::Fragment), &Options::new()) {
+        glasswing_fuzz::render(&error);
+    }
+});
