@@ -82,7 +82,7 @@ impl Emitter<'_> {
         use spirv::LoopControl as Mask;
         let (mut mask, mut operands) = (Mask::None, Operands::new());
         let flags = [
-            (control.unroll, Mask::Unroll),
+            (control.unroll && !control.dont_unroll, Mask::Unroll),
             (control.dont_unroll, Mask::DontUnroll),
             (control.dependency_infinite && self.at_least(1), Mask::DependencyInfinite),
         ];

@@ -57,7 +57,7 @@ impl Ruler {
             }
             TypeKind::Matrix { scalar, columns, rows } => repeated(vector(scalar, rows, packing), columns, packing),
             TypeKind::Array(element, size) => {
-                repeated(self.measure(unit, element, packing, row_major), size.value().unwrap_or(1), packing)
+                repeated(self.measure(unit, element, packing, row_major), unit.default_length(size), packing)
             }
             TypeKind::Struct(id) => self.structure(unit, id, packing, row_major),
             TypeKind::Reference(_) | TypeKind::Sampler(_) => vector(Scalar::Uint64, 1, packing),

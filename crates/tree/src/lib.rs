@@ -4,6 +4,7 @@
 
 mod build;
 mod built_in;
+mod default_value;
 mod dump;
 mod intrinsics;
 pub mod layout;

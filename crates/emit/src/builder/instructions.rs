@@ -81,6 +81,11 @@ impl Emitter<'_> {
 
     /// Appends an instruction of `GLSL.std.450`.
     pub(crate) fn glsl(&mut self, instruction: Glsl, ty: Id, arguments: &[Id]) -> Id {
+        if matches!(instruction, Glsl::FindSMsb | Glsl::FindUMsb)
+            && let Some(result) = self.highest_bit_in_words(instruction, ty, arguments[0])
+        {
+            return result;
+        }
         let set = self.glsl_set();
         self.extended(set, instruction.0, ty, arguments)
     }

@@ -146,7 +146,8 @@ impl Emitter<'_> {
             return Id::NONE;
         }
         let ty = self.result_type(call);
-        let result = self.op_ids(instruction, ty, operands);
+        let result =
+            self.bits_in_words(instruction, ty, operands).unwrap_or_else(|| self.op_ids(instruction, ty, operands));
         self.decorated(result, self.call_qualifiers(call))
     }
 

@@ -157,6 +157,10 @@ impl Emitter<'_> {
             _ => return self.unsupported(self.unit[id].span, "the length of a run-time array outside a block"),
         };
         let ty = self.type_id(result);
+        if self.specializing && self.module.op_of(length) == Op::SpecConstantOp && result == Type::INT {
+            let zero = self.int(0);
+            return self.op(Op::IAdd, ty, &operands![length, zero]);
+        }
         self.convert(length, ty, Precision::None)
     }
 }

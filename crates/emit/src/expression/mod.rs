@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod assignment;
+mod bits;
 mod call;
 mod constant;
 mod construct;

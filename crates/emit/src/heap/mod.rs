@@ -123,7 +123,7 @@ impl Emitter<'_> {
         };
         let ty = self.pointer_type(step.class, step.block);
         let mut buffer = Access::of_pointer(self.op(Op::BufferPointerEXT, ty, &operands![pointer]));
-        self.decorate_memory(Target::Whole(buffer.base), step.flags);
+        self.decorate_memory(Target::Whole(buffer.base), step.flags & (Flags::READ_ONLY | Flags::WRITE_ONLY));
         buffer.indices.extend_from_slice(outside);
         self.pointer(&mut buffer)
     }

@@ -158,10 +158,11 @@ impl Emitter<'_> {
         if setting.flags.contains(Flags::INVARIANT) {
             self.decorate(target, Decoration::Invariant);
         }
-        if storage == Storage::Buffer
-            && (owner.is_block || self.unit.layout(owner.qualifiers).has(LayoutFlags::BUFFER_TYPE))
-        {
+        if storage == Storage::Buffer && owner.is_block {
             self.decorate_memory(target, setting.flags);
+        } else if self.unit.layout(owner.qualifiers).has(LayoutFlags::BUFFER_TYPE) {
+            // These two are on the pointer to the buffer.
+            self.decorate_memory(target, setting.flags - (Flags::READ_ONLY | Flags::WRITE_ONLY));
         }
         self.decorate_with(target, Decoration::Location, layout.location);
         self.decorate_with(target, Decoration::Component, layout.component);

@@ -72,3 +72,13 @@ fn narrow_types_need_arithmetic_only_when_computed_with() {
         .lacks("OpCapability Float16");
     compute(Target::Vulkan1_1, EXPLICIT, globals, "h = h * h;").has("OpCapability Float16");
 }
+
+#[test]
+fn bit_operations_are_done_in_32_bits() {
+    let globals = "buffer B { int8_t narrow; uint64_t wide; };";
+    compute(Target::Vulkan1_2, EXPLICIT, globals, "narrow = bitfieldReverse(narrow); wide = bitCount(wide);")
+        .has("OpBitReverse %uint")
+        .has("%uint_24")
+        .has("OpBitCount %uint")
+        .has("%ulong_32");
+}

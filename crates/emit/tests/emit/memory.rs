@@ -72,3 +72,9 @@ fn a_heap_is_reached_through_untyped_pointers() {
         .has("%resource_heap %uint_64")
         .has("1 OffsetIdEXT");
 }
+
+#[test]
+fn a_specialized_array_takes_the_room_of_its_default_size() {
+    let globals = "layout(constant_id = 0) const int n = 5; const int m = n > 4 ? n * 2 : 1; buffer B { vec4 a[m + 1]; float after; };";
+    compute(Target::Vulkan1_0, "", globals, "after = 1;").has("1 Offset 176");
+}
