@@ -139,7 +139,8 @@ impl Emitter<'_> {
         if !inner.is_matrix() {
             return 0;
         }
-        if setting.matrix.is_some() {
+        // After SPIR-V 1.4, a type that is not laid out may have no part of a layout.
+        if setting.matrix.is_some() && (setting.packing.is_some() || !self.at_least(5)) {
             self.decorate(target, if setting.is_row_major() { Decoration::RowMajor } else { Decoration::ColMajor });
         }
         let Some(packing) = setting.packing else { return 0 };
