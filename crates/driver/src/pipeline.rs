@@ -48,6 +48,11 @@ fn open(source: &Source, settings: &Settings, log: &mut Log) -> Option<Opened> {
     };
     let mut diagnostics = Diagnostics::default();
     let mut dialect = glasswing_preprocess::deduce(sources.file(main), &options, &mut diagnostics);
+    #[cfg(feature = "hlsl")]
+    if dialect.is_hlsl() && settings.hlsl.hlsl_2021 {
+        // HLSL 2021 came with shader model 6.
+        dialect.version = 600;
+    }
     if settings.includes_enabled {
         dialect.extensions.set(Extension::GOOGLE_cpp_style_line_directive, Behavior::Enable);
         dialect.extensions.set(Extension::GOOGLE_include_directive, Behavior::Enable);

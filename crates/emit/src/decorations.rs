@@ -170,6 +170,24 @@ impl Emitter<'_> {
         }
     }
 
+    /// Ties each HLSL buffer to its counter, which follows it among the globals.
+    pub(crate) fn decorate_counters(&mut self) {
+        let unit = self.unit;
+        let name = |id| &unit.names[unit.variables[id].name];
+        for pair in unit.globals.windows(2).filter(|_| self.options.hlsl_functionality1) {
+            if name(pair[1]).strip_suffix("@count") == Some(name(pair[0])) {
+                let (buffer, counter) = (self.variable(pair[0]), self.variable(pair[1]));
+                self.extension("SPV_GOOGLE_hlsl_functionality1");
+                self.decorate_operands(
+                    Target::Whole(buffer),
+                    OperandForm::Id,
+                    Decoration::CounterBuffer,
+                    &[counter.into()],
+                );
+            }
+        }
+    }
+
     /// The operands of a `spirv_decorate` or a `spirv_execution_mode`.
     pub(crate) fn enumerant_operands(&mut self, enumerant: &SpirvEnumerant) -> Operands {
         let mut operands = Operands::new();

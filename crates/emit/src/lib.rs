@@ -50,6 +50,7 @@ pub fn emit(unit: &Unit, options: &Options, diagnostics: &mut Diagnostics) -> Op
     for &global in &unit.globals {
         emitter.variable(global);
     }
+    emitter.decorate_counters();
     emitter.emit_header();
     emitter.finish_debug();
     emitter.forget_dropped();

@@ -27,4 +27,5 @@ glasswing_base::codes! {
 
     IGNORED = "W1001", "an attribute, a pragma or an initializer has no effect";
     TRUNCATED = "W1002", "a vector or a matrix loses components";
+    DOUBTFUL = "W1003", "glslang accepts this, but HLSL does not";
 }

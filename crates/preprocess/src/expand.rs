@@ -165,7 +165,11 @@ impl Preprocessor<'_> {
                 && body.contains(&index)
                 && tokens[index].kind == TokenKind::Internal(Internal::HashHash)
         };
-        let is_pasted = |tokens: &[Token], index: usize| is_paste(tokens, index - 1) || is_paste(tokens, index + 1);
+        // Before shader model 6, HLSL expands an argument even beside `##`.
+        let expands_all = cx.dialect.is_hlsl() && cx.dialect.version < 600;
+        let is_pasted = |tokens: &[Token], index: usize| {
+            !expands_all && (is_paste(tokens, index - 1) || is_paste(tokens, index + 1))
+        };
         for index in body.clone().filter(|_| definition.takes_arguments) {
             let token = self.macros.tokens[index];
             if token.kind == TokenKind::Internal(Internal::Parameter) && !is_pasted(&self.macros.tokens, index) {

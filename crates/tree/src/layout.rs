@@ -36,6 +36,11 @@ pub fn member_offsets(unit: &Unit, id: StructId, packing: Packing, row_major: bo
     Ruler::default().member_offsets(unit, id, packing, row_major)
 }
 
+/// Whether `ty` is a matrix that is stored as a single row or column.
+fn is_one_vector(ty: Type, row_major: bool) -> bool {
+    ty.is_matrix() && (if row_major { ty.rows() } else { ty.columns() }) == 1
+}
+
 /// Whether matrices under `qualifiers` are stored by rows, given the order of what encloses them.
 pub fn is_row_major(unit: &Unit, qualifiers: Qualifiers, inherited: bool) -> bool {
     unit.layout(qualifiers).matrix.map_or(inherited, |order| order == MatrixOrder::RowMajor)
@@ -96,7 +101,8 @@ impl Ruler {
         }
         let offset = unit.layout(member.qualifiers).offset.unwrap_or_else(|| {
             let offset = round_up(*end, extent.alignment);
-            let straddles = member.ty.is_vector() && offset % REGISTER + extent.size.min(REGISTER) > REGISTER;
+            let is_vector = member.ty.is_vector() || (is_hlsl && is_one_vector(member.ty, row_major));
+            let straddles = is_vector && offset % REGISTER + extent.size.min(REGISTER) > REGISTER;
             if straddles && packing != Packing::Scalar { round_up(offset, REGISTER) } else { offset }
         });
         *end = offset.saturating_add(extent.size);
@@ -116,7 +122,8 @@ impl Ruler {
         let last = bytes * if row_major && inner.is_matrix() { inner.columns() } else { inner.rows() };
         let stride = if inner.is_matrix() { self.measure(unit, inner, packing, row_major) } else { extent }.stride;
         let padding = if ty == inner || !inner.is_matrix() { round_up(last, REGISTER) } else { stride } - last;
-        Extent { size: extent.size.saturating_sub(padding), ..extent }
+        let alignment = if is_one_vector(ty, row_major) { bytes } else { extent.alignment };
+        Extent { size: extent.size.saturating_sub(padding), alignment, ..extent }
     }
 
     fn structure(&mut self, unit: &Unit, id: StructId, packing: Packing, row_major: bool) -> Extent {

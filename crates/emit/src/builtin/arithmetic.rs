@@ -58,6 +58,17 @@ impl Emitter<'_> {
         if ty.is_numeric() && ty.rows() == 1 {
             return self.operator_function(call, Op::Multiply);
         }
+        if ty.is_vector() && self.argument_scalar(call, 0).is_integer() {
+            // HLSL's `dot` takes integers, and `OpDot` does not.
+            let (values, result) = (self.values(call.arguments), self.result_type(call));
+            let products = self.op_ids(S::IMul, self.type_of(values[0]), &values);
+            let mut sum = self.extract(products, 0);
+            for index in 1..ty.rows() {
+                let term = self.extract(products, index);
+                sum = self.op_ids(S::IAdd, result, &[sum, term]);
+            }
+            return sum;
+        }
         if self.argument_scalar(call, 0) == Scalar::BFloat16 {
             self.require_with_extension(Capability::BFloat16DotProductKHR);
         }

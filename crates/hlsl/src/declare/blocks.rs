@@ -28,7 +28,11 @@ impl Translator<'_> {
 
     fn block_member(&mut self, field: &Declared, storage: Storage, shared: Layout) -> Member {
         let own = field.notes.layout;
-        let layout = Layout { offset: own.offset, matrix: own.matrix.or(shared.matrix), ..shared };
+        // An offset moves on to where its type can stand.
+        let (ty, packing) = (field.type_name.ty, shared.packing.unwrap_or(Packing::Std140));
+        let alignment = || if ty.is_numeric() { 1 } else { layout::measure(self.unit, ty, packing, true).alignment };
+        let offset = own.offset.map(|offset| layout::round_up(offset, alignment()));
+        let layout = Layout { offset, matrix: own.matrix.or(shared.matrix), ..shared };
         let qualifiers = Qualifiers::new(storage).with_precision(field.type_name.precision);
         let (ty, qualifiers) = (self.laid_out(field.type_name.ty), self.unit.with_layout(qualifiers, &layout));
         Member { name: field.name, ty, qualifiers, span: field.span }
@@ -124,8 +128,9 @@ impl Translator<'_> {
     pub(super) fn declare_loose_uniform(&mut self, declared: &Declared) -> Symbol {
         let block = self.resources.global_block.unwrap_or_else(|| {
             let name = self.intern(if self.follows_dxc() { "$Globals" } else { "$Global" });
-            let (id, qualifiers) =
-                self.block_type(name, &Declared { notes: Notes::default(), ..*declared }, false, &[]);
+            let mut notes = Notes::default();
+            (notes.layout.binding, notes.layout.set) = self.resources.global_place;
+            let (id, qualifiers) = self.block_type(name, &Declared { notes, ..*declared }, false, &[]);
             self.add_anonymous_block(id, qualifiers, declared.span)
         });
         self.resources.global_block = Some(block);
@@ -133,7 +138,9 @@ impl Translator<'_> {
         if let Some(('c', register)) = declared.notes.register.slot {
             field.notes.layout.offset = field.notes.layout.offset.or(Some(register.saturating_mul(REGISTER_SIZE)));
         }
-        let member = self.block_member(&field, Storage::Uniform, Layout::NONE);
+        // The dump shows a member's register, though it binds nothing.
+        let binding = declared.notes.register.slot.filter(|slot| slot.0 != 'c').map(|slot| slot.1);
+        let member = self.block_member(&field, Storage::Uniform, Layout { binding, ..Layout::NONE });
         let Some(id) = self.unit.types.struct_id(self.unit.variables[block].ty) else { return Symbol::Variable(block) };
         let members = &mut self.unit.types.structs[id].members;
         members.push(member);

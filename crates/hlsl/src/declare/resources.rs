@@ -187,9 +187,7 @@ impl Translator<'_> {
         let (mut ty, mut layout) = (ty, Layout { format: self.image_format(&declared), ..Layout::NONE });
         (layout.binding, layout.set) = self.binding(&declared.notes);
         if let Some(sampler) = inner.as_sampler() {
-            if sampler.kind == SamplerKind::Subpass {
-                layout.input_attachment_index = declared.notes.layout.input_attachment_index;
-            }
+            layout.input_attachment_index = declared.notes.layout.input_attachment_index;
             if sampler.kind == SamplerKind::Texture && declared.notes.has(Modifiers::COMBINED) {
                 ty = self.with_innermost(ty, Type::sampler(Sampler { kind: SamplerKind::Combined, ..sampler }));
             }

@@ -10,7 +10,11 @@ use crate::expression::{Nodes, size};
 impl Translator<'_> {
     /// Copies between `port` and the repeatable `value`. With `vertex`, the value is that one element of the port.
     pub fn copy_port(&mut self, port: &Port, value: NodeId, vertex: Option<NodeId>, span: Span) -> NodeId {
-        let mut steps = Nodes::new();
+        let (mut steps, value) = (Nodes::new(), self.again(value));
+        self.unit[value].span = span;
+        if let Some(whole) = self.copy_distance_array(port, value) {
+            return whole;
+        }
         let is_whole = match *port.leaves {
             [Leaf { home: Home::Variable(id), .. }] => !port.is_split && self.unit.variables[id].ty == self.ty(value),
             _ => false,
@@ -25,9 +29,25 @@ impl Translator<'_> {
             }
         }
         match *steps {
-            [only] if !port.is_split && !matches!(port.leaves[0].home, Home::Distances(..)) => only,
+            _ if !port.is_split && matches!(*port.leaves, [Leaf { home: Home::Distances(..), .. }]) => {
+                self.statements(&steps, Span::NONE)
+            }
+            [only] if !port.is_split => only,
             _ => self.statements(&steps, span),
         }
+    }
+
+    /// Copies at once a parameter that has the type of all the distances.
+    fn copy_distance_array(&mut self, port: &Port, value: NodeId) -> Option<NodeId> {
+        let ([Leaf { home: Home::Distances(built_in, number), .. }], false) = (&*port.leaves, port.is_split) else {
+            return None;
+        };
+        let (variable, span) = (self.distances(*built_in, port.is_output, *number).0, self.span(value));
+        (self.unit.variables[variable].ty == self.ty(value)).then(|| {
+            let place = self.unit.add_symbol(variable, span);
+            let copy = self.copy_leaf(place, value, port.is_output, span);
+            self.statements(&[copy], span)
+        })
     }
 
     /// Whether a value that is copied to `port` is used more than once.
@@ -55,9 +75,12 @@ impl Translator<'_> {
                 Some(offset) => {
                     let mut copies = Nodes::new();
                     self.copy_components(place, part, port.is_output, &mut { offset }, &mut copies);
-                    if port.is_split { steps.push(self.statements(&copies, span)) } else { steps.extend(copies) }
+                    if port.is_split { steps.push(self.statements(&copies, Span::NONE)) } else { steps.extend(copies) }
                 }
-                None if self.unit.types.is_array(self.ty(place)) && self.ty(place) != self.ty(part) => {
+                None if self.unit.types.is_array(self.ty(place))
+                    && (self.ty(place) != self.ty(part)
+                        || (port.is_split && self.unit[place].qualifiers.built_in.is_some())) =>
+                {
                     self.copy_components(place, part, port.is_output, &mut 0, steps);
                 }
                 None => steps.push(self.copy_leaf(place, part, port.is_output, span)),

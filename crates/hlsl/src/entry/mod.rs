@@ -74,10 +74,10 @@ impl Translator<'_> {
         true
     }
 
-    /// Declares the wrapper of `function`, and the stage's variables.
-    pub fn wrap_entry_point(&mut self, function: FunctionId) {
+    /// Declares the wrapper of `function`, whose body begins at `span`, and the stage's variables.
+    pub fn wrap_entry_point(&mut self, function: FunctionId, span: Span) {
         let signature = self.functions.signature(function).clone();
-        let Function { span, end, .. } = self.unit.functions[function];
+        let end = self.unit.functions[function].end;
         let wrapper = Function::new(self.unit.entry_point_name, Type::VOID, Qualifiers::TEMPORARY, span);
         let id = self.unit.functions.push(Function { is_defined: true, end, ..wrapper });
         let item = self.unit.add_statement(NodeKind::Function(id), span);
@@ -175,7 +175,7 @@ impl Translator<'_> {
             return self.report_missing_entry_point();
         };
         self.flow.function = Some(wrapper.id);
-        let span = self.unit.functions[function].span;
+        let span = self.unit.functions[wrapper.id].span;
         let patch = (self.stage() == Stage::TessControl).then(|| self.prepare_patch_constants(&wrapper, span));
         self.assign_locations();
         let vertex = patch.as_ref().map(|patch| patch.invocation);
@@ -186,8 +186,21 @@ impl Translator<'_> {
         let is_stream = |it: &&Argument| matches!(it.parameter.declared.type_name.role, Role::Stream(_));
         let stream = wrapper.arguments.iter().find(is_stream);
         self.expand_appends(stream.and_then(|it| Some((it.output.as_ref()?, self.ty(it.value)))));
-        self.unit.functions[wrapper.id].body = Some(self.statements(&body, span));
+        let body = self.statements(&body, Span::NONE);
+        self.unit.functions[wrapper.id].body = Some(body);
+        self.drop_positions(body, |_| true);
         self.check_discards(wrapper.id);
+    }
+
+    /// The uses of variables that the source does not spell have no position.
+    fn drop_positions(&mut self, root: NodeId, is_unspelt: impl Fn(Storage) -> bool) {
+        let mut uses = Vec::new();
+        self.unit.walk(root, |node| uses.extend(matches!(self.unit[node].kind, NodeKind::Symbol(_)).then_some(node)));
+        for node in uses {
+            if is_unspelt(self.unit[node].qualifiers.storage) {
+                self.unit[node].span = Span::NONE;
+            }
+        }
     }
 
     /// `vertex` is the control point that a hull shader writes.
@@ -212,7 +225,7 @@ impl Translator<'_> {
 
     /// Copies any expression to the outputs of `port`, computing it once.
     fn copy_result(&mut self, port: &Port, value: NodeId, vertex: Option<NodeId>, span: Span) -> NodeId {
-        if self.is_repeatable(value) || !self.repeats_value(port, self.ty(value)) {
+        if matches!(self.unit[value].kind, NodeKind::Symbol(_)) || !self.repeats_value(port, self.ty(value)) {
             return self.copy_port(port, value, vertex, span);
         }
         let mut steps = Nodes::new();

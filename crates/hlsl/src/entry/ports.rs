@@ -95,6 +95,12 @@ impl Translator<'_> {
         let ty = declared.type_name.ty;
         let is_record = self.unit.types.struct_id(self.unit.types.innermost(ty)).is_some();
         let built_in = self.built_in_of(declared, state.port.is_output).filter(|_| !is_record);
+        if path.is_empty() && self.unit.types.component_count(ty) == 0 && !self.follows_dxc() {
+            // glslang keeps a variable for an empty structure, though it passes nothing.
+            let qualifiers = self.port_qualifiers(declared, state);
+            let home = Home::Variable(self.port_variable(declared, ty, qualifiers, Layout::NONE, &state.port));
+            return state.port.leaves.push(Leaf { path: path.clone(), home });
+        }
         if !(is_record || (built_in.is_none() && self.unit.types.is_array(ty) && state.port.is_split)) {
             let home = match built_in {
                 Some(built_in) => {
@@ -120,7 +126,7 @@ impl Translator<'_> {
             };
             let outer = state.location;
             let stated = self.stated_location(&part, state.port.is_output).filter(|_| !self.unit.types.is_array(ty));
-            state.location = stated.or(outer);
+            state.location = if part.notes.layout.location.is_some() { stated.or(outer) } else { outer.or(stated) };
             path.push(index);
             self.split(&part, own, path, state);
             path.pop();

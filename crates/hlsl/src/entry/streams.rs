@@ -2,7 +2,7 @@
 
 use glasswing_base::Name;
 use glasswing_lang::Stage;
-use glasswing_tree::{NodeId, Op, Type};
+use glasswing_tree::{NodeId, Op, Storage, Type};
 
 use super::ports::Port;
 use crate::Translator;
@@ -14,12 +14,13 @@ impl Translator<'_> {
         self.unit.root_variable(stream).filter(|variable| self.entry.streams.contains(variable))?;
         let is_geometry = self.stage() == Stage::Geometry;
         Some(match (self.text(name), call.arguments) {
-            ("RestartStrip", []) if is_geometry => Some(self.operation(Op::EndPrimitive, &[], Type::VOID, call.span)),
-            ("RestartStrip", []) => Some(self.statements(&[], call.span)),
+            // The file's geometry shader is not the one that is compiled.
+            ("RestartStrip", []) | ("Append", [_]) if !is_geometry => Some(self.number(0.0, Type::FLOAT, call.span)),
+            ("RestartStrip", []) => Some(self.operation(Op::EndPrimitive, &[], Type::VOID, call.span)),
             ("Append", &[vertex]) => {
                 // The outputs may not be known yet.
                 let (node, vertex) = (self.statements(&[], call.span), self.coerce(vertex, self.ty(stream)));
-                self.entry.appends.extend(is_geometry.then_some((node, vertex)));
+                self.entry.appends.push((node, vertex));
                 Some(node)
             }
             ("Append" | "RestartStrip", _) => None,
@@ -37,6 +38,7 @@ impl Translator<'_> {
                 [self.copy_result(port, vertex, None, span), self.operation(Op::EmitVertex, &[], Type::VOID, span)];
             let expansion = self.statements(&steps, span);
             self.unit[node] = self.unit[expansion];
+            self.drop_positions(node, |storage| storage == Storage::Out);
         }
     }
 }

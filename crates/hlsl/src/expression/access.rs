@@ -132,8 +132,7 @@ impl Translator<'_> {
             {
                 it.qualifiers = Qualifiers::TEMPORARY;
             }
-            it if !it.ty.is_numeric() || whole.layout.is_none() => {}
-            it => it.qualifiers.layout = None,
+            _ => {}
         }
         node
     }

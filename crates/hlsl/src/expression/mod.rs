@@ -101,7 +101,7 @@ impl Translator<'_> {
 
     /// Assigns a value that already has the type of `place`.
     pub fn store(&mut self, place: NodeId, value: NodeId, span: Span) -> NodeId {
-        let qualifiers = Qualifiers::TEMPORARY.with_precision(self.unit[place].qualifiers.precision);
+        let qualifiers = self.unit[place].qualifiers.of_result();
         self.unit.propagate_precision(value, qualifiers.precision);
         self.unit.add(NodeKind::Binary { op: Op::Assign, left: place, right: value }, self.ty(place), qualifiers, span)
     }

@@ -25,7 +25,9 @@ impl Translator<'_> {
     /// `rest` are the values, and maybe a place for the old value.
     pub(super) fn interlocked(&mut self, update: Update, place: NodeId, rest: &[NodeId], span: Span) -> Built {
         let ty = self.ty(place);
-        ty.component().filter(|&it| it.is_integer() || (it == Scalar::Float && update == Update::Exchange))?;
+        ty.component().filter(|&it| {
+            it.is_integer() || (it == Scalar::Float && matches!(update, Update::Exchange | Update::Add))
+        })?;
         let (values, old) = rest.split_at_checked(update.value_count()).filter(|it| it.1.len() <= 1)?;
         let root = self.unit.access_root(place);
         let (op, mut arguments) = match self.as_texel(root).filter(|_| size(self.ty(root)) == size(ty)) {
@@ -33,7 +35,9 @@ impl Translator<'_> {
             None => {
                 let storage =
                     self.unit.root_variable(place).map(|variable| self.unit.variables[variable].qualifiers.storage);
-                if self.check_write(place) && !matches!(storage, Some(Storage::Buffer | Storage::Shared)) {
+                if storage == Some(Storage::Buffer) && self.write_problem(place).is_some() && !self.options.hlsl_2021 {
+                    warning!(self, DOUBTFUL, span, "this writes to a read-only buffer, which Vulkan leaves undefined");
+                } else if self.check_write(place) && !matches!(storage, Some(Storage::Buffer | Storage::Shared)) {
                     error!(
                         self,
                         NOT_WRITABLE, span, "an atomic operation needs a buffer, a texel or `groupshared` memory"

@@ -1,7 +1,7 @@
 //! Products of vectors and matrices, and the intrinsics of lighting.
 
 use glasswing_base::Span;
-use glasswing_tree::{NodeId, Op, Qualifiers, Scalar, Type};
+use glasswing_tree::{NodeId, Op, Qualifiers, Scalar, Storage, Type};
 
 use super::{Built, Call};
 use crate::Translator;
@@ -28,7 +28,8 @@ impl Translator<'_> {
         let a = if a.is_matrix() { Type::matrix(scalar, a.columns(), inner) } else { line };
         let b = if b.is_matrix() { Type::matrix(scalar, inner, b.rows()) } else { line };
         let [left, right] = [(left, a), (right, b)].map(|(node, ty)| {
-            let storage = self.unit[node].qualifiers.storage;
+            let storage =
+                if a.is_matrix() || b.is_matrix() { self.unit[node].qualifiers.storage } else { Storage::ParameterIn };
             self.coerce_as(node, ty, Qualifiers::new(storage))
         });
         if !a.is_matrix() && !b.is_matrix() {

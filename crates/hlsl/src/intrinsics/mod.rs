@@ -92,7 +92,7 @@ impl Translator<'_> {
         let scalar = match row.domain {
             Domain::Float if !common.is_float() => Scalar::Float,
             Domain::Single if common != Scalar::Float16 => Scalar::Float,
-            Domain::Integer if !common.is_integer() => Scalar::Int,
+            Domain::Integer if !common.is_integer() => Scalar::Uint,
             Domain::Number if common == Scalar::Bool => Scalar::Int,
             Domain::Only(scalar) => scalar,
             _ => common,
@@ -100,6 +100,7 @@ impl Translator<'_> {
         let first = self.ty(*arguments.first()?);
         let shape = arguments.iter().try_fold(first, |shape, &argument| common_shape(shape, self.ty(argument)))?;
         let ty = match row.shapes {
+            Shapes::Any | Shapes::Vectors if shape.is_vector() && shape.rows() == 1 => Type::scalar(scalar),
             Shapes::Any => shape,
             Shapes::Vectors if !shape.is_matrix() => shape,
             Shapes::Square if shape.is_matrix() && shape.rows() == shape.columns() => shape,

@@ -151,7 +151,10 @@ impl Translator<'_> {
         };
         if sampler.shadow {
             let (reference, size) = (self.fitted(given.next()?, Type::FLOAT)?, self.ty(coordinate).rows() + 1);
-            if is_gather || size > 4 {
+            if is_gather {
+                read.arguments.push(reference);
+            } else if size > 4 {
+                read.arguments[1] = self.plain_construct(self.ty(coordinate), &[coordinate]);
                 read.arguments.push(reference);
             } else {
                 read.arguments[1] = self.plain_construct(Type::vector(Scalar::Float, size), &[coordinate, reference]);
@@ -315,7 +318,7 @@ impl Translator<'_> {
             (Some(_), false) => return None,
             (None, false) => {}
         }
-        if is_image && sampler.texel_type == 0 {
+        if sampler.texel_type == 0 {
             read.ty = Type::scalar_or_vector(sampler.scalar, sampler.components.into());
         }
         let texel = self.finish_read(read, span)?;
@@ -375,7 +378,8 @@ impl Translator<'_> {
         if is_packed && op != Some(Op::TextureProj) {
             let all = self.repeatable("@coordinate", arguments[1], &mut steps);
             arguments[1] = self.plain_construct(place, &[all]);
-            arguments.extend(op.map(|_| self.part_again(all, 3)));
+            let (all, last) = (self.again(all), self.int(3, call.span));
+            arguments.extend(op.map(|_| self.plain_binary(Op::IndexDirect, all, last, Type::FLOAT)));
         }
         let result = self.operation(op.unwrap_or(Op::Texture), &arguments, texel, call.span);
         Some(self.after(steps, result))

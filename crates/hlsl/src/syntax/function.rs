@@ -1,6 +1,6 @@
 //! Prototypes and definitions of functions and methods.
 
-use glasswing_base::Name;
+use glasswing_base::{Name, Span};
 use glasswing_preprocess::TokenKind as T;
 use glasswing_tree::{FunctionId, NodeKind, Type};
 
@@ -40,7 +40,7 @@ impl Translator<'_> {
         let owner = body.as_ref().and_then(|body| body.owner);
         signature.owner = owner.or(outer.map(|it| it.1));
         signature.result.name = self.qualified(signature.result.name);
-        let has_body = self.is_at(T::LeftBrace);
+        let (has_body, start) = (self.is_at(T::LeftBrace), self.peek().span);
         let function = self.declare_function(signature, has_body);
         if !has_body {
             return self.expect(T::Semicolon, "`;` or `{`").map(drop);
@@ -54,7 +54,7 @@ impl Translator<'_> {
         let result = self.function_body(function, outer.map(|it| it.1));
         self.scopes.prefixes.truncate(depth);
         if is_entry_point && !self.diagnostics.has_errors() {
-            self.wrap_entry_point(function);
+            self.wrap_entry_point(function, start);
         }
         result
     }
@@ -117,20 +117,23 @@ impl Translator<'_> {
 
     /// The braces of `function`, which is a method if it has an `owner` and is not static.
     pub(super) fn function_body(&mut self, function: FunctionId, owner: Option<Type>) -> Parsed<()> {
-        let this = owner.and_then(|_| self.this_parameter(function));
+        let (this, start) = (owner.and_then(|_| self.this_parameter(function)), self.peek().span);
         let outer = std::mem::replace(&mut self.flow, Flow { function: Some(function), this, ..Flow::default() });
         let body = self.scoped(|this| {
             this.bind_parameters(function);
-            this.with_angles(false, |this| this.nested(|this| this.braces(false)))
+            this.with_angles(false, |this| this.nested(Self::braces))
         });
         let (flow, end) = (std::mem::replace(&mut self.flow, outer), self.last_span());
         let definition = &mut self.unit.functions[function];
         (definition.body, definition.end) = (body?, end);
         let (span, result) = (definition.span, definition.result);
-        if !flow.has_return && !matches!(result, Type::VOID | Type::ERROR) {
+        if let Some(body) = definition.body.filter(|_| !self.options.debug_info) {
+            self.unit[body].span = Span::NONE;
+        }
+        if !flow.has_return && result != Type::VOID && !self.diagnostics.has_errors() {
             error!(self, BAD_RETURN, span, "this function must return a `{}`, but has no `return`", self.spell(result));
         }
-        let item = self.unit.add_statement(NodeKind::Function(function), span);
+        let item = self.unit.add_statement(NodeKind::Function(function), start);
         self.unit.items.push(item);
         Ok(())
     }

@@ -27,15 +27,16 @@ fn loop_control(attributes: &[Attribute]) -> LoopControl {
 
 impl Translator<'_> {
     /// `{ ... }`, in a scope that the caller has opened. `None` if it is empty.
-    pub(super) fn braces(&mut self, is_scope: bool) -> Parsed<Option<NodeId>> {
+    pub(super) fn braces(&mut self) -> Parsed<Option<NodeId>> {
         let (span, mut statements) = (self.expect(T::LeftBrace, "`{`")?, Vec::new());
         self.items(|this| this.statement().map(|statement| statements.extend(statement)));
         self.expect(T::RightBrace, "`}`")?;
-        Ok((!statements.is_empty()).then(|| self.block(&statements, is_scope, span)))
+        Ok((!statements.is_empty()).then(|| self.scope(&statements, span)))
     }
 
-    fn block(&mut self, statements: &[NodeId], is_scope: bool, span: Span) -> NodeId {
-        let (statements, is_scope) = (self.unit.add_list(statements), is_scope && self.options.debug_info);
+    /// A sequence that debug information shows as a lexical scope.
+    fn scope(&mut self, statements: &[NodeId], span: Span) -> NodeId {
+        let (statements, is_scope) = (self.unit.add_list(statements), self.options.debug_info);
         self.unit.add_statement(NodeKind::Sequence { statements, is_scope }, span)
     }
 
@@ -51,7 +52,7 @@ impl Translator<'_> {
             Word::Key(key @ (Key::Return | Key::Break | Key::Continue | Key::Discard)) => {
                 this.jump(key, span).map(Some)
             }
-            _ if this.is_at(T::LeftBrace) => this.scoped(|this| this.braces(true)),
+            _ if this.is_at(T::LeftBrace) => this.scoped(Self::braces),
             _ => this.simple_statement(attributes),
         })
     }
@@ -143,8 +144,13 @@ impl Translator<'_> {
         let id = self.unit.loops.push(shape);
         let node = self.unit.add_statement(NodeKind::Loop(id), span);
         Ok(match start {
-            Some(start) => self.block(&[start, node], true, span),
-            None if key == Key::For => self.block(&[node], true, span),
+            Some(start) => {
+                let is_declaration = matches!(self.unit[start].kind, NodeKind::Sequence { .. });
+                let mut parts = if is_declaration { self.unit.children(start) } else { SmallVec::from_slice(&[start]) };
+                parts.push(node);
+                self.scope(&parts, span)
+            }
+            None if key == Key::For => self.scope(&[node], span),
             None => node,
         })
     }

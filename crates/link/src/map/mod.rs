@@ -37,6 +37,12 @@ pub fn map(stages: &mut [Unit], mapping: &Mapping, problems: &mut Problems) {
     if !mapping.auto_bindings && !mapping.auto_locations && !has_shifts {
         return;
     }
+    // Without an entry point, nothing says which resources are in use.
+    if let Some(unit) = stages.iter().find(|unit| unit.dialect.is_hlsl() && unit.entry_point.is_none()) {
+        let message = "bindings and locations cannot be mapped without an entry point".to_owned();
+        problems.error(unit, crate::code::NO_ENTRY_POINT, glasswing_base::Span::NONE, message);
+        return;
+    }
     for group in stages.chunks_mut(if mapping.cross_stage { usize::MAX } else { 1 }) {
         let mut objects = objects(group, mapping);
         if mapping.auto_locations {
