@@ -1,6 +1,7 @@
 //! What the optimizer does to shaders, and what it must leave alone. `crates/device` checks their results.
 
 mod budgets;
+mod legalize;
 mod passes;
 mod rules;
 
