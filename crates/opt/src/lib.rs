@@ -10,6 +10,7 @@ use glasswing_spirv::Module;
 pub mod codes {
     glasswing_base::codes! {
         UNRESOLVED_RESOURCE = "E0901", "a resource is chosen at run time in a way that SPIR-V cannot express";
+        NOT_AN_INPUT = "E0902", "a value that is interpolated anew is not an input of the shader";
     }
 }
 

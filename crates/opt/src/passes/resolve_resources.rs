@@ -1,9 +1,9 @@
 //! HLSL legalization: what is left to do once inlining and promotion have brought each resource to its use.
 
-use glasswing_base::{Diagnostics, Span};
+use glasswing_base::{Code, Diagnostics, Span};
 use glasswing_spirv::{Function, Id, InstId, Op, Operand, StorageClass, operands};
 
-use crate::codes::UNRESOLVED_RESOURCE;
+use crate::codes::{NOT_AN_INPUT, UNRESOLVED_RESOURCE};
 use crate::ir::{Flags, Ir, Memory, Operands, is_chain};
 
 /// Turns a choice among resources of one variable into a choice of index. Says whether there was any.
@@ -105,21 +105,22 @@ fn interpolate_input(ir: &mut Ir, inst: InstId, insts: &mut Vec<InstId>) -> Opti
 pub fn report_unresolved(ir: &Ir, function: &Function, diagnostics: &mut Diagnostics) {
     for block in &function.blocks {
         for &inst in &block.insts {
-            if let Some((message, advice)) = problem(ir, inst) {
+            if let Some((code, message, advice)) = problem(ir, inst) {
                 let mut located = block.insts.iter().skip_while(|&&other| other != inst).map(|&inst| ir[inst].location);
                 let start = located.find(|&start| start != 0).unwrap_or(0);
                 let span = if start == 0 { Span::NONE } else { Span::new(start, start + 1) };
-                diagnostics.error(UNRESOLVED_RESOURCE, span, message).note(advice);
+                diagnostics.error(code, span, message).note(advice);
                 return;
             }
         }
     }
 }
 
-fn problem(ir: &Ir, inst: InstId) -> Option<(&'static str, &'static str)> {
+fn problem(ir: &Ir, inst: InstId) -> Option<(Code, &'static str, &'static str)> {
     let op = ir[inst].op;
     if ir.is_interpolation(inst) && ir.storage(ir.type_of(ir.arg(inst, 2))) != Some(StorageClass::Input) {
         return Some((
+            NOT_AN_INPUT,
             "this value is interpolated, but is not an input of the shader",
             "pass the input itself, unchanged",
         ));
@@ -147,6 +148,7 @@ fn problem(ir: &Ir, inst: InstId) -> Option<(&'static str, &'static str)> {
         }
     };
     ir.ids(inst).any(is_chosen).then_some((
+        UNRESOLVED_RESOURCE,
         "cannot tell at compile time which resource is used here",
         "use each resource in its own branch, or index one global array of them",
     ))

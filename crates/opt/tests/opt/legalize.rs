@@ -35,7 +35,8 @@ fn resources_leave_structs_parameters_and_results() {
 #[test]
 fn resources_leave_static_variables() {
     let functions = "static Texture2D current; float4 read(float2 uv) { return current.Sample(s, uv); }";
-    legalize(functions, "current = a; float4 c = read(uv); current = b; return c + read(uv);").has(&[(Op::SampledImage, 2)]);
+    legalize(functions, "current = a; float4 c = read(uv); current = b; return c + read(uv);")
+        .has(&[(Op::SampledImage, 2)]);
 }
 
 #[test]
@@ -47,7 +48,9 @@ fn a_constant_condition_picks_a_resource() {
 #[test]
 fn a_choice_within_one_variable_is_a_choice_of_index() {
     let body = "Texture2D t = FIRST; if (k > 0) { t = SECOND; marks[0] = 1; } return t.Sample(s, uv);";
-    legalize("", &body.replace("FIRST", "many[1]").replace("SECOND", "many[k]")).says("OpPhi %int", 1).has(&[(Op::Phi, 1)]);
+    legalize("", &body.replace("FIRST", "many[1]").replace("SECOND", "many[k]"))
+        .says("OpPhi %int", 1)
+        .has(&[(Op::Phi, 1)]);
     legalize("", &body.replace("FIRST", "a").replace("SECOND", "a")).has(&[(Op::Phi, 0)]);
 }
 
@@ -67,7 +70,9 @@ fn a_loop_over_local_resources_is_unrolled() {
 
 #[test]
 fn an_array_of_arrays_of_resources_is_flattened() {
-    legalize("Texture2D grid[2][3] : register(t20);", "return grid[k][2].Sample(s, uv);").says("OpTypeArray", 1).says("OpConstant %uint 6", 1);
+    legalize("Texture2D grid[2][3] : register(t20);", "return grid[k][2].Sample(s, uv);")
+        .says("OpTypeArray", 1)
+        .says("OpConstant %uint 6", 1);
 }
 
 #[test]
@@ -78,4 +83,12 @@ fn a_resource_chosen_at_run_time_is_an_error_at_its_use() {
     ];
     let errors = bodies.into_iter().flat_map(|body| try_legalize("", body).err().unwrap().0);
     insta::assert_snapshot!(errors.map(|error| error.render(false)).collect::<Vec<_>>().join("\n"));
+}
+
+#[test]
+fn only_an_input_can_be_interpolated() {
+    let functions = "float at_first_sample(float x) {\nreturn EvaluateAttributeAtSample(x, 0);\n}";
+    legalize(functions, "return at_first_sample(uv.y);").says("InterpolateAtSample", 1).has(&[(Op::AccessChain, 1)]);
+    let log = try_legalize(functions, "return at_first_sample(uv.y * 2);").err().unwrap();
+    insta::assert_snapshot!(log.0[0].render(false));
 }
