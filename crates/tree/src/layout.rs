@@ -105,6 +105,8 @@ impl Ruler {
             let straddles = is_vector && offset % REGISTER + extent.size.min(REGISTER) > REGISTER;
             if straddles && packing != Packing::Scalar { round_up(offset, REGISTER) } else { offset }
         });
+        // `packoffset` may name a place within a register, where no structure or array can start.
+        let offset = if is_hlsl && !member.ty.is_numeric() { round_up(offset, extent.alignment) } else { offset };
         *end = offset.saturating_add(extent.size);
         offset
     }

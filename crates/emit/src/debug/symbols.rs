@@ -43,13 +43,17 @@ impl Emitter<'_> {
         if let Some(class) = class {
             self.describe_pointer(variable.ty, class);
         }
-        let is_local_constant = class.is_none() && !self.is_initializing && variable.qualifiers.is_folded();
+        let is_local_constant = class.is_none() && !self.is_initializing;
         if self.debug.scope.is_some()
             && (variable.qualifiers.storage == Storage::Temporary
                 || class == Some(StorageClass::Function)
                 || is_local_constant)
         {
-            return self.describe_local(variable, id, class.is_some(), None);
+            self.describe_local(variable, id, class.is_some(), None);
+            // `gl_WorkGroupSize` has no declaration, so it is met first inside a function.
+            if variable.qualifiers.built_in.is_none() {
+                return;
+            }
         }
         self.describe_global(if variable.is_anonymous { "" } else { &self.unit.names[variable.name] }, variable, id);
     }

@@ -79,7 +79,9 @@ impl Emitter<'_> {
         self.types.structs.insert(key, ty);
         self.name(ty, &self.unit.names[definition.name]);
         self.decorate_members(ty, id, setting);
-        if definition.is_block || self.unit.layout(setting.own).has(LayoutFlags::BUFFER_TYPE) {
+        // Only a block may end in a run-time array.
+        let is_open = parts.last().is_some_and(|&last| self.module.op_of(last) == Op::TypeRuntimeArray);
+        if definition.is_block || is_open || self.unit.layout(setting.own).has(LayoutFlags::BUFFER_TYPE) {
             self.decorate_block(ty, setting.own);
         }
         ty
