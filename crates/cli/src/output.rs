@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use glasswing_driver::{cause, unreadable};
 
@@ -64,7 +64,6 @@ impl Files {
     }
 
     fn stage(&mut self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        static COUNT: AtomicU32 = AtomicU32::new(0);
         let old = fs::symlink_metadata(path).ok();
         let destination = match &old {
             Some(old) if old.is_file() && old.permissions().readonly() => {
@@ -77,7 +76,9 @@ impl Files {
             },
             _ => path.to_owned(),
         };
-        let name = format!(".glasswing-{}-{}.tmp", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
+        // Sandboxed builds run many processes with one id, so the name depends on the output's as well.
+let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&destination);
+let name = format!(".glasswing-{}-{hash:x}.tmp", std::process::id());
         let temporary = destination.with_file_name(name);
         let mut file = File::create(&temporary)?;
         self.staged.push((temporary, destination));

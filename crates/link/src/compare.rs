@@ -77,10 +77,9 @@ impl<'a> Comparison<'a> {
     }
 
     fn variables(&mut self, a: &Variable, b: &Variable, relation: Relation) -> Option<String> {
-        // Their members were compared when they were unified.
-        let is_gathered = a.qualifiers.has(Flags::DEFAULT_BLOCK) && b.qualifiers.has(Flags::DEFAULT_BLOCK);
+        
         let types = match relation {
-            _ if is_gathered || (object::is_built_in(self.a, a) && object::block(self.a, a).is_some()) => None,
+            _ if object::is_built_in(self.a, a) && object::block(self.a, a).is_some() => None,
             Relation::Connected => self.types(object::per_vertex_type(self.a, a), object::per_vertex_type(self.b, b)),
             _ => self.types(a.ty, b.ty),
         };
@@ -89,7 +88,7 @@ impl<'a> Comparison<'a> {
         }
         let qualifier =
             || self.qualifiers(a.qualifiers, b.qualifiers, relation).map(|it| format!("they differ in {it}"));
-        types.or_else(qualifier).or_else(|| self.members(a, b).filter(|_| !is_gathered)).or_else(|| {
+        types.or_else(qualifier).or_else(|| self.members(a, b)).or_else(|| {
             let (a, b) = (self.a.values(a.value?), self.b.values(b.value?));
             (a != b).then(|| "their initializers differ".to_owned())
         })
@@ -191,6 +190,14 @@ pub(crate) fn check_names(a: &Unit, b: &Unit, relation: Relation, problems: &mut
     }
 }
 
+/// Where two blocks first have members of different names or types.
+fn differing_members((a_unit, a): (&Unit, &Variable), (b_unit, b): (&Unit, &Variable)) -> Option<(Span, Span)> {
+    let mut comparison = Comparison::new(a_unit, b_unit);
+    let mut pairs = object::block(a_unit, a)?.members.iter().zip(&object::block(b_unit, b)?.members);
+    let (a, b) = pairs.find(|(a, b)| a_unit.names[a.name] != b_unit.names[b.name] || comparison.types(a.ty, b.ty).is_some())?;
+    Some((a.span, b.span)).filter(|_| !a.span.is_none() && !b.span.is_none())
+}
+
 /// Reports how `b` differs from `a`, which has the same name. Gives whether they match.
 pub(crate) fn check(
     first: (&Unit, &Variable),
@@ -206,7 +213,8 @@ pub(crate) fn check(
     };
     if let Some(why) = Comparison::new(a_unit, b_unit).variables(a, b, relation) {
         let message = format!("`{name}` does not match its declaration in {other}: {why}");
-        problems.error(b_unit, code::MISMATCH, b.span, message).other(a_unit, a.span, "the other declaration");
+        let (there, here) = differing_members(first, second).unwrap_or((a.span, b.span));
+        problems.error(b_unit, code::MISMATCH, here, message).other(a_unit, there, "the other declaration");
         return false;
     }
     let is_renamed = !(a.is_anonymous && b.is_anonymous) && a_unit.names[a.name] != b_unit.names[b.name];

@@ -55,7 +55,7 @@ pub fn link(mut units: Vec<Unit>, options: &Options, dump: Option<&mut String>, 
         return Vec::new();
     }
     if units.len() > 1 && units[0].dialect.is_relaxed_vulkan() {
-        merge::default_blocks::unify(&mut units, problems);
+        merge::default_blocks::unify(&mut units);
     }
     let (mut stages, mut aliases): (Vec<Unit>, Vec<merge::Aliases>) = Default::default();
     for unit in units {

@@ -72,3 +72,13 @@ fn a_long_chain_of_calls_needs_no_stack() {
     let shader = shader("a.comp", &format!("void f0() {{}}\n{functions}void main() {{ f19999(); }}"));
     assert_eq!(check(&[shader], &Options::new().target(Target::Source)), Ok(Vec::new()));
 }
+
+#[test]
+fn loose_uniforms_that_differ_are_shown_where_they_stand() {
+    let vertex = shader("a.vert", "uniform float gain;\nuniform vec2 shift;\nvoid main() {}");
+    let fragment = shader("a.frag", "uniform int count;\nuniform bool on;\nuniform vec4 shift;\nvoid main() {}");
+    let error = link(&[vertex, fragment], &Options::new().auto_map(true).relaxed_vulkan(true)).unwrap_err();
+    let first = &error.diagnostics()[0];
+    assert_eq!(first.location.as_ref().unwrap().to_string(), "a.frag:4:14");
+    assert_eq!(first.labels[0].location.to_string(), "a.vert:3:14");
+}

@@ -5,8 +5,7 @@ use glasswing_tree::{Flags, Member, NodeKind, StructId, Unit};
 use rustc_hash::FxHashMap;
 
 use super::Importer;
-use crate::compare::Comparison;
-use crate::{Problems, code, object};
+use crate::object;
 
 fn blocks(unit: &Unit) -> Vec<(String, StructId)> {
     let gathered = object::globals(unit).filter(|(_, variable)| variable.qualifiers.has(Flags::DEFAULT_BLOCK));
@@ -19,31 +18,22 @@ fn blocks(unit: &Unit) -> Vec<(String, StructId)> {
 #[derive(Default)]
 struct Union {
     members: Vec<Member>,
-    /// By name: the index here, and the unit that declared it first with the member as it is there.
-    known: FxHashMap<String, (usize, usize, Member)>,
+    indices: FxHashMap<String, usize>,
 }
 
-pub(crate) fn unify(units: &mut [Unit], problems: &mut Problems) {
+/// A unit keeps its own type for a member, so one that differs is found when the blocks are compared.
+pub(crate) fn unify(units: &mut [Unit]) {
     let mut store = Unit::new(units[0].dialect.clone(), Names::default(), SourceMap::default());
     let mut unions: FxHashMap<String, Union> = FxHashMap::default();
-    for (index, unit) in units.iter().enumerate() {
+    for unit in &*units {
         let mut importer = Importer::of_types(&mut store, unit);
         for (name, id) in blocks(unit) {
             let union = unions.entry(name).or_default();
             for &member in &unit.types.structs[id].members {
-                let name = &unit.names[member.name];
-                let &mut (_, owner, first) = union.known.entry(name.to_owned()).or_insert_with(|| {
+                union.indices.entry(unit.names[member.name].to_owned()).or_insert_with(|| {
                     union.members.push(importer.member(&member));
-                    (union.members.len() - 1, index, member)
+                    union.members.len() - 1
                 });
-                if let Some(why) = Comparison::new(&units[owner], unit).types(first.ty, member.ty) {
-                    let message = format!(
-                        "the uniform `{name}` is one type in `{}` and another in `{}`: {why}",
-                        super::file_name(&units[owner]),
-                        super::file_name(unit)
-                    );
-                    problems.error(unit, code::MISMATCH, glasswing_base::Span::NONE, message);
-                }
             }
         }
         importer.finish();
@@ -57,7 +47,7 @@ pub(crate) fn unify(units: &mut [Unit], problems: &mut Problems) {
 
 fn adopt(unit: &mut Unit, id: StructId, store: &Unit, union: &Union) {
     let own = unit.types.structs[id].members.clone();
-    let indices: Vec<usize> = own.iter().map(|member| union.known[&unit.names[member.name]].0).collect();
+    let indices: Vec<usize> = own.iter().map(|member| union.indices[&unit.names[member.name]]).collect();
     let mut importer = Importer::of_types(unit, store);
     let mut members: Vec<Member> = union.members.iter().map(|member| importer.member(member)).collect();
     importer.finish();
