@@ -1,10 +1,10 @@
 //! Reading inputs and writing outputs. Each failure comes back as a short message.
 
 use std::fs::{self, File};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use glasswing_driver::{cause, unreadable};
 
@@ -77,8 +77,8 @@ impl Files {
             _ => path.to_owned(),
         };
         // Sandboxed builds run many processes with one id, so the name depends on the output's as well.
-let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&destination);
-let name = format!(".glasswing-{}-{hash:x}.tmp", std::process::id());
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&destination);
+        let name = format!(".glasswing-{}-{hash:x}.tmp", std::process::id());
         let temporary = destination.with_file_name(name);
         let mut file = File::create(&temporary)?;
         self.staged.push((temporary, destination));

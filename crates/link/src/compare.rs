@@ -77,7 +77,6 @@ impl<'a> Comparison<'a> {
     }
 
     fn variables(&mut self, a: &Variable, b: &Variable, relation: Relation) -> Option<String> {
-        
         let types = match relation {
             _ if object::is_built_in(self.a, a) && object::block(self.a, a).is_some() => None,
             Relation::Connected => self.types(object::per_vertex_type(self.a, a), object::per_vertex_type(self.b, b)),
@@ -194,7 +193,8 @@ pub(crate) fn check_names(a: &Unit, b: &Unit, relation: Relation, problems: &mut
 fn differing_members((a_unit, a): (&Unit, &Variable), (b_unit, b): (&Unit, &Variable)) -> Option<(Span, Span)> {
     let mut comparison = Comparison::new(a_unit, b_unit);
     let mut pairs = object::block(a_unit, a)?.members.iter().zip(&object::block(b_unit, b)?.members);
-    let (a, b) = pairs.find(|(a, b)| a_unit.names[a.name] != b_unit.names[b.name] || comparison.types(a.ty, b.ty).is_some())?;
+    let (a, b) =
+        pairs.find(|(a, b)| a_unit.names[a.name] != b_unit.names[b.name] || comparison.types(a.ty, b.ty).is_some())?;
     Some((a.span, b.span)).filter(|_| !a.span.is_none() && !b.span.is_none())
 }
 

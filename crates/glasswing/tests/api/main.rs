@@ -9,7 +9,7 @@ use glasswing::{Shader, Stage};
 
 /// A shader of version 450, unless the text has a version of its own. The name gives the stage.
 fn shader(name: &str, text: &str) -> Shader {
-    let version = if text.contains("#version") { "" } else { "#version 450\n" };
+    let version = if text.contains("#version") || name.ends_with(".hlsl") { "" } else { "#version 450\n" };
     Shader::new(name, format!("{version}{text}\n"), Stage::from_path(name).unwrap())
 }
 

@@ -29,6 +29,8 @@ const VULKAN: &[(&str, &str)] = &[
     ("W0101", "#extension GL_ACME_gears : enable"),
     ("W0102", "#define A__B 1"),
     ("W0103", "// C:\\shaders\\\nint a;"),
+    ("W0104", "@a.comp.hlsl\n#warning slow path"),
+    ("W0105", "#version 450 compatibility"),
     ("E0201", "float16_t a;"),
     ("E0202", "void main() { discard; }"),
     ("E0203", "uniform float gain;"),
@@ -89,8 +91,8 @@ fn each_code_has_its_rendered_form() {
     }
     insta::assert_snapshot!(all.iter().map(|diagnostic| diagnostic.render(false)).collect::<Vec<_>>().join("\n"));
     let tables = [glasswing_preprocess::code::ALL, glasswing_lang::code::ALL, glasswing_link::code::ALL];
-    // `#warning` is HLSL's alone.
-    for code in tables.concat().iter().filter(|code| code.id != "W0104") {
+
+    for code in tables.concat() {
         assert!(all.iter().any(|diagnostic| diagnostic.code == code.id), "no case earns {}", code.id);
     }
 }

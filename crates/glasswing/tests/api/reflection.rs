@@ -131,3 +131,18 @@ fn a_compute_pipeline_is_described_in_full() {
     assert_eq!((constant.id, constant.size, constant.default), (2, 4, Constant::Bool(true)));
     assert_eq!([Stage::Compute, Stage::Mesh, Stage::Callable].map(Stage::vulkan_flag), [0x20, 0x80, 0x2000]);
 }
+
+#[test]
+fn hlsl_is_described_as_it_is_emitted() {
+    let text = "cbuffer Grade : register(b1) { float gain; float3 lift; float3x2 warp; int last; };
+        RWStructuredBuffer<float4> items : register(u2);
+        [numthreads(4, 2, 1)] void main() { items[last] = float4(lift * gain, warp[0].x); }";
+    let program = glasswing::link(&[shader("a.comp.hlsl", text)], &Options::new()).unwrap();
+    let all = program.reflection();
+    let places: Vec<_> = all.resources.iter().map(|it| (&*it.name, it.binding, it.descriptor_type)).collect();
+    assert_eq!(places, [("Grade", 1, DescriptorType::UniformBuffer), ("items", 2, DescriptorType::StorageBuffer)]);
+    assert_eq!(all.entry_points[0].workgroup_size, Some([4, 2, 1]));
+    let listing = Listing::new(program.modules()[0].words());
+    let name = listing.0.iter().find(|line| line.last().is_some_and(|last| last == "\"Grade\"")).unwrap();
+    listing.check_members(&name[1], &all.resources[0].members);
+}
