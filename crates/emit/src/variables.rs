@@ -133,7 +133,11 @@ impl Emitter<'_> {
             let result = self.global_variable(class, ty, initializer);
             self.name(result, name);
             // An empty structure passes nothing between stages.
-            let is_empty = self.unit.types.as_struct(variable.ty).is_some_and(|it| it.members.is_empty());
+            let is_empty = self
+                .unit
+                .types
+                .as_struct(self.unit.types.innermost(variable.ty))
+                .is_some_and(|it| it.members.is_empty());
             if !is_empty && (self.at_least(4) || matches!(class, StorageClass::Input | StorageClass::Output)) {
                 self.interface.push(result);
             }

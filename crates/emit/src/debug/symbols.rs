@@ -67,6 +67,10 @@ impl Emitter<'_> {
     }
 
     fn describe_global(&mut self, name: &str, variable: &Variable, id: Id) {
+        // The instruction set is older than replicated constants, and cannot name one.
+        let is_replicated =
+            matches!(self.module.op_of(id), Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT);
+        let id = if is_replicated { self.describe(DebugInfo::DebugInfoNone, &[]) } else { id };
         let name = self.module.string(name);
         let (ty, [source, line, column]) = (self.debug_type(variable.ty), self.place_of(variable.span));
         let (parent, flags) = (self.debug.compilation_unit, self.uint(DebugInfoFlags::FlagIsDefinition.0));

@@ -4,7 +4,7 @@ use glasswing_base::Span;
 use glasswing_spirv::{
     DebugBaseTypeAttributeEncoding as Encoding, DebugCompositeType, DebugInfo, DebugInfoFlags, Id, Op, StorageClass,
 };
-use glasswing_tree::{Family, Opaque, Parametric, Scalar, ScalarClass, Size, StructId, Type, TypeKind};
+use glasswing_tree::{Family, Opaque, Parametric, Precision, Scalar, ScalarClass, Size, StructId, Type, TypeKind};
 
 use crate::Emitter;
 use crate::builder::Ids;
@@ -41,6 +41,11 @@ impl Emitter<'_> {
             TypeKind::Vector(scalar, size) => {
                 let arguments = [self.type_description(Type::scalar(scalar)), self.uint(size)];
                 self.describe(DebugInfo::DebugTypeVector, &arguments)
+            }
+            // HLSL has matrices whose columns are no vectors.
+            TypeKind::Matrix { scalar, columns, rows: 1 } => {
+                let arguments = [self.describe_scalar(scalar), self.uint(columns)];
+                self.describe(DebugInfo::DebugTypeArray, &arguments)
             }
             TypeKind::Matrix { scalar, columns, rows } => {
                 let arguments =
@@ -89,6 +94,9 @@ impl Emitter<'_> {
 
     fn describe_parametric(&mut self, parametric: &Parametric) -> Id {
         let instruction = match parametric.family {
+            _ if !parametric.component.is_scalar() && parametric.component != Type::VOID => {
+                return self.describe_opaque("spirv_type");
+            }
             Family::CooperativeMatrix => DebugInfo::DebugTypeCooperativeMatrixKHR,
             Family::CooperativeVector | Family::LongVector => DebugInfo::DebugTypeVectorIdEXT,
             Family::CooperativeMatrixNv => return self.describe_opaque("coopmatNV"),
@@ -98,7 +106,12 @@ impl Emitter<'_> {
         };
         self.require_later_set();
         let mut arguments = Ids::from_slice(&[self.type_description(parametric.component)]);
-        arguments.extend(parametric.parameters.iter().map(|&size| self.size_id(size)));
+        let (uint, outer) = (self.scalar_type(Scalar::Uint), std::mem::replace(&mut self.specializing, true));
+        for &size in &parametric.parameters {
+            let size = self.size_id(size);
+            arguments.push(self.convert(size, uint, Precision::None));
+        }
+        self.specializing = outer;
         self.describe(instruction, &arguments)
     }
 
