@@ -107,8 +107,9 @@ impl Translator<'_> {
         });
         match (storage, assignment) {
             (Storage::Global, Some(assignment)) if in_function => self.initialize_once(assignment, is_fixed),
-            _ if self.options.debug_info && in_function && storage != Storage::Global => {
-                Some(self.unit.add_statement(NodeKind::Declaration { variable: id, initializer: assignment }, span))
+
+            (Storage::Temporary, None) if self.options.debug_info => {
+                Some(self.unit.add_statement(NodeKind::Declaration { variable: id, initializer: None }, span))
             }
             _ => assignment,
         }

@@ -1,7 +1,9 @@
 //! Copies between a stage's variables and the values that the shader's function takes and gives.
 
+use std::ops::Range;
+
 use glasswing_base::Span;
-use glasswing_tree::{BuiltIn, NodeId, Op, Qualifiers, Size, Storage, Type, Variable};
+use glasswing_tree::{BuiltIn, NodeId, Op, Qualifiers, Size, Storage, Type, Variable, VariableId};
 
 use super::ports::{Home, Leaf, Port};
 use crate::Translator;
@@ -74,7 +76,13 @@ impl Translator<'_> {
             match offset {
                 Some(offset) => {
                     let mut copies = Nodes::new();
-                    self.copy_components(place, part, port.is_output, &mut { offset }, &mut copies);
+                    let mut next = offset.start;
+                    self.copy_components(place, part, port.is_output, &mut next, &mut copies);
+                    // A gap must not clip.
+                    for index in (next..offset.end).filter(|_| port.is_output) {
+                        let (gap, zero) = (self.part_again(place, index), self.number(0.0, Type::FLOAT, span));
+                        copies.push(self.store(gap, zero, span));
+                    }
                     if port.is_split { steps.push(self.statements(&copies, Span::NONE)) } else { steps.extend(copies) }
                 }
                 None if self.unit.types.is_array(self.ty(place))
@@ -126,19 +134,14 @@ impl Translator<'_> {
         self.plain_construct(self.ty(position), &parts)
     }
 
-    /// The array of clip or cull distances, and where the semantic numbered `number` begins in it.
-    fn distances(
-        &mut self,
-        built_in: BuiltIn,
-        is_output: bool,
-        number: u32,
-    ) -> (glasswing_tree::VariableId, Option<u32>) {
+    /// The array of clip or cull distances, and the part of it that the semantic numbered `number` has.
+    fn distances(&mut self, built_in: BuiltIn, is_output: bool, number: u32) -> (VariableId, Option<Range<u32>>) {
         let distances = &self.entry.distances[&(built_in, is_output)];
-        let before = distances.parts.iter().filter(|part| part.0 < number).map(|part| part.1).sum();
+        let (before, total) = distances.place(number, !self.follows_dxc());
         if let Some(variable) = distances.variable {
             return (variable, Some(before));
         }
-        let total = distances.parts.iter().map(|part| part.1).sum();
+
         let (name, sizes) = (distances.name, [Some(total), distances.vertices]);
         let ty = sizes.into_iter().flatten().fold(Type::FLOAT, |ty, size| self.unit.types.array(ty, Size::Fixed(size)));
         let storage = if is_output { Storage::Out } else { Storage::In };

@@ -1,5 +1,7 @@
 //! The variables of a stage's inputs and outputs. A structure becomes one variable for each of its leaves.
 
+use std::ops::Range;
+
 use glasswing_base::Name;
 use glasswing_lang::Stage;
 use glasswing_tree::{
@@ -47,6 +49,22 @@ pub struct Distances {
     /// Each semantic's number, and its components.
     pub parts: Vec<(u32, u32)>,
     pub variable: Option<VariableId>,
+}
+
+impl Distances {
+    /// The elements from the semantic numbered `number` up to the next one, and the size of the array. With
+    /// `by_registers`, a semantic does not straddle two groups of four.
+    pub fn place(&self, number: u32, by_registers: bool) -> (Range<u32>, u32) {
+        let (mut parts, mut starts, mut end) = (self.parts.clone(), Vec::new(), 0u32);
+        parts.sort_unstable();
+        for &(_, count) in &parts {
+            starts.push(if by_registers && end % 4 + count > 4 { end.next_multiple_of(4) } else { end });
+            end = starts[starts.len() - 1] + count;
+        }
+        let start = |index: usize| starts.get(index).copied().unwrap_or(end);
+        let index = parts.partition_point(|part| part.0 < number);
+        (start(index)..start(index + 1), end)
+    }
 }
 
 /// What stays the same for all leaves of a port.

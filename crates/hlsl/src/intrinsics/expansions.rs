@@ -5,7 +5,7 @@ use glasswing_tree::{Flags, NodeId, NodeKind, Op, Opaque, Qualifiers, Scalar, Sw
 
 use super::{Built, Call};
 use crate::Translator;
-use crate::expression::{Nodes, size};
+use crate::expression::{Nodes, common_shape, size};
 
 fn scalar_of(ty: Type) -> Type {
     ty.component().map_or(ty, Type::scalar)
@@ -226,6 +226,16 @@ impl Translator<'_> {
 
     pub(super) fn round(&mut self, arguments: &[NodeId], ty: Type, span: Span) -> NodeId {
         self.each(if self.options.dx9_compatible { Op::Round } else { Op::RoundEven }, arguments, ty, span)
+    }
+
+    /// `lerp`, whose weight may stay a scalar.
+    pub(super) fn interpolate(&mut self, call: Call<'_>) -> Built {
+        let &[from, to, weight] = call.arguments else { return None };
+        let scalar = Some(self.common_scalar(call.arguments)?).filter(|it| it.is_float()).unwrap_or(Scalar::Float);
+        let ty = common_shape(common_shape(self.ty(from), self.ty(to))?, self.ty(weight))?.with_component(scalar);
+        let weights = if self.ty(weight).is_scalar() { Type::scalar(scalar) } else { ty };
+        let arguments = [self.argument(from, ty), self.argument(to, ty), self.argument(weight, weights)];
+        Some(self.each(Op::Mix, &arguments, ty, call.span))
     }
 
     pub(super) fn saturate(&mut self, arguments: &[NodeId], ty: Type, span: Span) -> NodeId {

@@ -17,7 +17,7 @@ impl Translator<'_> {
         let (&[left, right], span) = (call.arguments, call.span) else { return None };
         let (a, b, scalar) = (self.ty(left), self.ty(right), self.common_scalar(call.arguments)?.max(Scalar::Int));
         if a.is_scalar() || b.is_scalar() {
-            return Some(self.binary(Op::Multiply, left, right, span));
+            return Some(self.binary(Op::Multiply, right, left, span));
         }
         let given = [a.rows(), if b.is_matrix() { b.columns() } else { b.rows() }];
         let inner = given[0].min(given[1]);

@@ -134,7 +134,7 @@ intrinsics! {
     "isnan" (1, Float, Any) => Test(Op::IsNan);
     "ldexp" (2, Single, Any) => expanded!(scale_by_power);
     "length" (1, Float, Vectors) => Reduce(Op::Length);
-    "lerp" (3, Float, Any) => Each(Op::Mix);
+    "lerp" => custom!(interpolate);
     "lit" (3, Single, Size(1)) => expanded!(lighting);
     "log" (1, Single, Any) => Each(Op::Log);
     "log10" (1, Single, Any) => expanded!(decimal_logarithm);

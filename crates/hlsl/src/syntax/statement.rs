@@ -84,10 +84,7 @@ impl Translator<'_> {
         self.expect(T::Equal, "`=`")?;
         let value = self.initializer()?;
         let node = self.declare_variable(declared, Some(value));
-        Ok(match node.map(|node| self.unit[node].kind) {
-            Some(NodeKind::Declaration { initializer: Some(assignment), .. }) => assignment,
-            _ => node.unwrap_or_else(|| self.name(declared.name, declared.span)),
-        })
+        Ok(node.unwrap_or_else(|| self.name(declared.name, declared.span)))
     }
 
     /// An `if` with every `else if` after it. It loops, as such chains may be very long.

@@ -171,6 +171,11 @@ impl Writer<'_> {
                 self.line(0, if is_scope { "Scope\n" } else { "Sequence\n" });
                 self.children(id);
             }
+            NodeKind::Declaration { variable, .. } if unit.dialect.is_hlsl() => {
+                self.line(0, "Declare ( temp void)\n");
+                self.depth += 1;
+                self.symbol(variable, unit.variables[variable].ty, unit.variables[variable].qualifiers);
+            }
             NodeKind::Declaration { variable, .. } => {
                 self.line(0, &format!("VarDecl: {}\n", &unit.names[unit.variables[variable].name]));
                 self.children(id);
