@@ -138,6 +138,10 @@ impl Emitter<'_> {
     /// Applies the indices to a value. Computed ones need it in a variable.
     fn read_value(&mut self, access: &mut Access, precision: Precision) -> Id {
         self.index_single_component(access);
+        if self.specializing && (self.is_sizing || self.body.label().is_none()) && access.swizzle.is_none() {
+            access.indices.extend(Some(std::mem::take(&mut access.component)).filter(|id| id.is_some()));
+            return self.pick(access.base, &access.indices);
+        }
         if access.indices.is_empty() {
             return access.base;
         }

@@ -2,7 +2,8 @@
 
 use glasswing_base::{Diagnostics, Span};
 use glasswing_spirv::{Id, Module, Version};
-use glasswing_tree::{NodeId, Precision, Unit};
+use glasswing_tree::{NodeId, Precision, Unit, VariableId};
+use rustc_hash::FxHashMap;
 
 use crate::builder::{Body, Known};
 use crate::debug::Debug;
@@ -28,6 +29,8 @@ pub(crate) struct Emitter<'a> {
     pub variables: Vec<Id>,
     /// The id of each function that has a body in the module.
     pub functions: Vec<Id>,
+    /// The specialization constants that SPIR-V cannot express, each with the block that last computed it.
+    pub computed_constants: FxHashMap<VariableId, (Id, Id)>,
     pub instances: Instances,
     pub types: TypeTable,
     /// The variables that the entry point lists.
@@ -61,6 +64,7 @@ impl<'a> Emitter<'a> {
             is_sizing: false,
             variables: vec![Id::NONE; unit.variables.len()],
             functions: vec![Id::NONE; unit.functions.len()],
+            computed_constants: FxHashMap::default(),
             instances: Instances::default(),
             types: TypeTable::default(),
             interface: Vec::new(),

@@ -36,10 +36,21 @@ impl Emitter<'_> {
 
     #[inline(never)]
     fn first_use(&mut self, id: VariableId, variable: &Variable) -> Id {
+        // A constant that took instructions to compute serves only where those are sure to have run.
+        if let Some(&(label, known)) = self.computed_constants.get(&id)
+            && self.body.is_after(label)
+            && !self.is_sizing
+        {
+            return known;
+        }
         let outer = self.span;
         self.span = if variable.span.is_none() { outer } else { variable.span };
         let result = self.declare(variable);
         self.span = outer;
+        if variable.expression.is_some() && !self.is_constant(result) {
+            self.computed_constants.insert(id, (self.body.label().unwrap_or_default(), result));
+            return result;
+        }
         self.variables[id.index()] = result;
         if self.has_debug_info() {
             self.describe_variable(variable, result);
@@ -187,7 +198,10 @@ impl Emitter<'_> {
             },
             (None, None) => self.unsupported(variable.span, "a constant without a value"),
         };
-        if qualifiers.is_specialization() && !is_work_group_size {
+        if qualifiers.is_specialization()
+            && !is_work_group_size
+            && (self.is_constant(id) || self.body.label().is_some())
+        {
             self.name(id, &self.unit.names[variable.name]);
         }
         self.with_precision(id, qualifiers.precision);

@@ -40,6 +40,12 @@ impl Body {
         id.0 < self.first_id
     }
 
+    /// Whether the block `label` is plainly on every way to this point.
+    pub fn is_after(&self, label: Id) -> bool {
+        label.is_some()
+            && (label == self.current.label || self.finished.first().is_some_and(|first| first.label == label))
+    }
+
     pub fn is_reached(&self, label: Id) -> bool {
         self.reached.get(label.index()).is_some_and(|&reached| reached)
     }

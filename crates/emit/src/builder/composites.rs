@@ -1,7 +1,7 @@
 //! Builds composite values and takes them apart.
 
 use glasswing_spirv::{Id, Op, Operand, operands};
-use glasswing_tree::Precision;
+use glasswing_tree::{Precision, Scalar, Value};
 
 use super::{Ids, Operands};
 use crate::{Emitter, limits};
@@ -62,5 +62,39 @@ impl Emitter<'_> {
             self.op(Op::VectorShuffle, ty, &operands)
         };
         self.with_precision(result, precision)
+    }
+
+    /// Indexes `value` without a variable, for a specialization constant: a computed index selects among all parts.
+    pub(crate) fn pick(&mut self, value: Id, indices: &[Id]) -> Id {
+        let Some((&index, rest)) = indices.split_first() else { return value };
+        let known = self.constant_word(index);
+        let first = self.extract(value, known.unwrap_or(0));
+        let mut result = self.pick(first, rest);
+        for position in 1..if known.is_some() { 0 } else { self.bounded_part_count(self.type_of(value)) } {
+            let (bool, number) = (
+                self.scalar_type(Scalar::Bool),
+                self.splat_constant(Value::Uint(position.into()), self.type_of(index)),
+            );
+            let (is_chosen, part) =
+                (self.op(Op::IEqual, bool, &operands![index, number]), self.extract(value, position));
+            let part = self.pick(part, rest);
+            result = self.select_parts(is_chosen, part, result);
+        }
+        result
+    }
+
+    /// Before SPIR-V 1.4, only scalars can be selected by a scalar.
+    fn select_parts(&mut self, condition: Id, then: Id, otherwise: Id) -> Id {
+        let ty = self.type_of(then);
+        if self.is_scalar_type(ty) {
+            return self.op(Op::Select, ty, &operands![condition, then, otherwise]);
+        }
+        let count = self.bounded_part_count(ty);
+        let select = |index| {
+            let (then, otherwise) = (self.extract(then, index), self.extract(otherwise, index));
+            self.select_parts(condition, then, otherwise)
+        };
+        let parts: Ids = (0..count).map(select).collect();
+        self.construct(ty, &parts)
     }
 }

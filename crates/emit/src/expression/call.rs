@@ -1,7 +1,7 @@
 //! Calls of the shader's own functions, and of `spirv_instruction` ones.
 
 use glasswing_spirv::{Id, Op, operands};
-use glasswing_tree::{Flags, Function, FunctionId, NodeId, SpirvInstruction, Storage, Type, Variable};
+use glasswing_tree::{Flags, Function, FunctionId, NodeId, NodeKind, SpirvInstruction, Storage, Type, Variable};
 use smallvec::SmallVec;
 
 use crate::Emitter;
@@ -25,7 +25,11 @@ impl Emitter<'_> {
         // Every argument is evaluated before any is copied in.
         let mut places = SmallVec::<[Access; 2]>::new();
         for (&argument, parameter) in arguments.iter().zip(parameters()) {
-            let is_value = self.is_passed_by_value(parameter);
+            let is_value = self.is_passed_by_value(parameter)
+                || (parameter.qualifiers.storage == Storage::ParameterIn
+                    && !self.unit.dialect.is_hlsl()
+                    && !self.is_passed_as_it_is(parameter)
+                    && self.is_written_later(argument, id));
             places.push(if is_value { Access::of_value(self.value(argument)) } else { self.access(argument) });
         }
         let mut operands = Operands::from_slice(&operands![self.functions[callee.index()]]);
@@ -48,6 +52,18 @@ impl Emitter<'_> {
             }
         }
         result
+    }
+
+    /// Whether a later argument of `call` assigns to the variable of `argument`, as in `f(i, i++)`. Nodes are
+    /// numbered as they are parsed, so the later arguments lie between the two.
+    fn is_written_later(&self, argument: NodeId, call: NodeId) -> bool {
+        let Some(variable) = self.unit.root_variable(argument) else { return false };
+        (argument.index() + 1..call.index()).any(|index| match self.unit[NodeId::at(index)].kind {
+            NodeKind::Unary { op, operand: target } | NodeKind::Binary { op, left: target, .. } => {
+                op.modifies_operand() && self.unit.root_variable(target) == Some(variable)
+            }
+            _ => false,
+        })
     }
 
     /// What the call takes for one argument: its own pointer, its value, or a pointer to a copy.

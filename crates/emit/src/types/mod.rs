@@ -182,7 +182,11 @@ impl Emitter<'_> {
                 let outer = std::mem::replace(&mut self.is_sizing, true);
                 let id = self.specialized_value(node);
                 self.is_sizing = outer;
-                id
+                if self.is_constant(id) {
+                    id
+                } else {
+                    self.unsupported(self.unit[node].span, "this expression, as a size,")
+                }
             }
             _ => self.uint(size.value().unwrap_or(1)),
         }

@@ -82,3 +82,20 @@ fn bit_operations_are_done_in_32_bits() {
         .has("OpBitCount %uint")
         .has("%ulong_32");
 }
+
+#[test]
+fn a_specialization_constant_may_index_a_constant() {
+    let globals = "layout(constant_id = 0) const int n = 1; const int sizes[] = {2, 4, 8}; const int size = sizes[n];
+        buffer B { int i; }; int f() { return size; }";
+    compute(Target::Vulkan1_0, "", &format!("{globals} shared int s[size];"), "i = s[0];")
+        .has("OpSpecConstantOp %int Select");
+    let listing = compute(Target::Vulkan1_0, "", globals, "if (i > 0) i = size; i += size + f();");
+    assert_eq!(listing.count("OpStore %indexable"), 3);
+}
+
+#[test]
+fn an_argument_is_read_before_a_later_one_changes_it() {
+    let listing = compute(Target::Vulkan1_0, "", "int i; void f(int a, int b) {}", "f(i, i++);");
+    let (before, after) = listing.functions().split_once("OpStore %i ").unwrap();
+    assert_eq!((before.matches("OpLoad").count(), after.matches("OpLoad").count()), (2, 0));
+}
