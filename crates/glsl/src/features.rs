@@ -71,7 +71,6 @@ features! {
     REPEATED_PROTOTYPES "a second prototype of a function" = Gate::since(0, 300);
     REPLACED_BUILT_INS "replacing or overloading a built-in function" = DESKTOP;
     ANY_QUALIFIER_ORDER "this order of qualifiers" = Gate::since(420, 310).or(&[ARB_shading_language_420pack]);
-    LOOSE_UNIFORMS "a uniform that is neither opaque nor in a block" = Gate::OPEN.not_vulkan();
     ATOMIC_COUNTERS "`atomic_uint`" = Gate::OPEN.not_vulkan();
     SUBPASS_INPUTS "a subpass input" = Gate::OPEN.only(&[Fragment]);
     EXTERNAL_SAMPLERS "`samplerExternalOES` before ESSL 3.00" = Gate::extension(&[OES_EGL_image_external]);

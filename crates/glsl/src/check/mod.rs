@@ -43,6 +43,8 @@ pub struct Checker<'a> {
     type_cache: TypeCache,
     flow: Flow,
     restrictions: Restrictions,
+    /// The text of the latest expressions that end in a bracket, which no node's span tells.
+    bracketed: [Option<(NodeId, Span)>; 32],
 }
 
 impl<'a> Checker<'a> {
@@ -67,6 +69,7 @@ impl<'a> Checker<'a> {
             type_cache: TypeCache::default(),
             flow: Flow::default(),
             restrictions: Restrictions::default(),
+            bracketed: [None; 32],
             unit,
             diagnostics,
         }
@@ -127,6 +130,20 @@ impl<'a> Checker<'a> {
         self.unit[node].ty.is_error()
     }
 
+    /// Notes that the text of `node` is at least `span`, and gives it back.
+    pub fn spanning(&mut self, node: NodeId, span: Span) -> NodeId {
+        self.bracketed[node.index() % self.bracketed.len()] = Some((node, span));
+        node
+    }
+
+    fn known_span(&self, node: NodeId) -> Span {
+        let is_whole =
+            |span: Span| span.start <= span.end && !self.unit.sources.is_expanded(Span::new(span.end - 1, span.end));
+        let noted =
+            self.bracketed[node.index() % self.bracketed.len()].filter(|noted| noted.0 == node && is_whole(noted.1));
+        noted.map_or(self.unit[node].span, |noted| noted.1)
+    }
+
     /// The text of a whole expression, as far as its nodes tell. A node's own span is only its operator.
     fn extent(&self, node: NodeId) -> Span {
         const MOST_STEPS: usize = 32;
@@ -135,7 +152,7 @@ impl<'a> Checker<'a> {
         let line = sources.physical(extent).map(|place| place.file);
         for pick in [<[NodeId]>::first, <[NodeId]>::last] {
             let edge = std::iter::successors(Some(node), |&node| pick(&self.unit.children(node)).copied());
-            for span in edge.take(MOST_STEPS).map(|node| self.unit[node].span) {
+            for span in edge.take(MOST_STEPS).map(|node| self.known_span(node)) {
                 let is_near = !span.is_none() && sources.physical(span).map(|place| place.file) == line;
                 if is_near && !sources.is_expanded(span) && !sources.is_expanded(extent) {
                     extent = Span::new(extent.start.min(span.start), extent.end.max(span.end));

@@ -156,8 +156,9 @@ impl Parser<'_, '_> {
             node = match kind {
                 TokenKind::LeftBracket => {
                     let index = self.expression()?;
-                    self.expect(TokenKind::RightBracket)?;
-                    self.check.index(node, index, span)
+                    let close = self.expect(TokenKind::RightBracket)?;
+                    let element = self.check.index(node, index, span);
+                    self.check.spanning(element, span.to(close))
                 }
                 TokenKind::Dot => self.selection(node)?,
                 TokenKind::PlusPlus => self.check.unary(Op::PostIncrement, node, span),
@@ -209,7 +210,8 @@ impl Parser<'_, '_> {
             return Ok(self.check.name(name));
         }
         let (mut arguments, end) = self.arguments()?;
-        Ok(self.check.call(name, &mut arguments, end))
+        let node = self.check.call(name, &mut arguments, end);
+        Ok(self.check.spanning(node, name.span.to(end)))
     }
 
     fn parenthesized(&mut self) -> Parsed<NodeId> {
@@ -226,12 +228,13 @@ impl Parser<'_, '_> {
         self.expect(TokenKind::RightParen)?;
         // A literal in parentheses is an expression like any other.
         self.check.unit[inner].qualifiers.flags -= Flags::LITERAL;
-        Ok(inner)
+        Ok(self.check.spanning(inner, open.to(self.previous)))
     }
 
     fn constructor_call(&mut self, specifier: &TypeSpecifier) -> Parsed<NodeId> {
         let (mut arguments, end) = self.arguments()?;
-        Ok(self.check.constructor(specifier, &mut arguments, end))
+        let node = self.check.constructor(specifier, &mut arguments, end);
+        Ok(self.check.spanning(node, specifier.span.to(end)))
     }
 
     /// The arguments in parentheses, and the closing one.

@@ -134,7 +134,10 @@ impl Checker<'_> {
             return;
         }
         if dialect.is_vulkan() {
-            self.require(&features::LOOSE_UNIFORMS, span);
+            let message = "in Vulkan, a uniform that is not opaque must be in a block";
+            self.diagnostics
+                .error(glasswing_lang::code::WRONG_TARGET, span, message)
+                .note("write `layout(binding = 0) uniform Name { ... };`, or use the relaxed Vulkan rules");
         } else if dialect.is_spirv() && self.unit.layout(qualifiers).location.is_none() && !self.options.auto_locations
         {
             error!(self, MISSING_LAYOUT, span, "in SPIR-V, a uniform outside a block needs `layout(location = N)`");

@@ -276,8 +276,8 @@ impl Checker<'_> {
         if let Some((_, name)) = NAMES.iter().find(|(flag, _)| node.qualifiers.has(*flag) && !allowed.intersects(*flag))
         {
             let place = self.extent(argument);
-            error!(self, BAD_ARGUMENT, span, "this argument is `{name}`, but its parameter is not")
-                .label(place, "the argument");
+            error!(self, BAD_ARGUMENT, span, "a `{name}` argument needs a `{name}` parameter")
+                .label(place, format!("this is `{name}`"));
         }
     }
 
