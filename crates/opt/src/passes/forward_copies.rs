@@ -80,7 +80,7 @@ fn find_sources(ir: &mut Ir, function: &Function, variables: &[InstId]) -> Vec<S
                 note(ir.arg(inst, 0), source_of(ir, value));
                 note(value, Source::Other);
             }
-            _ if ir.is_declare(inst) || ir.is_interpolation(inst) => {}
+            _ if ir.is_declare(inst) => {}
             _ => ir.ids(inst).for_each(|id| note(id, Source::Other)),
         }
     }

@@ -80,25 +80,47 @@ fn index_as(ir: &mut Ir, index: Id, ty: Id) -> Option<Id> {
     if ir.type_of(index) == ty { Some(index) } else { ir.constant(ty, &[ir.bits(index)?]) }
 }
 
-/// HLSL's `EvaluateAttribute*` take a value, and SPIR-V wants the input that it was read from.
+/// HLSL's `EvaluateAttribute*` may be given a copy of an input, and SPIR-V wants the input itself.
 fn interpolate_input(ir: &mut Ir, inst: InstId, insts: &mut Vec<InstId>) -> Option<()> {
+    let operand = ir.arg(inst, 2);
+    let traced = match ir.storage(ir.type_of(operand)) {
+        Some(StorageClass::Input) => return None,
+        // As a value it can be traced through promotion.
+        Some(_) => ir.append(insts, inst, Op::Load, ir[inst].ty, &operands![operand]),
+        None if ir.op_of(operand) == Op::VectorShuffle => return shuffle_afterwards(ir, inst, insts),
+        None => input_pointer(ir, inst, insts)?,
+    };
+    ir.operands_mut(inst)[2] = traced.into();
+    Some(())
+}
+
+/// Interpolates the whole vector, and takes the swizzle of the result.
+fn shuffle_afterwards(ir: &mut Ir, inst: InstId, insts: &mut Vec<InstId>) -> Option<()> {
+    let mut shuffle = Operands::from_slice(ir.operands_of(ir.arg(inst, 2)));
+    let vector = (shuffle[0] == shuffle[1]).then(|| shuffle[0].id())?;
+    let mut operands = Operands::from_slice(ir.operands(inst));
+    operands[2] = vector.into();
+    let whole = ir.append(insts, inst, Op::ExtInst, ir.type_of(vector), &operands);
+    shuffle[..2].fill(whole.into());
+    ir.morph(inst, Op::VectorShuffle, &shuffle);
+    Some(())
+}
+
+/// A pointer to the part of an input that the interpolated value was read from.
+fn input_pointer(ir: &mut Ir, inst: InstId, insts: &mut Vec<InstId>) -> Option<Id> {
     let (mut value, mut indices) = (ir.arg(inst, 2), Vec::new());
     while ir.op_of(value) == Op::CompositeExtract {
         indices.splice(0..0, ir.operands_of(value)[1..].iter().map(|index| index.word()));
         value = ir.arg_of(value, 0);
     }
-    let mut pointer = (ir.op_of(value) == Op::Load).then(|| ir.arg_of(value, 0))?;
-    if ir.storage(ir.type_of(pointer)) != Some(StorageClass::Input) {
+    let pointer = ir.arg_of(value, 0);
+    if ir.op_of(value) != Op::Load || ir.storage(ir.type_of(pointer)) != Some(StorageClass::Input) {
         return None;
     }
-    if !indices.is_empty() {
-        let ty = ir.pointer_type(StorageClass::Input, ir[inst].ty);
-        let ids = [pointer].into_iter().chain(indices.into_iter().map(|index| ir.uint(index)));
-        let operands: Operands = ids.map(Operand::Id).collect();
-        pointer = ir.append(insts, inst, Op::AccessChain, ty, &operands);
-    }
-    ir.operands_mut(inst)[2] = pointer.into();
-    Some(())
+    let ty = ir.pointer_type(StorageClass::Input, ir[inst].ty);
+    let ids = [pointer].into_iter().chain(indices.into_iter().map(|index| ir.uint(index)));
+    let operands: Operands = ids.map(Operand::Id).collect();
+    Some(ir.append(insts, inst, Op::AccessChain, ty, &operands))
 }
 
 /// Reports the first instruction of the function that uses a resource in a way that SPIR-V cannot express.

@@ -89,6 +89,7 @@ fn a_resource_chosen_at_run_time_is_an_error_at_its_use() {
 fn only_an_input_can_be_interpolated() {
     let functions = "float at_first_sample(float x) {\nreturn EvaluateAttributeAtSample(x, 0);\n}";
     legalize(functions, "return at_first_sample(uv.y);").says("InterpolateAtSample", 1).has(&[(Op::AccessChain, 1)]);
+    legalize("", "float2 turned = uv.yx; return EvaluateAttributeAtSample(turned, 0).xyxy;").says("AtSample %", 1);
     let log = try_legalize(functions, "return at_first_sample(uv.y * 2);").err().unwrap();
     insta::assert_snapshot!(log.0[0].render(false));
 }
