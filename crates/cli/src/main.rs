@@ -1,5 +1,6 @@
 //! The `glasswing` program. It also answers to the command lines of other compilers.
 
+mod dxc;
 mod formats;
 mod glslang;
 mod glslc;
@@ -15,7 +16,8 @@ use std::process::ExitCode;
 type Tool = fn(&[OsString]) -> u8;
 
 /// The names under which the program is another tool: as its own name, or as its first argument.
-const TOOLS: &[(&str, Tool)] = &[("glslang", glslang::run), ("glslangValidator", glslang::run), ("glslc", glslc::run)];
+const TOOLS: &[(&str, Tool)] =
+    &[("glslang", glslang::run), ("glslangValidator", glslang::run), ("glslc", glslc::run), ("dxc", dxc::run)];
 
 fn main() -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().collect();

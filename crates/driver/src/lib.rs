@@ -6,6 +6,8 @@
 mod diagnostic;
 mod files;
 mod glslang_log;
+#[cfg(feature = "hlsl")]
+mod library;
 pub mod names;
 mod pipeline;
 mod processes;
@@ -21,6 +23,8 @@ pub use glasswing_base::Code;
 pub use glasswing_hlsl as hlsl;
 pub use glasswing_preprocess::{IncludeRequest, Included, Includer, Style};
 pub use glslang_log::GlslangForm;
+#[cfg(feature = "hlsl")]
+pub use library::compile_library;
 pub use pipeline::{Source, compile, dialect, generate, link, map, parse, preprocess};
 pub use settings::{Optimization, Settings, target_for};
 

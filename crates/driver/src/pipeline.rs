@@ -144,6 +144,23 @@ fn parse_hlsl(unit: &mut Unit, text: &mut Preprocessor<'_>, settings: &Settings,
     glasswing_hlsl::parse(unit, text, &options, diagnostics);
 }
 
+/// The name and the stage of each entry point of an HLSL library.
+#[cfg(feature = "hlsl")]
+pub(crate) fn library_entry_points(
+    source: &Source,
+    settings: &Settings,
+    includer: &mut dyn Includer,
+    log: &mut Log,
+) -> Option<Vec<(String, Stage)>> {
+    let opened = open(source, settings, log)?;
+    let mut text = opened.preprocessor(Some(includer));
+    let Opened { sources, dialect, mut diagnostics, .. } = opened;
+    let mut unit = Unit::new(dialect, Names::default(), sources);
+    let found = glasswing_hlsl::library_entry_points(&mut unit, &mut text, &mut diagnostics);
+    // Compiling the entry points will give the warnings.
+    (!diagnostics.has_errors() || log.add(&unit.sources, diagnostics)).then_some(found)
+}
+
 #[cfg(not(feature = "hlsl"))]
 fn parse_hlsl(_: &mut Unit, _: &mut Preprocessor<'_>, _: &Settings, diagnostics: &mut Diagnostics) {
     diagnostics.error(code::NOT_BUILT_IN, Span::NONE, "HLSL needs the cargo feature `hlsl`");

@@ -110,6 +110,10 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Options {
         let mut settings = Settings { includes_enabled: true, lints: true, ..Settings::default() };
+        #[cfg(feature = "hlsl")]
+        {
+            settings.hlsl.hlsl_2021 = true;
+        }
         settings.emit.strict = true;
         Options {
             settings,

@@ -33,6 +33,7 @@ macro_rules! faulty {
 
 pub mod code;
 mod declare;
+mod dxc;
 mod entry;
 mod expression;
 mod intrinsics;
@@ -53,6 +54,19 @@ use translator::Translator;
 pub fn parse(unit: &mut Unit, source: &mut Preprocessor<'_>, options: &Options, diagnostics: &mut Diagnostics) {
     let mut translator = Translator::new(unit, options, diagnostics);
     translator.read_tokens(source);
+    translator.begin();
     translator.translation_unit();
     translator.finish();
+}
+
+/// The name and the stage of each function with `[shader("...")]`. Nothing else of the text is checked.
+pub fn library_entry_points(
+    unit: &mut Unit,
+    source: &mut Preprocessor<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Vec<(String, glasswing_lang::Stage)> {
+    let options = Options::default();
+    let mut translator = Translator::new(unit, &options, diagnostics);
+    translator.read_tokens(source);
+    translator.library_entry_points()
 }

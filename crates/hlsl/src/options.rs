@@ -59,6 +59,12 @@ pub struct Options {
     pub row_major: bool,
     pub buffer_layout: BufferLayout,
     pub register_shifts: Vec<RegisterShift>,
+    /// `-auto-binding-space`: the set of resources that name none.
+    pub default_set: u32,
+    /// `-fvk-bind-globals`: the binding and the set of `$Globals`.
+    pub globals_place: Option<(u32, u32)>,
+    /// `-fvk-stage-io-order=alpha`: locations follow the alphabetical order of semantics.
+    pub sorts_semantics: bool,
     /// Declarations and scopes stay in the tree, for `-gV`.
     pub debug_info: bool,
 }

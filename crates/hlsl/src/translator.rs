@@ -58,10 +58,20 @@ impl<'a> Translator<'a> {
         }
     }
 
+    /// Does what needs the tokens, and must precede the first declaration.
+    pub fn begin(&mut self) {
+        if self.follows_dxc() {
+            self.choose_dxc_layout();
+        }
+    }
+
     /// Does what needs the whole text.
     pub fn finish(&mut self) {
         self.finish_entry_point();
         self.finish_resources();
+        if self.follows_dxc() {
+            self.assign_dxc_bindings();
+        }
         if self.has_precise && !self.diagnostics.has_errors() {
             self.unit.propagate_precise();
         }

@@ -22,6 +22,7 @@
 #[macro_use]
 mod grammar;
 mod listing;
+mod merge;
 mod module;
 mod operand;
 mod read;
@@ -37,6 +38,7 @@ mod generated {
 pub use generated::names::*;
 pub use grammar::{Category, Class, Count, Entry, Kind, Version};
 pub use listing::{IdStyle, assembly, glslang_listing};
+pub use merge::Merger;
 pub use module::{Block, Function, Inst, InstId, Module, Section};
 pub use operand::{Id, Operand, decode_string, encode_string};
 pub use read::{ReadError, words_from_bytes};

@@ -54,15 +54,14 @@ pub struct Ruler {
 
 impl Ruler {
     pub fn measure(&mut self, unit: &Unit, ty: Type, packing: Packing, row_major: bool) -> Extent {
+        let repeated = |element, count| repeated(element, count, packing, is_tight(unit, packing));
         match unit.types.kind(ty) {
             TypeKind::Scalar(scalar) => vector(scalar, 1, packing),
             TypeKind::Vector(scalar, size) => vector(scalar, size, packing),
-            TypeKind::Matrix { scalar, columns, rows } if row_major => {
-                repeated(vector(scalar, columns, packing), rows, packing)
-            }
-            TypeKind::Matrix { scalar, columns, rows } => repeated(vector(scalar, rows, packing), columns, packing),
+            TypeKind::Matrix { scalar, columns, rows } if row_major => repeated(vector(scalar, columns, packing), rows),
+            TypeKind::Matrix { scalar, columns, rows } => repeated(vector(scalar, rows, packing), columns),
             TypeKind::Array(element, size) => {
-                repeated(self.measure(unit, element, packing, row_major), unit.default_length(size), packing)
+                repeated(self.measure(unit, element, packing, row_major), unit.default_length(size))
             }
             TypeKind::Struct(id) => self.structure(unit, id, packing, row_major),
             TypeKind::Reference(_) | TypeKind::Sampler(_) => vector(Scalar::Uint64, 1, packing),
@@ -98,6 +97,8 @@ impl Ruler {
             unit.modes.has(ModeFlags::HLSL_OFFSETS) && &unit.names[unit.types.structs[owner].name] != "$Global";
         if is_hlsl {
             extent = self.hlsl_extent(unit, member.ty, packing, row_major, extent);
+        } else if unit.modes.has(ModeFlags::RELAXED_VECTORS) && member.ty.is_vector() {
+            extent.alignment = member.ty.component().map_or(extent.alignment, bytes);
         }
         let offset = unit.layout(member.qualifiers).offset.unwrap_or_else(|| {
             let offset = round_up(*end, extent.alignment);
@@ -132,14 +133,17 @@ impl Ruler {
         if let Some(&known) = self.structs.get(&(id, packing, row_major)) {
             return known;
         }
-        let (mut size, mut alignment) = (0u32, least_alignment(packing));
+        let (mut size, mut end, mut alignment) = (0u32, 0, least_alignment(packing));
         for member in &unit.types.structs[id].members {
             let extent = self.measure(unit, member.ty, packing, is_row_major(unit, member.qualifiers, row_major));
             alignment = alignment.max(extent.alignment);
-            let offset = unit.layout(member.qualifiers).offset.unwrap_or(round_up(size, extent.alignment));
+            let offset = match unit.modes.has(ModeFlags::RELAXED_VECTORS) {
+                true => self.place(unit, id, member, packing, row_major, &mut end),
+                false => unit.layout(member.qualifiers).offset.unwrap_or(round_up(size, extent.alignment)),
+            };
             size = size.max(offset.saturating_add(extent.size));
         }
-        if packing != Packing::Scalar {
+        if !is_tight(unit, packing) {
             size = round_up(size, alignment);
         }
         let extent = Extent { size, alignment, stride: 0 };
@@ -162,10 +166,15 @@ fn vector(scalar: Scalar, count: u32, packing: Packing) -> Extent {
     Extent { size: bytes(scalar).saturating_mul(count), alignment: bytes(scalar) * aligned_count, stride: 0 }
 }
 
-fn repeated(element: Extent, count: u32, packing: Packing) -> Extent {
+/// Whether what follows an array, a matrix or a structure may use the padding at its end.
+fn is_tight(unit: &Unit, packing: Packing) -> bool {
+    packing == Packing::Scalar || (packing == Packing::Std140 && unit.modes.has(ModeFlags::TIGHT_REGISTERS))
+}
+
+fn repeated(element: Extent, count: u32, packing: Packing, is_tight: bool) -> Extent {
     let alignment = element.alignment.max(least_alignment(packing));
     let stride = round_up(element.size, alignment);
-    let last = if packing == Packing::Scalar { element.size } else { stride };
+    let last = if is_tight { element.size } else { stride };
     Extent { size: stride.saturating_mul(count.saturating_sub(1)).saturating_add(last), alignment, stride }
 }
 

@@ -160,6 +160,10 @@ bitflags::bitflags! {
         const YUV = 1 << 35;
         /// HLSL 2021: `&&`, `||` and `?:` skip an operand, and `%` of integers takes the dividend's sign.
         const HLSL_2021 = 1 << 36;
+        /// DXC's layouts: a vector member is aligned as its components, unless it would then straddle 16 bytes.
+        const RELAXED_VECTORS = 1 << 37;
+        /// Direct3D's constant buffers: in std140, nothing is padded at its end.
+        const TIGHT_REGISTERS = 1 << 38;
     }
 }
 

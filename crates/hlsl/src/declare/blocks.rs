@@ -19,7 +19,7 @@ impl Translator<'_> {
     pub(super) fn block_layout(&self, storage: Storage, flags: LayoutFlags) -> Layout {
         let packing = match self.options.buffer_layout {
             BufferLayout::Scalar => Packing::Scalar,
-            BufferLayout::Dx if storage == Storage::Buffer => Packing::Scalar,
+            BufferLayout::Dx if storage == Storage::Buffer || !flags.is_empty() => Packing::Scalar,
             _ if storage == Storage::Buffer || !flags.is_empty() => Packing::Std430,
             _ => Packing::Std140,
         };

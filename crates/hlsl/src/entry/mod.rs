@@ -2,6 +2,7 @@
 
 mod copy;
 mod hull;
+mod library;
 mod modes;
 mod ports;
 mod semantics;
@@ -29,7 +30,7 @@ pub struct Entry {
     /// By built-in, and by whether they are outputs.
     distances: FxHashMap<(BuiltIn, bool), Distances>,
     /// The ordinary inputs and outputs, with the locations that each takes, and its semantic.
-    located: Vec<(VariableId, u32, Option<Name>)>,
+    pub located: Vec<(VariableId, u32, Option<Name>)>,
     /// The parameters that are streams.
     pub streams: FxHashSet<VariableId>,
     /// Each call of `Append`, and its vertex.
@@ -177,6 +178,9 @@ impl Translator<'_> {
         self.flow.function = Some(wrapper.id);
         let span = self.unit.functions[wrapper.id].span;
         let patch = (self.stage() == Stage::TessControl).then(|| self.prepare_patch_constants(&wrapper, span));
+        if self.follows_dxc() {
+            self.arrange_dxc_ports();
+        }
         self.assign_locations();
         let vertex = patch.as_ref().map(|patch| patch.invocation);
         let mut body = self.wrapper_body(function, &wrapper, vertex, span);

@@ -1,0 +1,25 @@
+//! An HLSL library: one module with an entry point for each `[shader("...")]` function.
+
+use glasswing_preprocess::Includer;
+use glasswing_spirv::{Merger, Module};
+
+use crate::{Log, Settings, Source, code, pipeline};
+
+/// Compiles each entry point as its own stage, and merges the modules. The stage of `source` does not count.
+pub fn compile_library(
+    source: &Source,
+    settings: &Settings,
+    includer: &mut dyn Includer,
+    log: &mut Log,
+) -> Option<Vec<u32>> {
+    let (mut merger, mut seen) = (Merger::default(), std::collections::HashSet::new());
+    for (name, stage) in pipeline::library_entry_points(source, settings, includer, log)? {
+        let settings = Settings { entry_point: Some(name), source_entry_point: None, ..settings.clone() };
+        let mut own = Log::default();
+        let words = crate::compile(&Source { stage, ..source.clone() }, &settings, Some(includer), &mut own);
+        // Each pass reads the whole text, and so repeats its warnings.
+        log.0.extend(own.0.into_iter().filter(|diagnostic| seen.insert(diagnostic.to_string())));
+        merger.add(&Module::read(&words?).map_err(|error| log.error(code::TOO_LARGE, error.to_string())).ok()?);
+    }
+    merger.finish().write().map_err(|error| log.error(code::TOO_LARGE, error.to_string())).ok()
+}
