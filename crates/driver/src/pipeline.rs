@@ -202,11 +202,15 @@ fn report(stages: &[Unit], problems: Problems, log: &mut Log) -> Option<()> {
 pub fn generate(unit: &Unit, settings: &Settings, log: &mut Log) -> Option<Vec<u32>> {
     let mut diagnostics = Diagnostics::default();
     let mut options = settings.emit.clone();
+    options.odd_matrices_as_arrays = unit.dialect.is_hlsl() && settings.optimization != Optimization::Off;
     if options.lines {
         options.processes = processes::list(settings, &unit.dialect);
     }
     let words = glasswing_emit::emit(unit, &options, &mut diagnostics).and_then(|mut module| {
         optimize(&mut module, unit.dialect.is_hlsl(), settings, &mut diagnostics);
+        if options.odd_matrices_as_arrays {
+            glasswing_emit::check_odd_matrices(&module, &mut diagnostics);
+        }
         module.write().map_err(|error| diagnostics.error(code::TOO_LARGE, Span::NONE, error.to_string())).ok()
     });
     log.add(&unit.sources, diagnostics).then_some(words)?

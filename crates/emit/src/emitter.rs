@@ -35,6 +35,8 @@ pub(crate) struct Emitter<'a> {
     pub types: TypeTable,
     /// The variables that the entry point lists.
     pub interface: Vec<Id>,
+    /// The matrix types that become arrays, each with its length.
+    pub odd_matrices: Vec<(Id, Id)>,
     pub global_count: usize,
     pub work_group_sizes: Option<[Id; 3]>,
     /// The type and the precision that the current function returns.
@@ -68,6 +70,7 @@ impl<'a> Emitter<'a> {
             instances: Instances::default(),
             types: TypeTable::default(),
             interface: Vec::new(),
+            odd_matrices: Vec::new(),
             global_count: 0,
             work_group_sizes: None,
             result: (Id::NONE, Precision::None),

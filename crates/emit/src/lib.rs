@@ -16,6 +16,7 @@ mod heap;
 mod limits;
 mod memory;
 mod narrow_types;
+mod odd_matrices;
 mod options;
 mod statements;
 mod storage;
@@ -28,6 +29,7 @@ use glasswing_spirv::Module;
 use glasswing_tree::Unit;
 
 use emitter::Emitter;
+pub use odd_matrices::check_odd_matrices;
 pub use options::Options;
 
 /// The codes of this crate's diagnostics.
@@ -54,6 +56,7 @@ pub fn emit(unit: &Unit, options: &Options, diagnostics: &mut Diagnostics) -> Op
     emitter.emit_header();
     emitter.finish_debug();
     emitter.forget_dropped();
+    emitter.turn_odd_matrices_into_arrays();
     emitter.check_instructions();
     emitter.require_narrow_arithmetic();
     emitter.within(limits::IDS, emitter.module.bound() as usize);

@@ -21,6 +21,8 @@ pub struct Options {
     pub no_link: bool,
     /// `-fhlsl_functionality1`: semantics and counter buffers become decorations.
     pub hlsl_functionality1: bool,
+    /// HLSL's matrices that SPIR-V lacks become arrays. Without this they stay as glslang writes them, which is invalid.
+    pub odd_matrices_as_arrays: bool,
     /// What was done to the source, such as `client vulkan100`. Written with `lines` only.
     pub processes: Vec<String>,
 }

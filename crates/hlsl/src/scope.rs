@@ -3,6 +3,7 @@
 use glasswing_base::{Name, Span};
 use glasswing_tree::{Type, Values, VariableId};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::Translator;
 use crate::syntax::TypeName;
@@ -52,6 +53,12 @@ impl Scopes {
         for local in self.locals.drain(start..).rev() {
             self.innermost[local.name.index()] = local.hidden;
         }
+    }
+
+    /// The variables that the innermost scope declares.
+    pub fn own_variables(&self) -> SmallVec<[VariableId; 2]> {
+        let own = &self.locals[self.starts.last().copied().unwrap_or(0)..];
+        own.iter().filter_map(|local| if let Symbol::Variable(id) = local.symbol { Some(id) } else { None }).collect()
     }
 
     pub fn local_count(&self) -> usize {
@@ -106,7 +113,7 @@ impl Translator<'_> {
     pub fn bind(&mut self, name: Name, symbol: Symbol, span: Span) {
         let earlier = if self.flow.function.is_some() {
             let start = self.scopes.starts.last().copied().unwrap_or(0);
-            let earlier = self.scopes.local(name, start).map(|local| local.span);
+            let earlier = self.scopes.local(name, start).map(|local| local.span).filter(|span| !span.is_none());
             self.scopes.add_local(name, symbol, span);
             earlier
         } else {
@@ -116,6 +123,17 @@ impl Translator<'_> {
         if let Some(earlier) = earlier {
             error!(self, REDEFINED, span, "`{}` is already declared", self.text(name))
                 .label(earlier, "the earlier one");
+        }
+    }
+
+    /// Before HLSL 2021, the variables of a `for` outlive it. Here they do where they hide no other name.
+    pub fn outlive_loop(&mut self, variables: &[VariableId]) {
+        for &variable in variables.iter().filter(|_| !self.options.hlsl_2021) {
+            let name = self.unit.variables[variable].name;
+            let is_leftover = self.scopes.local(name, self.scopes.floor).is_some_and(|local| local.span.is_none());
+            if is_leftover || self.lookup(name).is_none() {
+                self.scopes.add_local(name, Symbol::Variable(variable), Span::NONE);
+            }
         }
     }
 

@@ -65,6 +65,9 @@ impl Emitter<'_> {
     }
 
     pub(crate) fn matrix_type(&mut self, scalar: Scalar, columns: u32, rows: u32) -> Id {
+        if let Some(odd) = self.odd_matrix_type(scalar, columns, rows) {
+            return odd;
+        }
         let component = self.scalar_type(scalar);
         let column = self.module.intern_type(Op::TypeVector, &operands![component, rows]);
         self.module.intern_type(Op::TypeMatrix, &operands![column, columns])

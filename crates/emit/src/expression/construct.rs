@@ -90,6 +90,9 @@ impl Emitter<'_> {
     }
 
     fn matrix_component(&mut self, matrix: Id, column: u32, row: u32) -> Id {
+        if self.is_scalar_type(self.part_type(self.type_of(matrix), 0)) {
+            return self.extract(matrix, column);
+        }
         self.op(Op::CompositeExtract, self.scalar_type_of(self.type_of(matrix)), &operands![matrix, column, row])
     }
 
@@ -106,6 +109,8 @@ impl Emitter<'_> {
                 self.with_precision(column, precision);
                 parts.push(if source_rows == rows {
                     column
+                } else if self.is_scalar_type(column_type) {
+                    self.extract(column, 0)
                 } else {
                     self.shuffle(column, &[0, 1, 2, 3][..rows as usize], precision)
                 });
@@ -115,7 +120,8 @@ impl Emitter<'_> {
         } else {
             let components = self.matrix_components(ty, values, source_size, precision);
             for column in components.chunks(rows as usize) {
-                let column = self.construct(column_type, column);
+                let column =
+                    if self.is_scalar_type(column_type) { column[0] } else { self.construct(column_type, column) };
                 parts.push(self.with_precision(column, precision));
             }
         }

@@ -4,6 +4,7 @@ use glasswing_spirv::{Id, Op, operands};
 use glasswing_tree::{Precision, Qualifiers, Scalar, ScalarClass, Value};
 
 use crate::Emitter;
+use crate::builder::Ids;
 
 /// The type of that class which is as wide as `scalar`.
 pub(super) fn with_class(scalar: Scalar, class: ScalarClass) -> Scalar {
@@ -20,6 +21,15 @@ impl Emitter<'_> {
             return value;
         }
         self.require_change_of_use(own, ty);
+        if self.module.op_of(ty) == Op::TypeMatrix && !(from.is_float() && to.is_float()) {
+            let (count, column_type) = (self.part_count(ty), self.part_type(ty, 0));
+            let column = |index| {
+                let column = self.extract(value, index);
+                self.convert(column, column_type, precision)
+            };
+            let columns: Ids = (0..count).map(column).collect();
+            return self.construct(ty, &columns);
+        }
         let op = match (from.class(), to.class()) {
             (Bool, _) => {
                 let [zero, one] = [0, 1].map(|bit| self.splat_constant(Value::Int(bit), ty));

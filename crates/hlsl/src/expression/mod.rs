@@ -28,6 +28,11 @@ pub fn size(ty: Type) -> u32 {
     ty.rows() * ty.columns()
 }
 
+/// Whether SPIR-V has `ty` as it is. Its matrices are of floats, with at least two rows and columns.
+pub fn is_native(ty: Type) -> bool {
+    !ty.is_matrix() || (ty.rows() > 1 && ty.columns() > 1 && ty.component().is_some_and(Scalar::is_float))
+}
+
 impl Translator<'_> {
     pub fn span(&self, node: NodeId) -> Span {
         self.unit[node].span

@@ -3,7 +3,7 @@
 use glasswing_base::Span;
 use glasswing_tree::{Contents, Flags, NodeId, NodeKind, Op, Qualifiers, Scalar, Type};
 
-use super::{Nodes, common_shape, size};
+use super::{Nodes, common_shape, is_native, size};
 use crate::Translator;
 
 /// The tree's function that compares components as `op` does.
@@ -39,7 +39,7 @@ pub(super) fn promoted(scalar: Scalar) -> Scalar {
 /// The product that `*` is for these shapes.
 pub(super) fn product(left: Type, right: Type) -> Op {
     match (left.is_scalar() == right.is_scalar(), left.is_matrix() || right.is_matrix()) {
-        (false, true) if left.component().is_some_and(Scalar::is_float) => Op::MatrixTimesScalar,
+        (false, true) if is_native(left) && is_native(right) => Op::MatrixTimesScalar,
         (false, false) => Op::VectorTimesScalar,
         _ => Op::Multiply,
     }

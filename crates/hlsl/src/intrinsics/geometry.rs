@@ -5,7 +5,7 @@ use glasswing_tree::{NodeId, Op, Qualifiers, Scalar, Storage, Type};
 
 use super::{Built, Call};
 use crate::Translator;
-use crate::expression::{Nodes, size};
+use crate::expression::{Nodes, is_native, size};
 
 impl Translator<'_> {
     pub(super) fn dot(&mut self, arguments: &[NodeId], ty: Type, span: Span) -> NodeId {
@@ -35,8 +35,7 @@ impl Translator<'_> {
         if !a.is_matrix() && !b.is_matrix() {
             return Some(self.dot(&[left, right], line, span));
         }
-        let is_native = |ty: Type| !ty.is_matrix() || (ty.rows() > 1 && ty.columns() > 1);
-        if scalar.is_float() && is_native(a) && is_native(b) {
+        if is_native(a) && is_native(b) {
             return self.unit.binary(Op::Multiply, right, left, span);
         }
         Some(self.multiply_by_rows(left, right, scalar, span))
@@ -69,7 +68,7 @@ impl Translator<'_> {
         let &[matrix] = call.arguments else { return None };
         let from = Some(self.ty(matrix)).filter(|ty| ty.is_matrix())?;
         let ty = Type::matrix(from.component()?, from.rows(), from.columns());
-        if from.component()?.is_float() && ty.rows() > 1 && ty.columns() > 1 {
+        if is_native(ty) {
             return Some(self.built_in(Op::Transpose, &[matrix], ty, call.span));
         }
         let mut steps = Nodes::new();

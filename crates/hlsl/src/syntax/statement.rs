@@ -47,7 +47,11 @@ impl Translator<'_> {
             Word::Key(Key::If) => this.if_chain(select_control(&attributes)).map(Some),
             Word::Key(Key::Switch) => this.scoped(|this| this.switch(select_control(&attributes))).map(Some),
             Word::Key(key @ (Key::For | Key::While | Key::Do)) => {
-                this.scoped(|this| this.loop_statement(key, loop_control(&attributes))).map(Some)
+                let control = loop_control(&attributes);
+                let (node, variables) =
+                    this.scoped(|this| (this.loop_statement(key, control), this.scopes.own_variables()));
+                this.outlive_loop(&variables);
+                node.map(Some)
             }
             Word::Key(key @ (Key::Return | Key::Break | Key::Continue | Key::Discard)) => {
                 this.jump(key, span).map(Some)
