@@ -111,6 +111,11 @@ impl Emitter<'_> {
 
     /// Makes a type, and the blocks that it refers to.
     pub(crate) fn complete_type(&mut self, ty: Type, setting: Setting) -> Id {
+        // Not every reader takes an array of a pointer that is only declared forward.
+        let element = self.unit.types.innermost(ty);
+        if element != ty && self.unit.types.referent(element).is_some() {
+            self.complete_type(element, setting);
+        }
         let id = self.type_in(ty, setting);
         while let Some((block, reference)) = self.types.undefined.pop() {
             let own = self.unit.types.structs[block].qualifiers;
