@@ -1,5 +1,6 @@
 //! Runs the program as its users do.
 
+mod dump;
 mod faults;
 mod folder;
 mod glslang;
