@@ -10,6 +10,7 @@ const ROWS: usize = 1;
 const COLUMNS: usize = 2;
 pub(super) const USE: usize = 3;
 
+const NON_TEMPORAL: i64 = 1;
 const OUT_OF_BOUNDS_VALUE: i64 = 2;
 
 impl<'a> Call<'a> {
@@ -187,7 +188,9 @@ impl<'a> Call<'a> {
             return;
         }
         let has_value = self.int(3).is_some_and(|operands| operands & OUT_OF_BOUNDS_VALUE != 0);
-        if has_value && self.op == Op::TensorWriteARM {
+        if self.int(3).is_some_and(|operands| operands & !(NON_TEMPORAL | OUT_OF_BOUNDS_VALUE) != 0) {
+            self.argument_error(code::BAD_ARGUMENT, 3, "takes only the `gl_TensorOperands` constants as operands");
+        } else if has_value && self.op == Op::TensorWriteARM {
             self.argument_error(code::BAD_ARGUMENT, 3, "takes no out-of-bounds value");
         } else if self.arguments.len() != 4 + usize::from(has_value) {
             self.error(code::BAD_ARGUMENT, "needs one more argument for an out-of-bounds value, and none otherwise");

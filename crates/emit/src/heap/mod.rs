@@ -66,7 +66,9 @@ impl Emitter<'_> {
             };
             self.name(id, name);
             self.module.decorate(id, Decoration::BuiltIn, &[built_in.0]);
-            self.interface.push(id);
+            if self.at_least(4) {
+                self.interface.push(id);
+            }
             self.heaps.variables[usize::from(is_sampler)] = id;
         }
         self.heaps.variables[usize::from(is_sampler)]

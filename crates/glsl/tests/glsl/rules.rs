@@ -1,6 +1,8 @@
 //! Each rule of the language, as a shader that keeps it and one that breaks it.
 
 use glasswing::Stage::{self, *};
+use glasswing::{Shader, Target};
+use glasswing_spirv::{IdStyle, assembly};
 
 use crate::{diagnose, disassemble, options, shader};
 
@@ -57,6 +59,11 @@ const RULES: &[(Stage, &str, &str)] = &[
     (Vertex, "E0515", "layout(constant_id = 1) const int A = 0; layout(constant_id = «2¦1») const int B = 0;"),
     (Compute, "E0406", "«layout(local_size_x = 8) in;¦» | uint n = gl_WorkGroupSize.x;"),
     (Compute, "E0513", "layout(local_size_z = «64¦65») in;"),
+    (
+        Compute,
+        "E0601",
+        "#extension GL_ARM_tensors : require\nlayout(binding = 0) uniform tensorARM<int, 1> t; | int i; tensorReadARM(t, uint[](0), i, «1¦9»);",
+    ),
     // The storage extensions allow loads, stores and conversions, but no arithmetic.
     (
         Compute,
@@ -121,4 +128,15 @@ fn references_move_by_whole_aligned_blocks() {
         layout(buffer_reference, buffer_reference_align = 8) buffer R { vec3 v; };";
     let text = disassemble(Compute, &shader(&format!("{globals} | R r; (r + 3).v = vec3(0);")));
     assert!(text.contains("OpConstant %ulong 48"), "{text}");
+}
+
+#[test]
+fn a_heap_joins_the_interface_only_from_spirv_1_4_on() {
+    let text = shader(
+        "#extension GL_EXT_descriptor_heap : require\nlayout(descriptor_heap) buffer B { int i; } b[]; | b[1].i = 0;",
+    );
+    for (target, interface) in [(Target::Vulkan1_1, "\"main\"\n"), (Target::Vulkan1_2, "\"main\" %resource_heap\n")] {
+        let module = glasswing::compile(&Shader::new("test", &*text, Compute), &options().target(target)).unwrap();
+        assert!(assembly(module.words(), IdStyle::Named).unwrap().contains(&format!("%main {interface}")));
+    }
 }
