@@ -18,10 +18,11 @@ macro_rules! tests {
 
 mod compute;
 mod graphics;
+mod hlsl;
 mod random;
 
 const MODULES: &[(&str, &[Test])] =
-    &[("compute", compute::TESTS), ("graphics", graphics::TESTS), ("random", random::TESTS)];
+    &[("compute", compute::TESTS), ("graphics", graphics::TESTS), ("hlsl", hlsl::TESTS), ("random", random::TESTS)];
 
 fn main() -> ExitCode {
     let device = Device::open().map(Arc::new);

@@ -1,0 +1,63 @@
+//! The rendered form of each error and warning.
+
+use glasswing::Stage::Fragment;
+use glasswing::{Diagnostic, Shader};
+use glasswing_hlsl::code;
+
+use crate::options;
+
+/// The code, the globals, and the statements of `main`.
+const CASES: [(&str, &str, &str); 24] = [
+    ("E1000", "[[vk::no_such_thing]] Texture2D colors;", ""),
+    ("E1001", "", "float x = 1 +;"),
+    ("E1002", "", "float many[1000000] = (float[1000000])1;"),
+    ("E1003", "[[vk::image_format(\"rgb7\")]] RWTexture2D<float4> colors;", ""),
+    ("E1101", "static float brightness;", "brightnes = 1;"),
+    ("E1102", "", "float4 wide = float2(1, 2);"),
+    ("E1103", "", "float x = 1.5 << 2;"),
+    ("E1104", "float scale;", "scale = 2;"),
+    ("E1105", "float twice(float x) { return 2 * x; }", "twice(1, 2);"),
+    ("E1106", "void f(int a, float b) {} void f(float a, int b) {}", "f(1, 1);"),
+    ("E1107", "", "float4 v = float4(1, 2, 3);"),
+    ("E1108", "", "float3 v = 0; v[3] = 1;"),
+    ("E1109", "struct Light { float3 color; }; static Light light;", "light.colour = 1;"),
+    ("E1110", "int count;", "float weights[count];"),
+    ("E1111", "", "break;"),
+    ("E1112", "float forgetful() {}", ""),
+    ("E1201", "", "int x; float x;"),
+    ("E1202", "out float result;", ""),
+    ("E1203", "", "vector<float, 5> v;"),
+    ("E1204", "void f(int a = 1, int b) {}", ""),
+    ("E1205", "#define main shade\nfloat helper() { return 1; }", ""),
+    ("W1001", "float scale = 2;", ""),
+    ("W1002", "", "float3 v = 0; v = v + float4(1, 2, 3, 4);"),
+    ("W1003", "StructuredBuffer<uint> counts;", "InterlockedAdd(counts[0], 1);"),
+];
+
+fn diagnose(text: &str) -> Vec<Diagnostic> {
+    match glasswing::compile(&Shader::new("test.hlsl", text, Fragment), &options()) {
+        Ok(module) => module.warnings().to_vec(),
+        Err(error) => error.diagnostics().to_vec(),
+    }
+}
+
+#[test]
+fn each_code_is_rendered() {
+    assert!(code::ALL.iter().map(|code| code.id).eq(CASES.iter().map(|case| case.0)));
+    let mut text = String::new();
+    for (code, globals, body) in CASES {
+        let found = diagnose(&format!("{globals}\nvoid main() {{\n    {body}\n}}\n"));
+        let own: Vec<_> = found.iter().filter(|it| it.code == code || it.code.starts_with('E')).collect();
+        let [diagnostic] = *own else { panic!("{code}: one mistake gave {found:#?}") };
+        assert_eq!(diagnostic.code, code);
+        text += &(diagnostic.render(false) + "\n\n");
+    }
+    insta::assert_snapshot!(text);
+}
+
+#[test]
+fn parsing_goes_on_after_a_syntax_error() {
+    let found = diagnose("float a = ;\nvoid main() {\nfloat x = (1;\nx = y;\nif (x) { x = * 2; }\nx = 3;\n}");
+    let codes: Vec<_> = found.iter().map(|it| it.code).collect();
+    assert_eq!(codes, ["E1001", "E1001", "E1101", "E1001"]);
+}
