@@ -113,6 +113,7 @@ impl Default for Options {
         #[cfg(feature = "hlsl")]
         {
             settings.hlsl.hlsl_2021 = true;
+            settings.hlsl.requires_entry_point = true;
         }
         settings.emit.strict = true;
         Options {

@@ -2,7 +2,9 @@
 
 use glasswing::Stage::Fragment;
 use glasswing::{Diagnostic, Shader};
+use glasswing_driver::{Log, Settings, Source};
 use glasswing_hlsl::code;
+use glasswing_lang::Language;
 
 use crate::options;
 
@@ -41,12 +43,21 @@ fn diagnose(text: &str) -> Vec<Diagnostic> {
     }
 }
 
+/// As on glslang's command line, which reads the older HLSL.
+fn diagnose_old(text: &str) -> Vec<Diagnostic> {
+    let source = Source { name: "test.hlsl".into(), text: text.into(), stage: glasswing_lang::Stage::Fragment };
+    let mut log = Log::default();
+    glasswing_driver::parse(&source, &Settings { language: Language::Hlsl, ..Settings::default() }, None, &mut log);
+    log.0
+}
+
 #[test]
 fn each_code_is_rendered() {
     assert!(code::ALL.iter().map(|code| code.id).eq(CASES.iter().map(|case| case.0)));
     let mut text = String::new();
     for (code, globals, body) in CASES {
-        let found = diagnose(&format!("{globals}\nvoid main() {{\n    {body}\n}}\n"));
+        let read = if code == "W1003" { diagnose_old } else { diagnose };
+        let found = read(&format!("{globals}\nvoid main() {{\n    {body}\n}}\n"));
         let own: Vec<_> = found.iter().filter(|it| it.code == code || it.code.starts_with('E')).collect();
         let [diagnostic] = *own else { panic!("{code}: one mistake gave {found:#?}") };
         assert_eq!(diagnostic.code, code);
