@@ -1,4 +1,5 @@
-//! The codes of this crate's diagnostics: E10 for the text, E11 for expressions and statements, E12 for declarations.
+//! The codes of this crate's diagnostics: E10 for the text, E11 for expressions and statements, E12 for declarations,
+//! E13 for shader model 6 and HLSL 2021.
 
 glasswing_base::codes! {
     UNSUPPORTED = "E1000", "a feature of HLSL is not supported";
@@ -24,6 +25,12 @@ glasswing_base::codes! {
     BAD_TYPE = "E1203", "a type cannot be used here, or has the wrong parameters";
     BAD_FUNCTION = "E1204", "a function's signature is not allowed";
     BAD_ENTRY_POINT = "E1205", "the entry point is missing, or does not fit its stage";
+
+    WRONG_STAGE = "E1301", "an intrinsic is called in a stage that does not have it";
+    MESH_OUTPUT = "E1302", "an output of a mesh shader is read";
+    BAD_TEMPLATE = "E1303", "a template is declared wrongly, or does not take these arguments";
+    BAD_BIT_FIELD = "E1304", "a bit field has the wrong type, width or place";
+    FAILED_ASSERTION = "E1305", "a `static_assert` does not hold";
 
     IGNORED = "W1001", "an attribute, a pragma or an initializer has no effect";
     TRUNCATED = "W1002", "a vector or a matrix loses components";

@@ -41,6 +41,8 @@ pub struct Scopes {
     pub floor: usize,
     /// The qualified names of the enclosing namespaces and structures, outermost first.
     pub prefixes: Vec<Name>,
+    /// The namespaces of each `using namespace`.
+    pub used_namespaces: Vec<Name>,
 }
 
 impl Scopes {
@@ -78,6 +80,10 @@ impl Scopes {
         self.innermost[name.index()] = self.locals.len() as u32;
     }
 
+    pub fn add_global(&mut self, name: Name, symbol: Symbol) {
+        self.globals.insert(name, (symbol, Span::NONE));
+    }
+
     pub fn global(&self, name: Name) -> Option<Symbol> {
         self.globals.get(&name).map(|it| it.0)
     }
@@ -99,7 +105,13 @@ impl Translator<'_> {
     /// Tries `find` on `name` in each enclosing namespace, from the inside out.
     pub fn search<T>(&self, name: Name, find: impl Fn(Name) -> Option<T>) -> Option<T> {
         let within = |&prefix: &Name| find(self.unit.names.get(&[self.text(prefix), "::", self.text(name)].concat())?);
-        self.scopes.prefixes.iter().rev().find_map(within).or_else(|| find(name))
+        self.scopes
+            .prefixes
+            .iter()
+            .rev()
+            .find_map(within)
+            .or_else(|| find(name))
+            .or_else(|| self.scopes.used_namespaces.iter().find_map(within))
     }
 
     pub fn lookup(&self, name: Name) -> Option<Symbol> {
@@ -118,7 +130,7 @@ impl Translator<'_> {
             earlier
         } else {
             let name = self.qualified(name);
-            self.scopes.globals.insert(name, (symbol, span)).map(|it| it.1)
+            self.scopes.globals.insert(name, (symbol, span)).map(|it| it.1).filter(|span| !span.is_none())
         };
         if let Some(earlier) = earlier {
             error!(self, REDEFINED, span, "`{}` is already declared", self.text(name))

@@ -8,8 +8,9 @@ use rustc_hash::FxHashSet;
 
 use crate::declare::{Functions, Resources, Structs};
 use crate::entry::Entry;
+use crate::expression::BitFields;
 use crate::scope::Scopes;
-use crate::syntax::Cursor;
+use crate::syntax::{Cursor, Templates};
 use crate::{Conventions, Options};
 
 pub struct Translator<'a> {
@@ -23,6 +24,8 @@ pub struct Translator<'a> {
     pub resources: Resources,
     pub entry: Entry,
     pub flow: Flow,
+    pub templates: Templates,
+    pub bit_fields: BitFields,
     pub has_precise: bool,
 }
 
@@ -54,12 +57,15 @@ impl<'a> Translator<'a> {
             resources: Resources::default(),
             entry: Entry::default(),
             flow: Flow::default(),
+            templates: Templates::default(),
+            bit_fields: BitFields::default(),
             has_precise: false,
         }
     }
 
     /// Does what needs the tokens, and must precede the first declaration.
     pub fn begin(&mut self) {
+        self.declare_standard_names();
         if self.follows_dxc() {
             self.choose_dxc_layout();
         }

@@ -54,6 +54,7 @@ pub enum Modifier {
     /// The order in the tree, which is the opposite of the word.
     Order(MatrixOrder),
     Primitive(Primitive),
+    Mesh(MeshRole),
     /// It changes nothing in SPIR-V.
     Idle,
 }
@@ -69,6 +70,16 @@ pub enum Generic {
     InputPatch,
     OutputPatch,
     Stream(Primitive),
+    RayQuery,
+}
+
+/// What a parameter of a mesh shader holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MeshRole {
+    Vertices,
+    Indices,
+    Primitives,
+    Payload,
 }
 
 pub fn classify(text: &str, options: &Options) -> Word {
@@ -133,7 +144,11 @@ fn modifier(text: &str) -> Option<Modifier> {
         "triangle" => Modifier::Primitive(Primitive::Triangles),
         "lineadj" => Modifier::Primitive(Primitive::LinesAdjacency),
         "triangleadj" => Modifier::Primitive(Primitive::TrianglesAdjacency),
-        "extern" | "shared" | "inline" | "export" | "snorm" | "unorm" => Modifier::Idle,
+        "vertices" => Modifier::Mesh(MeshRole::Vertices),
+        "indices" => Modifier::Mesh(MeshRole::Indices),
+        "primitives" => Modifier::Mesh(MeshRole::Primitives),
+        "payload" => Modifier::Mesh(MeshRole::Payload),
+        "typename" | "extern" | "shared" | "inline" | "export" | "snorm" | "unorm" => Modifier::Idle,
         _ => return None,
     })
 }
@@ -186,6 +201,7 @@ fn simple_type(text: &str, is_dx9: bool) -> Option<Type> {
     Some(Type::sampler(match text {
         "void" => return Some(Type::VOID),
         "string" => return Some(Type::opaque(Opaque::String)),
+        "RaytracingAccelerationStructure" => return Some(Type::opaque(Opaque::AccelerationStructure)),
         "SamplerState" => pure,
         "SamplerComparisonState" => Sampler { shadow: true, ..pure },
         "sampler" | "sampler2D" => old(Dim::D2),
@@ -207,6 +223,7 @@ fn generic(text: &str) -> Option<Generic> {
         "RWByteAddressBuffer" => Generic::Buffer(BufferKind::WritableBytes),
         "ConstantBuffer" => Generic::ConstantBuffer,
         "TextureBuffer" => Generic::TextureBuffer,
+        "RayQuery" => Generic::RayQuery,
         "InputPatch" => Generic::InputPatch,
         "OutputPatch" => Generic::OutputPatch,
         "PointStream" => Generic::Stream(Primitive::Points),

@@ -1,6 +1,7 @@
 //! Runs the program as its users do.
 
 mod dump;
+mod dxc;
 mod faults;
 mod folder;
 mod glslang;

@@ -19,10 +19,16 @@ macro_rules! tests {
 mod compute;
 mod graphics;
 mod hlsl;
+mod hlsl_2021;
 mod random;
 
-const MODULES: &[(&str, &[Test])] =
-    &[("compute", compute::TESTS), ("graphics", graphics::TESTS), ("hlsl", hlsl::TESTS), ("random", random::TESTS)];
+const MODULES: &[(&str, &[Test])] = &[
+    ("compute", compute::TESTS),
+    ("graphics", graphics::TESTS),
+    ("hlsl", hlsl::TESTS),
+    ("hlsl_2021", hlsl_2021::TESTS),
+    ("random", random::TESTS),
+];
 
 fn main() -> ExitCode {
     let device = Device::open().map(Arc::new);

@@ -16,7 +16,7 @@ const REGISTER_SIZE: u32 = 16;
 
 impl Translator<'_> {
     /// The layout that every member of a block with this storage shares.
-    pub(super) fn block_layout(&self, storage: Storage, flags: LayoutFlags) -> Layout {
+    pub fn block_layout(&self, storage: Storage, flags: LayoutFlags) -> Layout {
         let packing = match self.options.buffer_layout {
             BufferLayout::Scalar => Packing::Scalar,
             BufferLayout::Dx if storage == Storage::Buffer || !flags.is_empty() => Packing::Scalar,

@@ -55,6 +55,10 @@ impl Functions {
         &self.signatures[&function]
     }
 
+    pub fn remove_parameter(&mut self, function: FunctionId, index: usize) {
+        self.signatures.entry(function).and_modify(|signature| _ = signature.parameters.remove(index));
+    }
+
     pub fn may_mutate(&self, method: FunctionId) -> bool {
         self.mutations.get(&method).copied().unwrap_or(true)
     }
@@ -133,6 +137,7 @@ impl Translator<'_> {
             };
             let variable = self.unit.variables.push(Variable::new(name, type_name.ty, qualifiers, span));
             variables.push(variable);
+            self.note_query_flags(variable, type_name.role);
             if self.buffer_of(type_name.ty).is_some_and(|buffer| buffer.kind.has_counter()) {
                 variables.push(self.add_counter(variable, Qualifiers::new(Storage::Buffer)));
             }

@@ -2,7 +2,9 @@
 
 mod blocks;
 mod functions;
+mod inline_spirv;
 mod resources;
+mod standard;
 mod structs;
 mod variables;
 

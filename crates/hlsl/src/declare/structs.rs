@@ -58,6 +58,7 @@ impl Translator<'_> {
     }
 
     pub fn complete_struct(&mut self, id: StructId, mut fields: Vec<Declared>) {
+        let bit_fields = self.pack_bit_fields(id, &mut fields);
         let (mut members, mut weight) = (Vec::with_capacity(fields.len()), 1u32);
         for (index, field) in (0..).zip(&mut fields) {
             if !self.check_value_type(field) {
@@ -68,6 +69,7 @@ impl Translator<'_> {
             self.structs.places.insert((id, field.name), index);
             weight = weight.saturating_add(self.weight(field.type_name.ty));
         }
+        self.structs.places.extend(bit_fields.into_iter().map(|(name, index)| ((id, name), index)));
         self.unit.types.set_members(id, members);
         if let Some(details) = self.structs.details.get_mut(&id) {
             (details.fields, details.weight) = (Some(fields), weight);
@@ -130,7 +132,7 @@ impl Translator<'_> {
     }
 
     /// `ty` and its bases.
-    fn lineage(&self, ty: Type) -> impl Iterator<Item = Type> {
+    pub fn lineage(&self, ty: Type) -> impl Iterator<Item = Type> {
         std::iter::successors(Some(ty), |&ty| self.structs.details.get(&self.unit.types.struct_id(ty)?)?.base)
     }
 

@@ -49,6 +49,10 @@ impl Translator<'_> {
             self.bind(declared.name, Symbol::Constant(values, ty), span);
             return None;
         }
+        if notes.numbered_built_in.is_some() {
+            self.declare_numbered_built_in(&declared, value.is_some());
+            return None;
+        }
         if notes.layout.constant_id.is_some() {
             return self.declare_specialization(&declared, value);
         }
@@ -123,6 +127,7 @@ impl Translator<'_> {
         if is_global {
             self.unit.globals.push(id);
         }
+        self.note_query_flags(id, declared.type_name.role);
         self.bind(declared.name, Symbol::Variable(id), declared.span);
         id
     }

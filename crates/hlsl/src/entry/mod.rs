@@ -3,9 +3,11 @@
 mod copy;
 mod hull;
 mod library;
+mod mesh;
 mod modes;
 mod ports;
 mod semantics;
+mod stages;
 mod streams;
 
 use glasswing_base::{Name, Span};
@@ -14,6 +16,7 @@ use glasswing_tree::{BuiltIn, Flags, Function, FunctionId, NodeId, NodeKind, Qua
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::ports::{Distances, Port};
+pub use self::stages::RAY_STAGES;
 use crate::Translator;
 use crate::declare::{Declared, Parameter};
 use crate::expression::Nodes;
@@ -38,6 +41,7 @@ pub struct Entry {
     patch_function: Option<(Name, Span)>,
     /// Each `discard` in a stage that has none.
     pub discards: Vec<(FunctionId, Span)>,
+    pub stages: stages::StageState,
 }
 
 struct Wrapper {
@@ -72,6 +76,7 @@ impl Translator<'_> {
         }
         self.unit.functions[function].name = self.intern(&format!("@{}", self.text(self.unit.entry_point_name)));
         attributes.iter().for_each(|attribute| self.apply_entry_attribute(attribute));
+        self.adopt_stage_parameters(function);
         true
     }
 
@@ -194,6 +199,7 @@ impl Translator<'_> {
         self.unit.functions[wrapper.id].body = Some(body);
         self.drop_positions(body, |_| true);
         self.check_discards(wrapper.id);
+        self.finish_stage(wrapper.id);
     }
 
     /// The uses of variables that the source does not spell have no position.

@@ -45,6 +45,7 @@ impl Translator<'_> {
                 self.unit.modes.winding = winding;
                 self.unit.modes.flags.set(ModeFlags::POINT_MODE, is_points);
             }
+            ("outputtopology", Stage::Mesh) => self.mesh_topology(attribute),
             ("patchconstantfunc", Stage::TessControl) => {
                 self.entry.patch_function = self.attribute_string(attribute).map(|name| (name, attribute.span));
             }

@@ -119,7 +119,9 @@ impl Translator<'_> {
             let home = Home::Variable(self.port_variable(declared, ty, qualifiers, Layout::NONE, &state.port));
             return state.port.leaves.push(Leaf { path: path.clone(), home });
         }
-        if !(is_record || (built_in.is_none() && self.unit.types.is_array(ty) && state.port.is_split)) {
+        if !(is_record
+            || (built_in.is_none() && self.unit.types.is_array(ty) && state.port.is_split && !self.follows_dxc()))
+        {
             let home = match built_in {
                 Some(built_in) => {
                     let name = if state.port.is_split { self.join(state.name, ".", own) } else { own };
@@ -204,6 +206,8 @@ impl Translator<'_> {
     }
 
     fn built_in_leaf(&mut self, declared: &Declared, built_in: BuiltIn, state: &mut Splitting) -> Home {
+        let is_linear = built_in == BuiltIn::BaryCoordKhr && declared.notes.flags.contains(Flags::NO_PERSPECTIVE);
+        let built_in = if is_linear { BuiltIn::BaryCoordNoPerspKhr } else { built_in };
         let (stem, number) = declared.notes.layout.semantic.map_or(("", 0), |it| semantics::split(self.text(it)));
         let (own, is_output, depth) = (declared.type_name.ty, state.port.is_output, semantics::depth_layout(stem));
         let scalar = self.unit.types.scalar_of(own).unwrap_or(Scalar::Float);
@@ -223,10 +227,12 @@ impl Translator<'_> {
             BuiltIn::TessLevelOuter => self.unit.types.array(Type::FLOAT, Size::Fixed(4)),
             BuiltIn::TessLevelInner => self.unit.types.array(Type::FLOAT, Size::Fixed(2)),
             BuiltIn::SampleMask => self.unit.types.array(Type::scalar(integer), Size::Fixed(1)),
-            BuiltIn::TessCoord => Type::vector(Scalar::Float, 3),
+            BuiltIn::BaryCoordKhr | BuiltIn::BaryCoordNoPerspKhr | BuiltIn::TessCoord => Type::vector(Scalar::Float, 3),
             BuiltIn::GlobalInvocationId | BuiltIn::LocalInvocationId | BuiltIn::WorkGroupId => Type::vector(integer, 3),
             BuiltIn::FragCoord => Type::vector(Scalar::Float, 4),
-            BuiltIn::Face | BuiltIn::FragFullyCoveredNv | BuiltIn::HelperInvocation => Type::BOOL,
+            BuiltIn::CullPrimitiveExt | BuiltIn::Face | BuiltIn::FragFullyCoveredNv | BuiltIn::HelperInvocation => {
+                Type::BOOL
+            }
             BuiltIn::Position | BuiltIn::PointSize | BuiltIn::FragDepth | BuiltIn::ViewportMaskNv => own,
             _ => Type::scalar(integer),
         };

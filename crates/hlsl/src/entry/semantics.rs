@@ -22,7 +22,7 @@ const LAST: Stages = of(&[Stage::Vertex, Stage::TessEvaluation, Stage::Geometry,
 
 /// A semantic without its number, its built-in, the stages that read it as that, and those that write it as that.
 /// Anywhere else it is an ordinary input or output.
-const SYSTEM_VALUES: [(&str, BuiltIn, Stages, Stages); 27] = [
+const SYSTEM_VALUES: [(&str, BuiltIn, Stages, Stages); 33] = [
     ("SV_POSITION", BuiltIn::Position, LATER, SHAPING),
     ("SV_POSITION", BuiltIn::FragCoord, PIXEL, NONE),
     ("SV_CLIPDISTANCE", BuiltIn::ClipDistance, LATER_OR_PIXEL, SHAPING),
@@ -49,6 +49,12 @@ const SYSTEM_VALUES: [(&str, BuiltIn, Stages, Stages); 27] = [
     ("SV_GROUPTHREADID", BuiltIn::LocalInvocationId, GROUPS, NONE),
     ("SV_GROUPINDEX", BuiltIn::LocalInvocationIndex, GROUPS, NONE),
     ("SV_GROUPID", BuiltIn::WorkGroupId, GROUPS, NONE),
+    ("SV_BARYCENTRICS", BuiltIn::BaryCoordKhr, PIXEL, NONE),
+    ("SV_SHADINGRATE", BuiltIn::ShadingRateKhr, PIXEL, NONE),
+    ("SV_SHADINGRATE", BuiltIn::PrimitiveShadingRateKhr, NONE, of(&[Stage::Vertex, Stage::Geometry, Stage::Mesh])),
+    ("SV_CULLPRIMITIVE", BuiltIn::CullPrimitiveExt, NONE, of(&[Stage::Mesh])),
+    ("SV_STARTVERTEXLOCATION", BuiltIn::BaseVertex, VERTEX, NONE),
+    ("SV_STARTINSTANCELOCATION", BuiltIn::BaseInstance, VERTEX, NONE),
     ("SV_INNERCOVERAGE", BuiltIn::FragFullyCoveredNv, PIXEL, NONE),
 ];
 

@@ -71,7 +71,8 @@ impl Translator<'_> {
     }
 
     pub fn member(&mut self, base: NodeId, index: u32, span: Span) -> NodeId {
-        if let Some(part) = self.flattened_part(base, index, span) {
+        if let Some(part) = self.flattened_part(base, index, span).or_else(|| self.select_bit_field(base, index, span))
+        {
             return part;
         }
         let Some(node) = self.unit.member(base, index, span) else { return self.unit.add_error(span) };
@@ -147,6 +148,9 @@ impl Translator<'_> {
         let ty = self.ty(base);
         if ty.as_sampler().is_some() {
             return self.texel(base, index, None, span);
+        }
+        if let Some(call) = self.overloaded(Op::IndexIndirect, &[base, index], span) {
+            return call;
         }
         let index = self.as_index(index);
         if self.any_faulty(&[base, index]) {

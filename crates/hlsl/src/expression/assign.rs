@@ -10,6 +10,7 @@ use crate::Translator;
 impl Translator<'_> {
     /// Why `place` cannot be written.
     pub fn write_problem(&self, mut place: NodeId) -> Option<&'static str> {
+        place = self.word_of_bit_field(place).unwrap_or(place);
         let mut is_inside = false;
         while let Some(base) = self.unit.accessed(place) {
             if let NodeKind::Swizzle { components, .. } = self.unit[place].kind
@@ -54,7 +55,7 @@ impl Translator<'_> {
 
     /// Whether the tree can write `place` as it stands.
     pub fn is_direct(&self, place: NodeId) -> bool {
-        self.unit.root_variable(place).is_some()
+        self.unit.root_variable(place).is_some() && !self.is_mesh_output(place)
     }
 
     /// The image and the coordinate, if `node` reads a texel of a writable texture.
@@ -71,6 +72,10 @@ impl Translator<'_> {
         }
         if self.is_direct(left) {
             self.assign_directly(op, left, right, span)
+        } else if self.is_mesh_output(left) {
+            self.write_mesh_output(op, left, right, span)
+        } else if let Some(node) = self.assign_bit_field(op, left, right, span) {
+            node
         } else if self.flow.scattered.contains(&left) {
             self.scatter(op, left, right, span)
         } else {
@@ -227,6 +232,9 @@ impl Translator<'_> {
         let apply = |this: &mut Self, operand| this.unit.unary(op, operand, span).unwrap_or(operand);
         if self.is_direct(place) {
             return apply(self, place);
+        }
+        if let Some(node) = self.step_bit_field(op, place, span) {
+            return node;
         }
         let (is_post, mut steps) = (matches!(op, Op::PostIncrement | Op::PostDecrement), Nodes::new());
         let name = if is_post { "storeTempPre" } else { "storeTemp" };

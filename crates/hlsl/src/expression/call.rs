@@ -74,10 +74,16 @@ impl Translator<'_> {
         if self.any_faulty(&arguments) {
             return self.unit.add_error(span);
         }
+        if let Some(call) = self.call_object(name, &arguments, span) {
+            return call;
+        }
         let own = self.flow.this.map(|this| self.methods(self.unit.variables[this].ty, name)).unwrap_or_default();
         let mut candidates = own;
         if candidates.is_empty() {
             candidates = self.search(name, |name| self.functions.overloads.get(&name).cloned()).unwrap_or_default();
+        }
+        if self.add_instances((None, name), &arguments, &mut candidates, span) {
+            return self.unit.add_error(span);
         }
         let choice = self.choose_overload(&candidates, &arguments);
         // The shader's overloads of an intrinsic stand beside the built-in ones.
@@ -104,7 +110,10 @@ impl Translator<'_> {
         if let Some(node) = self.built_in_method(object, name, &arguments, span) {
             return node;
         }
-        let candidates = self.methods(self.ty(object), name);
+        let mut candidates = self.methods(self.ty(object), name);
+        if self.add_instances((Some(object), name), &arguments, &mut candidates, span) {
+            return self.unit.add_error(span);
+        }
         if candidates.is_empty() {
             return faulty!(
                 self,
@@ -156,6 +165,7 @@ impl Translator<'_> {
         arguments: Nodes,
         span: Span,
     ) -> NodeId {
+        self.complete_instance(function, span);
         let (mut passed, mut before, mut after) = (Nodes::new(), Nodes::new(), Nodes::new());
         if let Some(this) = self.this_parameter(function) {
             let Some(object) = object else {
@@ -173,7 +183,9 @@ impl Translator<'_> {
             };
             let counter = self.buffer_of(ty).filter(|it| it.kind.has_counter()).map(|_| self.counter(argument, span));
             passed.push(match storage {
-                _ if self.unit.types.is_block(ty) => argument,
+                _ if self.unit.types.is_block(ty) || ty.as_opaque() == Some(glasswing_tree::Opaque::RayQuery) => {
+                    argument
+                }
                 Storage::ParameterOut | Storage::ParameterInOut => {
                     self.pass_place(argument, ty, storage, &mut before, &mut after)
                 }
@@ -226,6 +238,9 @@ impl Translator<'_> {
 
     /// A read of a place that is also going to be written.
     fn read_again(&mut self, place: NodeId, steps: &mut Nodes) -> NodeId {
+        if let Some(read) = self.bit_field_again(place, steps) {
+            return read;
+        }
         self.pin(place, steps);
         let copy = self.again(place);
         let root = self.unit.access_root(copy);

@@ -38,7 +38,7 @@ impl Translator<'_> {
     }
 
     fn count(&self, ty: Type) -> u32 {
-        self.unit.types.component_count(ty)
+        self.unit.types.component_count(ty).saturating_add(self.surplus_of(ty))
     }
 
     /// `ty(arguments)`
@@ -132,6 +132,7 @@ impl Translator<'_> {
         }
         // A list that is too short or too long for its type goes member by member.
         let is_by_member = !ty.is_numeric()
+            && self.surplus_of(ty) == 0
             && items.len() <= self.part_count(ty) as usize
             && (0..).zip(&items).all(|(index, item)| match item {
                 Initializer::List(..) => given != self.count(ty),
@@ -217,9 +218,16 @@ impl Translator<'_> {
         {
             return self.deal(ty, supply, span);
         }
-        let mut parts: Vec<NodeId> =
-            (0..self.part_count(ty)).map(|it| self.deal(self.part_type(ty, it), supply, span)).collect();
+        let mut parts: Vec<NodeId> = (0..self.part_count(ty)).map(|it| self.deal_part(ty, it, supply, span)).collect();
         self.assemble(ty, &mut parts, span)
+    }
+
+    fn deal_part(&mut self, whole: Type, index: u32, supply: &mut Supply, span: Span) -> NodeId {
+        let ty = self.part_type(whole, index);
+        match self.bit_fields_in(whole, index) {
+            Some(fields) => self.join_bit_fields(ty, fields, span, |this, ty| this.deal(ty, supply, span)),
+            None => self.deal(ty, supply, span),
+        }
     }
 
     fn deal_numeric(&mut self, ty: Type, supply: &mut Supply, span: Span) -> NodeId {
@@ -260,7 +268,9 @@ impl Translator<'_> {
         let Some(next) = supply.values.pop_if(|next| is_composite(self.ty(*next))) else { return false };
         let next = self.repeatable("@parts", next, &mut supply.steps);
         for index in (0..self.part_count(self.ty(next)).min(MAX_COMPONENTS)).rev() {
-            supply.values.push(self.part_again(next, index));
+            for index in self.bit_fields_in(self.ty(next), index).unwrap_or(index..index + 1).rev() {
+                supply.values.push(self.part_again(next, index));
+            }
         }
         true
     }

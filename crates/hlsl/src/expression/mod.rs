@@ -2,10 +2,12 @@
 
 mod access;
 mod assign;
+mod bit_fields;
 mod call;
 mod construct;
 mod convert;
 mod operators;
+mod overloads;
 
 use glasswing_base::Span;
 use glasswing_tree::{
@@ -14,6 +16,7 @@ use glasswing_tree::{
 };
 use smallvec::SmallVec;
 
+pub use self::bit_fields::{BitFields, Bits};
 pub use self::construct::Initializer;
 pub use self::convert::common_shape;
 use crate::Translator;

@@ -49,7 +49,7 @@ impl Translator<'_> {
     pub fn unary(&mut self, op: Op, operand: NodeId, span: Span) -> NodeId {
         let ty = self.ty(operand);
         let Some(scalar) = ty.component().filter(|scalar| !(needs_integers(op) && scalar.is_float())) else {
-            return self.bad_operands(&[operand], span);
+            return self.overloaded(op, &[operand], span).unwrap_or_else(|| self.bad_operands(&[operand], span));
         };
         if op.is_increment_or_decrement() {
             return if scalar == Scalar::Bool {
@@ -92,6 +92,9 @@ impl Translator<'_> {
     pub fn binary(&mut self, op: Op, left: NodeId, right: NodeId, span: Span) -> NodeId {
         let (a, b) = (self.ty(left), self.ty(right));
         let (Some(common), Some(shape)) = (self.common_scalar(&[left, right]), common_shape(a, b)) else {
+            if let Some(call) = self.overloaded(op, &[left, right], span) {
+                return call;
+            }
             let is_comparable =
                 matches!(op, Op::Equal | Op::NotEqual) && !a.is_numeric() && !self.any_faulty(&[left, right]);
             let compared = is_comparable.then(|| self.unit.binary(op, left, right, span)).flatten();

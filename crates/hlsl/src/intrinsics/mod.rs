@@ -4,9 +4,12 @@ mod atomics;
 mod buffers;
 mod expansions;
 mod geometry;
+mod model6;
 mod queries;
+mod rays;
 mod table;
 mod textures;
+mod typed;
 mod waves;
 
 use glasswing_base::{Name, Span};
@@ -33,7 +36,7 @@ impl Translator<'_> {
         let call = Call { arguments, span };
         let built = match table::find(self.text(name)) {
             Some(row) => self.apply_row(row, call),
-            None => self.old_texture_function(name, call)?,
+            None => self.old_texture_function(name, call).or_else(|| self.model_6_intrinsic(name, call))?,
         };
         Some(built.unwrap_or_else(|| self.refuse(name, call)))
     }
@@ -45,6 +48,8 @@ impl Translator<'_> {
             self.texture_method(object, sampler, name, call)?
         } else if let Some(buffer) = self.buffer_of(ty) {
             self.buffer_method(object, buffer.kind, name, call)?
+        } else if ty.as_opaque() == Some(glasswing_tree::Opaque::RayQuery) {
+            self.query_method(object, name, call)?
         } else {
             self.stream_method(object, name, call)?
         };

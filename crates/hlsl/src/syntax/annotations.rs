@@ -6,7 +6,8 @@ use glasswing_tree::{BuiltIn, Flags, ImageFormat, Layout, LayoutFlags, MatrixOrd
 
 use super::Parsed;
 use crate::Translator;
-use crate::words::{Modifier, Word};
+use crate::expression::Bits;
+use crate::words::{MeshRole, Modifier, Word};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,6 +45,10 @@ pub struct Notes {
     /// What a geometry shader receives.
     pub primitive: Option<Primitive>,
     pub counter_binding: Option<u32>,
+    pub mesh: Option<MeshRole>,
+    /// From `[[vk::ext_builtin_input]]` or `[[vk::ext_builtin_output]]`: which, and the built-in's number.
+    pub numbered_built_in: Option<(glasswing_tree::Storage, glasswing_tree::NodeId)>,
+    pub bits: Option<Bits>,
 }
 
 impl Notes {
@@ -60,6 +65,13 @@ impl Translator<'_> {
     /// A modifier's word is a name if what follows could only follow a name.
     pub(super) fn is_modifier_at(&self, place: usize) -> bool {
         match self.word_at(place) {
+            Word::Modifier(Modifier::Mesh(_))
+                if self
+                    .lookup(self.token_at(place).name())
+                    .is_some_and(|it| matches!(it, crate::scope::Symbol::Type(_))) =>
+            {
+                false
+            }
             Word::Modifier(_) => self.token_at(place + 1).kind == T::Identifier,
             Word::Plain if self.token_at(place + 1).kind == T::LeftParen && self.is_text_at(place, "layout") => {
                 let end = self.after_group(place + 1, T::LeftParen, T::RightParen);
@@ -88,6 +100,7 @@ impl Translator<'_> {
                 Modifier::Flag(flag) => notes.flags |= flag,
                 Modifier::Order(order) => notes.layout.matrix = Some(order),
                 Modifier::Primitive(primitive) => notes.primitive = Some(primitive),
+                Modifier::Mesh(role) => notes.mesh = Some(role),
                 Modifier::Idle => {}
             }
             self.has_precise |= notes.flags.contains(Flags::NO_CONTRACTION);

@@ -119,6 +119,13 @@ impl Translator<'_> {
                         self.note_format(&self.text(text).to_ascii_lowercase(), attribute, &mut notes);
                     }
                 }
+                "vk::ext_capability" | "vk::ext_extension" => self.require_spirv(attribute),
+                "vk::ext_builtin_input" | "vk::ext_builtin_output" => {
+                    notes.numbered_built_in = self.numbered_built_in(attribute)
+                }
+                "vk::ext_reference" => notes.flags |= Flags::SPIRV_BY_REFERENCE,
+                "vk::ext_literal" => notes.flags |= Flags::SPIRV_LITERAL,
+                "vk::ext_instruction" => {}
                 "spv::nonwritable" => notes.flags |= Flags::READ_ONLY,
                 "spv::nonreadable" => notes.flags |= Flags::WRITE_ONLY,
                 name if name.starts_with("spv::format_") => {

@@ -29,6 +29,9 @@ impl Translator<'_> {
         if self.eat_key(Key::Namespace) {
             return self.nested(Self::namespace);
         }
+        if self.word() == Word::Key(Key::Template) {
+            return self.template_declaration();
+        }
         let attributes = self.attributes()?;
         let initializers = self.declaration(attributes)?;
         self.unit.items.extend(initializers);
@@ -51,7 +54,7 @@ impl Translator<'_> {
             Word::Key(key) => matches!(key, Key::Struct | Key::Typedef | Key::Enum),
             _ if !self.is_at(T::Identifier) => false,
             // Two names in a row are no expression, even if the first is not a type.
-            _ if self.kind_after(1) == T::Identifier => true,
+            _ if self.kind_after(1) == T::Identifier || self.is_at_using_or_assertion() => true,
             _ if !matches!(self.kind_after(1), T::Less | T::ColonColon) => false,
             _ => self.after_type(at).is_some_and(|end| self.token_at(end).kind == T::Identifier),
         }
@@ -59,6 +62,9 @@ impl Translator<'_> {
 
     /// Gives the sequence that initializes the variables, if there is one.
     pub(super) fn declaration(&mut self, attributes: Vec<Attribute>) -> Parsed<Option<NodeId>> {
+        if self.is_at_using_or_assertion() {
+            return self.using_or_assertion().map(|()| None);
+        }
         let mut notes = self.notes_from(&attributes);
         self.modifiers(&mut notes)?;
         let is_global = self.flow.function.is_none();

@@ -190,7 +190,11 @@ impl Translator<'_> {
     /// A member, a swizzle or a method's call.
     fn selection(&mut self, object: NodeId) -> Parsed<NodeId> {
         self.bump();
+        self.eat_key(Key::Template);
         let (name, span) = self.identifier()?;
+        if self.is_at_type_arguments(Some(object), name) {
+            return self.call_with_types(Some(object), name, span);
+        }
         if self.is_at(T::LeftParen) {
             let arguments = self.arguments()?;
             return Ok(self.call_method(object, name, arguments, span));
@@ -260,8 +264,14 @@ impl Translator<'_> {
             return Ok(self.construct(ty, arguments, span));
         }
         let (name, span) = self.path()?;
+        if self.is_at_type_arguments(None, name) {
+            return self.call_with_types(None, name, span);
+        }
         if !self.is_at(T::LeftParen) {
             return Ok(self.name(name, span));
+        }
+        if self.text(name) == "sizeof" {
+            return self.size_of_operand();
         }
         let arguments = self.arguments()?;
         Ok(self.call(name, arguments, span))

@@ -21,10 +21,11 @@ pub(super) struct Method {
 impl Translator<'_> {
     /// After a type: whether a function's name follows.
     pub(super) fn is_at_function(&mut self) -> bool {
-        self.is_name_at(self.cursor.at) && {
-            let end = self.path_at(self.cursor.at).1;
-            self.token_at(end).kind == T::LeftParen
-        }
+        self.is_operator_at(self.cursor.at)
+            || self.is_name_at(self.cursor.at) && {
+                let end = self.path_at(self.cursor.at).1;
+                self.token_at(end).kind == T::LeftParen
+            }
     }
 
     /// A function from its name on. `body` is the structure or buffer that it stands in.
@@ -42,6 +43,7 @@ impl Translator<'_> {
         signature.result.name = self.qualified(signature.result.name);
         let (has_body, start) = (self.is_at(T::LeftBrace), self.peek().span);
         let function = self.declare_function(signature, has_body);
+        self.note_instruction(function, &attributes);
         if !has_body {
             return self.expect(T::Semicolon, "`;` or `{`").map(drop);
         }
@@ -66,8 +68,18 @@ impl Translator<'_> {
         Some((self.struct_path(self.unit.types.struct_id(owner.ty)?), owner.ty))
     }
 
-    pub(super) fn signature(&mut self, type_name: TypeName, mut notes: Notes) -> Parsed<Signature> {
-        let (name, span) = self.path()?;
+    pub(super) fn signature(&mut self, type_name: TypeName, notes: Notes) -> Parsed<Signature> {
+        let name = self.function_name()?;
+        self.named_signature(name, type_name, notes)
+    }
+
+    /// A signature from its `(` on.
+    pub(super) fn named_signature(
+        &mut self,
+        (name, span): (Name, Span),
+        type_name: TypeName,
+        mut notes: Notes,
+    ) -> Parsed<Signature> {
         self.expect(T::LeftParen, "`(`")?;
         if self.kind_after(1) == T::RightParen {
             self.eat_text("void");
@@ -121,6 +133,7 @@ impl Translator<'_> {
         let outer = std::mem::replace(&mut self.flow, Flow { function: Some(function), this, ..Flow::default() });
         let body = self.scoped(|this| {
             this.bind_parameters(function);
+            this.bind_stage_parameters(function);
             this.with_angles(false, |this| this.nested(Self::braces))
         });
         let (flow, end) = (std::mem::replace(&mut self.flow, outer), self.last_span());

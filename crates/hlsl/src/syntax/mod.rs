@@ -3,10 +3,12 @@
 mod annotations;
 mod attributes;
 mod declaration;
+mod enums;
 mod expression;
 mod function;
 mod statement;
 mod structs;
+mod templates;
 mod types;
 
 use glasswing_base::{Name, Span};
@@ -15,6 +17,7 @@ use glasswing_tree::{MAX_NESTING, MatrixOrder};
 
 pub use self::annotations::{Modifiers, Notes};
 pub use self::attributes::Attribute;
+pub use self::templates::Templates;
 pub use self::types::{Role, TypeName};
 use crate::Translator;
 use crate::words::{self, Key, Word};
@@ -195,8 +198,17 @@ impl Translator<'_> {
         Ok((token.name(), token.span))
     }
 
+    #[inline]
+    fn may_name_instance(&self, place: usize) -> bool {
+        !self.templates.is_empty() && matches!(self.token_at(place + 1).kind, T::Less | T::ColonColon)
+    }
+
     /// The name `a::b::c` that begins with the identifier at `place`, and the place after it.
     pub fn path_at(&mut self, mut place: usize) -> (Name, usize) {
+        if self.may_name_instance(place) {
+            let (name, end, _) = self.template_path_at(place);
+            return (name, end);
+        }
         let (mut name, limit) = (self.token_at(place).name(), place + 2 * MAX_NESTING as usize);
         while self.token_at(place + 1).kind == T::ColonColon && self.is_name_at(place + 2) && place < limit {
             place += 2;
@@ -208,7 +220,11 @@ impl Translator<'_> {
     pub fn path(&mut self) -> Parsed<(Name, Span)> {
         let (start, (_, first)) = (self.cursor.at, self.identifier()?);
         let name;
-        (name, self.cursor.at) = self.path_at(start);
+        if self.may_name_instance(start) {
+            (name, self.cursor.at, self.cursor.has_split_shift) = self.template_path_at(start);
+        } else {
+            (name, self.cursor.at) = self.path_at(start);
+        }
         Ok((name, if self.cursor.at == start + 1 { first } else { first.to(self.last_span()) }))
     }
 

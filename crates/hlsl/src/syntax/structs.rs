@@ -66,6 +66,9 @@ impl Translator<'_> {
         }
         let after = self.cursor.at;
         for method in body.methods {
+            if self.scopes.global(prefix).is_some() && self.defer_body(method.function, method.body, Some(ty)) {
+                continue;
+            }
             self.cursor.at = method.body;
             let _ = self.function_body(method.function, Some(ty));
         }
@@ -78,7 +81,7 @@ impl Translator<'_> {
         if self.eat(T::Semicolon) {
             return Ok(());
         }
-        if matches!(self.word(), Word::Key(Key::Typedef | Key::Enum | Key::Template)) {
+        if matches!(self.word(), Word::Key(Key::Typedef | Key::Template)) || self.is_at_using_or_assertion() {
             return self.global_declaration();
         }
         let attributes = self.attributes()?;
@@ -96,7 +99,10 @@ impl Translator<'_> {
             return Ok(());
         }
         loop {
-            let field = self.declarator(base, &notes)?;
+            let field = match self.is_at_bit_field(base.ty) {
+                true => self.bit_field_declarator(base, notes, body.owner)?,
+                false => self.declarator(base, &notes)?,
+            };
             if self.eat(T::Equal) {
                 warning!(self, IGNORED, field.span, "a member's initializer has no effect");
                 self.initializer()?;
@@ -106,6 +112,28 @@ impl Translator<'_> {
                 return self.expect(T::Semicolon, "`;`").map(drop);
             }
         }
+    }
+
+    /// A name after a `:` is a semantic, unless an integer's width is a constant of that name.
+    fn is_at_bit_field(&self, ty: Type) -> bool {
+        let is_constant = |symbol| match symbol {
+            Symbol::Variable(id) => self.unit.variables[id].qualifiers.is_folded(),
+            _ => matches!(symbol, Symbol::Constant(..)),
+        };
+        let (width, is_integer) =
+            (self.token_at(self.cursor.at + 2), ty.is_scalar() && ty.component().is_some_and(|it| it.is_integer()));
+        self.kind_after(1) == T::Colon
+            && (width.kind != T::Identifier || is_integer && self.lookup(width.name()).is_some_and(is_constant))
+    }
+
+    fn bit_field_declarator(&mut self, type_name: TypeName, notes: Notes, owner: Option<Type>) -> Parsed<Declared> {
+        let (name, span) = self.identifier()?;
+        self.bump();
+        let bits = Some(crate::expression::Bits::Width(self.constant_number("a bit field's width")?));
+        if owner.is_none() {
+            error!(self, BAD_BIT_FIELD, span, "a bit field must be a member of a structure");
+        }
+        Ok(Declared { name, span, type_name, notes: Notes { bits, ..notes } })
     }
 
     /// `cbuffer` or `tbuffer`.

@@ -19,6 +19,8 @@ pub enum Role {
     InputPatch,
     OutputPatch,
     Stream(Primitive),
+    /// With the flags of all its rays.
+    RayQuery(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,6 +104,7 @@ impl Translator<'_> {
             }
             Word::Generic(generic) => self.nested(|this| this.with_angles(true, |this| this.generic_type(generic))),
             Word::Key(Key::Struct) => self.nested(Self::struct_type),
+            Word::Key(Key::Enum) => self.nested(Self::enum_type),
             _ if !self.is_name_at(self.cursor.at) => self.unexpected("a type"),
             _ => self.named_type(),
         }
@@ -128,6 +131,12 @@ impl Translator<'_> {
 
     fn generic_type(&mut self, generic: Generic) -> Parsed<TypeName> {
         let span = self.bump().span;
+        if generic == Generic::RayQuery {
+            self.expect(T::Less, "`<`")?;
+            let role = Role::RayQuery(self.constant_number("a query's flags")?);
+            self.close_angle()?;
+            return Ok(TypeName { role, ..TypeName::of(Type::opaque(glasswing_tree::Opaque::RayQuery)) });
+        }
         let (mut inner, mut numbers) = (None, SmallVec::<[u32; 2]>::new());
         let mut notes = Notes::default();
         if self.eat(T::Less) {
@@ -259,6 +268,10 @@ impl Translator<'_> {
             TypeKind::Vector(scalar, size) => format!("{}{size}", scalar.name()),
             TypeKind::Matrix { scalar, columns, rows } => format!("{}{columns}x{rows}", scalar.name()),
             TypeKind::Sampler(sampler) => words::sampler_name(sampler),
+            TypeKind::Opaque(glasswing_tree::Opaque::RayQuery) => "RayQuery".to_owned(),
+            TypeKind::Opaque(glasswing_tree::Opaque::AccelerationStructure) => {
+                "RaytracingAccelerationStructure".to_owned()
+            }
             _ => match self.buffer_of(inner) {
                 Some(buffer) if buffer.kind.holds_bytes() => buffer.kind.name().to_owned(),
                 Some(buffer) => format!("{}<{}>", buffer.kind.name(), self.spell(buffer.element)),

@@ -1,0 +1,149 @@
+//! The parameters of ray tracing and mesh entry points, and the calls that only some stages may make.
+//!
+//! Such a parameter becomes a global variable, not a copy of one: a ray's shader may end in the middle of a call, and
+//! each invocation of a mesh shader writes only some of the outputs.
+
+use glasswing_base::Span;
+use glasswing_lang::{Behavior, Extension, Stage, Stages};
+use glasswing_tree::{FunctionId, Qualifiers, SpirvEnumerant, Storage, Type, VariableId};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::mesh::MeshOutput;
+use crate::Translator;
+use crate::declare::Parameter;
+use crate::scope::Symbol;
+use crate::syntax::Role;
+
+pub const RAY_STAGES: Stages = Stages::of(&[
+    Stage::RayGeneration,
+    Stage::Intersection,
+    Stage::AnyHit,
+    Stage::ClosestHit,
+    Stage::Miss,
+    Stage::Callable,
+]);
+
+#[derive(Default)]
+pub struct StageState {
+    /// The parameters that became globals.
+    adopted: Vec<VariableId>,
+    /// By the parameter that stands for each, in any function.
+    pub(super) mesh_outputs: FxHashMap<VariableId, MeshOutput>,
+    /// The calls that this stage may not make, with the function that each stands in and what is wrong.
+    misplaced: Vec<(Option<FunctionId>, Span, String)>,
+    /// The variables through which calls pass a value of some type to another stage.
+    pub channels: FxHashMap<(Storage, Type), VariableId>,
+    /// What each `DispatchMesh` passes on, with the function that it stands in.
+    pub task_payloads: Vec<(Option<FunctionId>, VariableId)>,
+    /// Each `vk::ext_execution_mode`, with the function that it stands in.
+    pub modes: Vec<(Option<FunctionId>, SpirvEnumerant)>,
+    /// The flags in the type of each `RayQuery`.
+    pub query_flags: FxHashMap<VariableId, u32>,
+}
+
+/// What the parameters of a ray tracing stage are, in their order, and how to say so.
+fn ray_parameters(stage: Stage) -> (&'static [Storage], &'static str) {
+    match stage {
+        Stage::AnyHit | Stage::ClosestHit => {
+            (&[Storage::RayPayloadIn, Storage::HitAttribute], "an `inout` payload, and then the hit's attributes")
+        }
+        Stage::Miss => (&[Storage::RayPayloadIn], "an `inout` payload"),
+        Stage::Callable => (&[Storage::CallableDataIn], "one `inout` structure"),
+        _ => (&[], "no parameters"),
+    }
+}
+
+impl Translator<'_> {
+    /// Makes globals of the entry point's parameters that are not copied. It precedes the body.
+    pub(super) fn adopt_stage_parameters(&mut self, function: FunctionId) {
+        let (stage, span) = (self.stage(), self.unit.functions[function].span);
+        let extension = match stage {
+            Stage::Task | Stage::Mesh => Extension::EXT_mesh_shader,
+            _ if RAY_STAGES.contains(stage) => Extension::EXT_ray_tracing,
+            _ => return,
+        };
+        self.unit.dialect.extensions.set(extension, Behavior::Enable);
+        if self.unit.dialect.target.is_some_and(|target| target.spirv.0 < 4) {
+            error!(self, BAD_ENTRY_POINT, span, "a {} shader needs SPIR-V 1.4 or later", stage.name())
+                .note("set the target environment to `vulkan1.2` or later");
+        }
+        let signature = self.functions.signature(function).clone();
+        let variables = self.unit.functions[function].parameters.clone();
+        let (storages, expected) = ray_parameters(stage);
+        let fits = |(parameter, &storage): (&Parameter, &Storage)| {
+            self.is_plain_data(parameter.declared.type_name.ty)
+                && (storage == Storage::HitAttribute) != parameter.storage().is_written_parameter()
+        };
+        let is_right = variables.len() <= storages.len() && signature.parameters.iter().zip(storages).all(fits);
+        if RAY_STAGES.contains(stage) && !(is_right && signature.result.type_name.ty == Type::VOID) {
+            error!(self, BAD_ENTRY_POINT, span, "a {} shader takes {expected}, and returns nothing", stage.name());
+            return;
+        }
+        for (index, (parameter, &variable)) in signature.parameters.iter().zip(&variables).enumerate().rev() {
+            if storages.get(index).is_some() || (stage == Stage::Mesh && parameter.declared.notes.mesh.is_some()) {
+                self.functions.remove_parameter(function, index);
+                self.unit.functions[function].parameters.remove(index);
+                self.entry.stages.adopted.push(variable);
+            }
+        }
+        for (index, (parameter, &variable)) in signature.parameters.iter().zip(&variables).enumerate() {
+            match storages.get(index) {
+                Some(&storage) => self.make_global(variable, Qualifiers::new(storage)),
+                None if stage == Stage::Mesh => self.adopt_mesh_parameter(&parameter.declared, variable),
+                None => {}
+            }
+        }
+    }
+
+    pub(super) fn make_global(&mut self, variable: VariableId, qualifiers: Qualifiers) {
+        self.unit.variables[variable].qualifiers = qualifiers;
+        self.unit.globals.push(variable);
+    }
+
+    #[inline]
+    pub fn note_query_flags(&mut self, variable: VariableId, role: Role) {
+        if let Role::RayQuery(flags) = role {
+            self.entry.stages.query_flags.insert(variable, flags);
+        }
+    }
+
+    /// Gives the adopted parameters their names, at the start of the entry point's body.
+    pub fn bind_stage_parameters(&mut self, function: FunctionId) {
+        if self.entry.function == Some(function) {
+            for id in std::mem::take(&mut self.entry.stages.adopted) {
+                self.bind(self.unit.variables[id].name, Symbol::Variable(id), self.unit.variables[id].span);
+            }
+        }
+    }
+
+    /// Gives whether this is one of `stages`. One file may hold several, so it is an error only if the call is reached.
+    pub fn needs_stage(&mut self, stages: Stages, name: &str, span: Span) -> bool {
+        let is_allowed = stages.contains(self.stage());
+        if !is_allowed {
+            let message = format!("a {} shader cannot call `{name}`", self.stage().name());
+            self.entry.stages.misplaced.push((self.flow.function, span, message));
+        }
+        is_allowed
+    }
+
+    /// Does what depends on the functions that the entry point reaches.
+    pub(super) fn finish_stage(&mut self, entry_point: FunctionId) {
+        self.check_mesh_outputs();
+        let state = std::mem::take(&mut self.entry.stages);
+        if state.misplaced.is_empty() && state.task_payloads.is_empty() && state.modes.is_empty() {
+            return;
+        }
+        let (mut reached, mut pending) = (FxHashSet::from_iter([None]), vec![entry_point]);
+        while let Some(function) = pending.pop() {
+            let callees = self.unit.functions[function].calls.iter().map(|call| call.0);
+            pending.extend(callees.filter(|&it| reached.insert(Some(it))));
+        }
+        for (_, span, message) in state.misplaced.iter().filter(|it| reached.contains(&it.0)) {
+            error!(self, WRONG_STAGE, *span, "{message}");
+        }
+        self.unit.modes.spirv_modes.extend(state.modes.into_iter().filter(|it| reached.contains(&it.0)).map(|it| it.1));
+        for &(_, payload) in state.task_payloads.iter().filter(|it| reached.contains(&it.0)) {
+            self.unit.variables[payload].qualifiers.storage = Storage::TaskPayloadShared;
+        }
+    }
+}
