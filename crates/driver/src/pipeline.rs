@@ -211,9 +211,24 @@ pub fn generate(unit: &Unit, settings: &Settings, log: &mut Log) -> Option<Vec<u
         if options.odd_matrices_as_arrays {
             glasswing_emit::check_odd_matrices(&module, &mut diagnostics);
         }
+        check_extensions(&module, unit, &settings.allowed_extensions, &mut diagnostics);
         module.write().map_err(|error| diagnostics.error(code::TOO_LARGE, Span::NONE, error.to_string())).ok()
     });
     log.add(&unit.sources, diagnostics).then_some(words)?
+}
+
+fn check_extensions(module: &Module, unit: &Unit, allowed: &[String], diagnostics: &mut Diagnostics) {
+    for &inst in module.section(glasswing_spirv::Section::Extensions).iter().filter(|_| !allowed.is_empty()) {
+        let name = module.text(inst, 0);
+        let is_named = unit.modes.spirv_requirements.extensions.iter().any(|&it| unit.names[it] == name);
+        if !is_named && !allowed.iter().any(|it| *it == name || (it == "KHR" && name.starts_with("SPV_KHR_"))) {
+            diagnostics.error(
+                code::BAD_SETTING,
+                Span::NONE,
+                format!("the shader needs {name}, which is not among the allowed extensions"),
+            );
+        }
+    }
 }
 
 #[cfg(feature = "optimizer")]

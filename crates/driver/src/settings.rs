@@ -59,6 +59,8 @@ pub struct Settings {
     pub optimization: Optimization,
     /// The optimizer keeps resources that no code uses.
     pub keep_bindings: bool,
+    /// If there are any, the module may use only these, and those that the shader names. `KHR` is all of Khronos's.
+    pub allowed_extensions: Vec<String>,
 }
 
 /// A client with the SPIR-V version that goes with it.
@@ -98,6 +100,7 @@ impl Default for Settings {
             emit: Default::default(),
             optimization: Optimization::Default,
             keep_bindings: false,
+            allowed_extensions: Vec::new(),
         }
     }
 }

@@ -49,8 +49,7 @@ pub struct Arguments {
     pub input: Option<PathBuf>,
     pub profile: Option<Profile>,
     pub include_directories: Vec<PathBuf>,
-    /// If there are any, the module may use no others.
-    pub extensions: Vec<String>,
+
     pub module: Option<PathBuf>,
     pub listing: Option<PathBuf>,
     pub header: Option<PathBuf>,
@@ -174,7 +173,9 @@ impl Arguments {
             ("fspv-target-env", _) => {
                 settings.target = Some(target(&text).ok_or_else(|| invalid("vulkan1.0 to vulkan1.4"))?);
             }
-            ("fspv-extension", _) if text == "KHR" || text.starts_with("SPV_") => self.extensions.push(text),
+            ("fspv-extension", _) if text == "KHR" || text.starts_with("SPV_") => {
+                settings.allowed_extensions.push(text)
+            }
             ("fspv-extension", _) => return Err(invalid("KHR or the name of a SPIR-V extension")),
             ("fspv-entrypoint-name", _) if !text.is_empty() => settings.entry_point = Some(text),
             ("fspv-debug", "file" | "source" | "line" | "tool") => settings.emit.lines = true,

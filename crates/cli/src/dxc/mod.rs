@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use glasswing_driver::{FileIncluder, Log, Source, Style};
 use glasswing_lang::Stage;
-use glasswing_spirv::{IdStyle, Module, Section};
+use glasswing_spirv::IdStyle;
 
 use self::arguments::Arguments;
 use crate::{formats, output};
@@ -60,7 +60,13 @@ fn report(arguments: &Arguments, mut log: Log) -> Result<bool, String> {
     if arguments.suppresses_warnings {
         log.suppress_warnings();
     }
-    let mut text: String = log.0.iter().map(|diagnostic| format!("{diagnostic}\n")).collect();
+    let mut text = String::new();
+    for diagnostic in &log.0 {
+        let _ = writeln!(text, "{diagnostic}");
+        diagnostic.labels.iter().for_each(|label| _ = writeln!(text, "{}: note: {}", label.location, label.message));
+        let advice = diagnostic.notes.iter().chain(diagnostic.fixes.iter().map(|fix| &fix.message));
+        advice.for_each(|note| _ = writeln!(text, "note: {note}"));
+    }
     let has_fatal_warnings = arguments.warnings_are_errors && !log.0.is_empty() && !log.has_errors();
     if has_fatal_warnings {
         text += "dxc: error: -WX makes warnings errors\n";
@@ -75,9 +81,6 @@ fn report(arguments: &Arguments, mut log: Log) -> Result<bool, String> {
 fn add_module(arguments: &Arguments, words: &[u32], files: &mut output::Files) -> Result<(), String> {
     let has_no_output = arguments.module.is_none() && arguments.header.is_none();
     let listing = arguments.listing.as_deref().or(has_no_output.then_some(Path::new("-")));
-    if !arguments.extensions.is_empty() {
-        check_extensions(&Module::read(words).map_err(|error| error.to_string())?, &arguments.extensions)?;
-    }
     if let Some(path) = listing {
         let text = glasswing_spirv::assembly(words, IdStyle::Named).map_err(|error| error.to_string())?;
         files.add(path, text.as_bytes())?;
@@ -89,16 +92,6 @@ fn add_module(arguments: &Arguments, words: &[u32], files: &mut output::Files) -
         files.add(path, header(&name, &bytes).as_bytes())?;
     }
     arguments.module.as_ref().map_or(Ok(()), |path| files.add(path, &bytes))
-}
-
-fn check_extensions(module: &Module, allowed: &[String]) -> Result<(), String> {
-    for name in module.section(Section::Extensions).iter().map(|&inst| module.text(inst, 0)) {
-        let allows = |it: &String| *it == name || (it == "KHR" && name.starts_with("SPV_KHR_"));
-        if !allowed.iter().any(allows) {
-            return Err(format!("the shader needs {name}, which is not allowed; add -fspv-extension={name}"));
-        }
-    }
-    Ok(())
 }
 
 /// As in DXC's headers, the array holds bytes.

@@ -159,7 +159,7 @@ void main(out vertices float4 v[1] : SV_Position, out indices uint i[1]) { v[0] 
         (
             "cs",
             "template <class T> T f() { return 0; } void main() { f(); }",
-            "1:54: error[E1303]: the arguments of the template `f` do not follow from `()`",
+            "1:54: error[E1303]: the arguments of the template `f` do not follow from `()`\na.hlsl:1:1: note: a candidate",
         ),
         (
             "cs",

@@ -68,7 +68,9 @@ impl Translator<'_> {
     /// A prototype and its definition give one function.
     pub fn declare_function(&mut self, mut signature: Signature, has_body: bool) -> FunctionId {
         for parameter in &mut signature.parameters {
-            if !self.check_value_type(&parameter.declared) {
+            // A method's body is read when its structure is complete.
+            let is_own = signature.owner == Some(self.unit.types.innermost(parameter.declared.type_name.ty));
+            if !is_own && !self.check_value_type(&parameter.declared) {
                 parameter.declared.type_name.ty = Type::ERROR;
             }
         }

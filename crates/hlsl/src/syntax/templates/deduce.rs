@@ -26,7 +26,8 @@ impl Deduction<'_> {
 }
 
 impl Translator<'_> {
-    /// The arguments of a function's template for one call, and how many of its parameters take any type at all.
+    /// The arguments of a function's template for one call, and how general it is: first by how many of the
+    /// function's parameters take any type at all, then by how many parameters the template has.
     pub(super) fn deduce(
         &mut self,
         template: &Template,
@@ -47,8 +48,7 @@ impl Translator<'_> {
             }
         }
         let all = (!state.is_torn).then(|| self.all_arguments(template, &state.found))??;
-        // A specialization without `<...>` has no parameters, and is the least general.
-        Some((all, generality + template.parameters.len()))
+        Some((all, generality << 16 | template.parameters.len()))
     }
 
     /// The arguments of the specialization `template` with which its pattern gives `arguments`.
