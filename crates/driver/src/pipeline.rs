@@ -49,8 +49,8 @@ fn open(source: &Source, settings: &Settings, log: &mut Log) -> Option<Opened> {
     let mut diagnostics = Diagnostics::default();
     let mut dialect = glasswing_preprocess::deduce(sources.file(main), &options, &mut diagnostics);
     #[cfg(feature = "hlsl")]
-    if dialect.is_hlsl() && settings.hlsl.hlsl_2021 {
-        // HLSL 2021 came with shader model 6.
+    if dialect.is_hlsl() && (settings.hlsl.hlsl_2021 || settings.hlsl.conventions == glasswing_hlsl::Conventions::Dxc) {
+        // HLSL 2021 and DXC came with shader model 6.
         dialect.version = 600;
     }
     if settings.includes_enabled {

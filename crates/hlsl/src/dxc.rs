@@ -7,6 +7,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::declare::BufferKind;
 use crate::{BufferLayout, Translator};
 
+/// Whether DXC has a type, a function or a variable of this name that we lack.
+pub fn is_unsupported(name: &str) -> bool {
+    #[rustfmt::skip]
+const STEMS: [&str; 13] = [
+        "vk::", "dx::", "ResourceDescriptorHeap", "SamplerDescriptorHeap", "RasterizerOrdered", "FeedbackTexture",
+        "GetAttributeAtVertex", "GetRenderTargetSample", "InterlockedCompareStoreFloat",
+        "InterlockedCompareExchangeFloat", "AddUint64", "msad4", "CreateResourceFromHeap",
+    ];
+    STEMS.iter().any(|stem| name.starts_with(stem))
+}
+
 impl Translator<'_> {
     pub fn choose_dxc_layout(&mut self) {
         let (flags, layout) = (&mut self.unit.modes.flags, self.options.buffer_layout);

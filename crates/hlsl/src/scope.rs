@@ -18,6 +18,8 @@ pub enum Symbol {
     Type(TypeName),
     /// An enumerator, or a template's argument.
     Constant(Values, Type),
+    /// A local buffer: a repeatable expression that picks a global one.
+    Alias(glasswing_tree::NodeId),
 }
 
 struct Local {
@@ -153,6 +155,10 @@ impl Translator<'_> {
     pub fn undeclared(&mut self, name: Name, others: &[&str], span: Span) {
         /// Looking for a near name costs as much as there are names.
         const MAX_SUGGESTIONS: usize = 20;
+        if crate::dxc::is_unsupported(self.text(name)) {
+            error!(self, UNSUPPORTED, span, "`{}` is not supported", self.text(name));
+            return;
+        }
         let mut near = None;
         if self.diagnostics.error_count() < MAX_SUGGESTIONS {
             let known = self.scopes.names().chain(self.functions.overloads.keys().copied());

@@ -68,6 +68,7 @@ impl<'a> Translator<'a> {
         self.declare_standard_names();
         if self.follows_dxc() {
             self.choose_dxc_layout();
+            self.unit.modes.flags |= ModeFlags::TRUNCATED_REMAINDER;
         }
     }
 
@@ -89,6 +90,11 @@ impl<'a> Translator<'a> {
 
     pub fn follows_dxc(&self) -> bool {
         self.options.conventions == Conventions::Dxc
+    }
+
+    /// Whether HLSL's own meaning holds where glslang gives another: in HLSL 2021, and in any version for DXC.
+    pub fn is_modern(&self) -> bool {
+        self.options.hlsl_2021 || self.follows_dxc()
     }
 
     pub fn text(&self, name: Name) -> &str {

@@ -158,10 +158,16 @@ fn integer(bytes: &[u8], start: usize, end: usize, radix: u32, hlsl: bool) -> Nu
             break;
         };
         match value.checked_mul(radix.into()).and_then(|value| value.checked_add(digit.into())) {
-            Some(next) if next <= largest => value = next,
+            Some(next) if next <= largest || hlsl => value = next,
             _ => (value, problem) = (largest, Some("this number is too large for its type")),
         }
     }
+    // In HLSL, a number takes 64 bits if it needs them.
+    let suffix = match suffix {
+        IntSuffix::None if value > largest => IntSuffix::Long,
+        IntSuffix::Unsigned if value > largest => IntSuffix::UnsignedLong,
+        _ => suffix,
+    };
     Number { kind: TokenKind::Int(suffix), value, length, problem }
 }
 

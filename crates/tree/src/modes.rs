@@ -164,6 +164,8 @@ bitflags::bitflags! {
         const RELAXED_VECTORS = 1 << 37;
         /// Direct3D's constant buffers: in std140, nothing is padded at its end.
         const TIGHT_REGISTERS = 1 << 38;
+        /// `%` of integers takes the dividend's sign, in HLSL before 2021 too.
+        const TRUNCATED_REMAINDER = 1 << 39;
     }
 }
 

@@ -146,32 +146,35 @@ fn addresses_narrow_types_and_inline_instructions_are_valid() {
 }
 
 #[test]
-fn each_diagnostic_is_rendered() {
-    let mesh = "[outputtopology(\"point\")] [numthreads(1, 1, 1)]
-void main(out vertices float4 v[1] : SV_Position, out indices uint i[1]) { v[0] = v[0]; }";
-    let cases = [
-        (
-            "cs",
-            "[numthreads(1, 1, 1)] void main() { IgnoreHit(); }",
-            "1:37: error[E1301]: a compute shader cannot call `IgnoreHit`",
-        ),
-        ("ms", mesh, "2:83: error[E1302]: a mesh shader's outputs can be written, but not read"),
-        (
-            "cs",
-            "template <class T> T f() { return 0; } void main() { f(); }",
-            "1:54: error[E1303]: the arguments of the template `f` do not follow from `()`\na.hlsl:1:1: note: a candidate",
-        ),
-        (
-            "cs",
-            "struct S { uint a : 33; };",
-            "1:17: error[E1304]: a bit field is an integer, of one bit up to all those of its type",
-        ),
-        ("cs", "static_assert(sizeof(int) == 2, \"small\");", "1:1: error[E1305]: this assertion does not hold: small"),
-    ];
-    for (profile, text, message) in cases {
-        let found = refusal(&format!("-spirv -T {profile}_6_6 -fspv-target-env=vulkan1.2"), text);
-        assert_eq!(found, format!("a.hlsl:{message}\n"));
-    }
+fn a_message_has_its_place_and_its_notes() {
+    let found = refusal("-spirv -T cs_6_0", "template <class T> T f() { return 0; } void main() { f(); }");
+    let error = "a.hlsl:1:54: error[E1303]: the arguments of the template `f` do not follow from `()`";
+    assert_eq!(found, format!("{error}\na.hlsl:1:1: note: a candidate\n"));
+}
+
+#[test]
+fn a_compute_shader_has_derivatives_where_it_reaches_them() {
+    let text = "Texture2D t; SamplerState s; RWTexture2D<float4> o;
+        float4 look(float2 at) { return t.Sample(s, at); }
+        [numthreads(8, 8, 1)] void Quads(uint2 i : SV_DispatchThreadID) { o[i] = look(i); }
+        [numthreads(64, 1, 1)] void Line(uint2 i : SV_DispatchThreadID) { o[i] = ddx(float(i.x)); }
+        [numthreads(3, 1, 1)] void Odd(uint2 i : SV_DispatchThreadID) { o[i] = look(i); }
+        [numthreads(8, 8, 1)] void Plain(uint2 i : SV_DispatchThreadID) { o[i] = t.SampleLevel(s, i, 0); }";
+    assert_has(&listing("-T cs_6_6 -E Quads", text), &["DerivativeGroupQuads", "OpImageSampleImplicitLod"]);
+    assert_has(&listing("-T cs_6_6 -E Line", text), &["DerivativeGroupLinear"]);
+    assert!(!listing("-T cs_6_6 -E Plain", text).contains("Derivative"));
+    assert_has(&refusal("-spirv -T cs_6_6 -E Odd", text), &["derivatives need"]);
+}
+
+#[test]
+fn a_local_buffer_keeps_its_index_and_wide_numbers_need_no_suffix() {
+    let text = "StructuredBuffer<uint64_t> all[]; static StructuredBuffer<uint64_t> third = all[2];
+        [[vk::early_and_late_tests]] [[vk::depth_unchanged]]
+        float main(int i : I) : SV_Target {
+            StructuredBuffer<uint64_t> one = all[NonUniformResourceIndex(i++)];
+            return (one[i % 3] ^ 0x100000000) + third[0];
+        }";
+    assert_has(&listing("-T ps_6_0 -HV 2018", text), &[" NonUniform\n", " 4294967296\n", "OpSRem", "DepthUnchanged"]);
 }
 
 #[test]

@@ -54,7 +54,7 @@ impl Emitter<'_> {
         // HLSL's remainder takes the sign of the dividend.
         match opcode {
             S::FMod if self.unit.dialect.is_hlsl() => opcode = S::FRem,
-            S::SMod if self.unit.modes.has(ModeFlags::HLSL_2021) => opcode = S::SRem,
+            S::SMod if self.unit.modes.has(ModeFlags::HLSL_2021 | ModeFlags::TRUNCATED_REMAINDER) => opcode = S::SRem,
             _ => {}
         }
         let is_scalar = values.map(|value| self.is_scalar_type(self.type_of(value)));

@@ -108,6 +108,10 @@ impl Translator<'_> {
     /// A function that no name leads to yet.
     pub fn add_function(&mut self, signature: Signature) -> FunctionId {
         let Declared { name, span, type_name, notes } = signature.result;
+        if self.is_modern() && self.buffer_of(type_name.ty).is_some() {
+            error!(self, UNSUPPORTED, span, "a function cannot return a buffer")
+                .note("return its index, or take the buffer as a parameter");
+        }
         let storage = if notes.has(Modifiers::STATIC) { Storage::Global } else { Storage::Temporary };
         let mut function = Function::new(name, type_name.ty, self.value_qualifiers(&signature.result, storage), span);
         function.parameters = self.parameter_variables(&signature);

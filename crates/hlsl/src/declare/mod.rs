@@ -1,5 +1,6 @@
 //! What declarations add to the unit.
 
+mod aliases;
 mod blocks;
 mod functions;
 mod inline_spirv;

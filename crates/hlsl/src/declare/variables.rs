@@ -174,13 +174,16 @@ impl Translator<'_> {
     /// A local buffer is another name for the buffer that initializes it.
     fn declare_alias(&mut self, declared: &Declared, value: Option<NodeId>) -> Option<NodeId> {
         match value.map(|value| self.unit[value].kind) {
-            Some(NodeKind::Symbol(buffer)) if self.options.hlsl_2021 => {
+            Some(NodeKind::Binary { .. }) if self.is_modern() && value.is_some_and(|it| self.is_direct(it)) => {
+                return self.declare_indexed_alias(declared, value?);
+            }
+            Some(NodeKind::Symbol(buffer)) if self.is_modern() => {
                 self.bind(declared.name, Symbol::Variable(buffer), declared.span);
             }
             _ => {
                 error!(
                     self,
-                    UNSUPPORTED, declared.span, "a local buffer must be initialized with a buffer's name, in HLSL 2021"
+                    UNSUPPORTED, declared.span, "a local buffer must be initialized with a global one, in HLSL 2021"
                 );
                 self.add_variable(
                     &Declared { type_name: crate::syntax::TypeName::of(Type::ERROR), ..*declared },

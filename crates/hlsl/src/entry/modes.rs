@@ -1,7 +1,7 @@
 //! The attributes of an entry point.
 
 use glasswing_lang::Stage;
-use glasswing_tree::{ModeFlags, NodeKind, Primitive, Spacing, Winding};
+use glasswing_tree::{DepthLayout, ModeFlags, NodeKind, Primitive, Spacing, StencilLayout, Winding};
 
 use crate::Translator;
 use crate::syntax::Attribute;
@@ -56,11 +56,21 @@ impl Translator<'_> {
             ("vk::early_and_late_tests", Stage::Fragment) => {
                 self.unit.modes.flags |= ModeFlags::EARLY_AND_LATE_FRAGMENT_TESTS
             }
+            ("vk::depth_unchanged", Stage::Fragment) => self.unit.modes.depth = Some(DepthLayout::Unchanged),
+            (name, Stage::Fragment) if name.starts_with("vk::stencil_ref_") => self.stencil_layout(attribute),
             ("maxtessfactor" | "rootsignature" | "shader", _) => {}
             (name, _) if name.starts_with("vk::") => {}
             (name, stage) => {
                 warning!(self, IGNORED, attribute.span, "`{name}` has no effect on a {} shader", stage.name())
             }
+        }
+    }
+
+    fn stencil_layout(&mut self, attribute: &Attribute) {
+        let name = attribute.name["vk::".len()..].replace("_equal", "") + "_amd";
+        self.unit.modes.stencil = StencilLayout::from_name(&name);
+        if self.unit.modes.stencil.is_none() {
+            error!(self, UNSUPPORTED, attribute.span, "the attribute `{}` is not supported", attribute.name);
         }
     }
 

@@ -238,7 +238,7 @@ impl Translator<'_> {
         };
         match built_in {
             BuiltIn::FragDepth => {
-                self.unit.modes.depth = Some(depth);
+                self.unit.modes.depth.get_or_insert(depth);
                 self.unit.modes.flags |= ModeFlags::DEPTH_REPLACING;
             }
             BuiltIn::FragStencilRef => self.unit.modes.flags |= ModeFlags::STENCIL_REPLACING,

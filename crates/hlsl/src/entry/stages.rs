@@ -5,7 +5,9 @@
 
 use glasswing_base::Span;
 use glasswing_lang::{Behavior, Extension, Stage, Stages};
-use glasswing_tree::{FunctionId, Qualifiers, SpirvEnumerant, Storage, Type, VariableId};
+use glasswing_tree::{
+    FunctionId, Lowering, ModeFlags, NodeKind, Op, Qualifiers, Sampling, SpirvEnumerant, Storage, Type, VariableId,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mesh::MeshOutput;
@@ -126,17 +128,58 @@ impl Translator<'_> {
         is_allowed
     }
 
+    /// Where one of `functions` takes a derivative, or samples at the level that derivatives give.
+    fn first_derivative(&self, functions: &FxHashSet<Option<FunctionId>>) -> Option<Span> {
+        let mut found = None;
+        for function in self.unit.functions.handles().filter(|&it| functions.contains(&Some(it))) {
+            let Some(body) = self.unit.functions[function].body else { continue };
+            self.unit.walk(body, |node| {
+                let NodeKind::Operation { op, .. } = self.unit[node].kind else { return };
+                let derives = match op.lowering() {
+                    Lowering::Texture(form) => {
+                        !form.intersects(Sampling::LOD | Sampling::GRAD | Sampling::FETCH | Sampling::GATHER)
+                    }
+                    lowering => matches!(lowering, Lowering::Derivative(_)) || op == Op::TextureQueryLod,
+                };
+                found = found.or(derives.then(|| self.span(node)));
+            });
+        }
+        found
+    }
+
+    /// Shader model 6.6 makes quads of four threads in a row, or of two by two.
+    fn group_for_derivatives(&mut self, span: Span) {
+        let grouping = match self.unit.modes.local_size.map(|size| size.unwrap_or(1)) {
+            [x, 1, 1] if x.is_multiple_of(4) => ModeFlags::DERIVATIVE_GROUP_LINEAR,
+            [x, y, _] if x.is_multiple_of(2) && y.is_multiple_of(2) => ModeFlags::DERIVATIVE_GROUP_QUADS,
+            _ => {
+                error!(
+                    self,
+                    BAD_ENTRY_POINT,
+                    span,
+                    "derivatives need a group of 4N by 1 by 1 threads, or of even width and height"
+                );
+                return;
+            }
+        };
+        self.unit.modes.flags |= grouping | ModeFlags::DERIVATIVE_GROUP_KHR;
+    }
+
     /// Does what depends on the functions that the entry point reaches.
     pub(super) fn finish_stage(&mut self, entry_point: FunctionId) {
         self.check_mesh_outputs();
         let state = std::mem::take(&mut self.entry.stages);
-        if state.misplaced.is_empty() && state.task_payloads.is_empty() && state.modes.is_empty() {
+        let may_derive = self.follows_dxc() && matches!(self.stage(), Stage::Compute | Stage::Task | Stage::Mesh);
+        if !may_derive && state.misplaced.is_empty() && state.task_payloads.is_empty() && state.modes.is_empty() {
             return;
         }
         let (mut reached, mut pending) = (FxHashSet::from_iter([None]), vec![entry_point]);
         while let Some(function) = pending.pop() {
             let callees = self.unit.functions[function].calls.iter().map(|call| call.0);
             pending.extend(callees.filter(|&it| reached.insert(Some(it))));
+        }
+        if let Some(span) = may_derive.then(|| self.first_derivative(&reached)).flatten() {
+            self.group_for_derivatives(span);
         }
         for (_, span, message) in state.misplaced.iter().filter(|it| reached.contains(&it.0)) {
             error!(self, WRONG_STAGE, *span, "{message}");

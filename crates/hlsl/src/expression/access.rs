@@ -60,6 +60,11 @@ impl Translator<'_> {
                 None => self.unit.add_error(span),
             },
             Symbol::Constant(values, ty) => self.unit.add(NodeKind::Constant(values), ty, Qualifiers::CONST, span),
+            Symbol::Alias(node) => {
+                let copy = self.again(node);
+                self.unit[copy].span = span;
+                copy
+            }
             Symbol::Type(_) => faulty!(self, BAD_TYPE, span, "a type is not a value"),
         }
     }

@@ -99,7 +99,7 @@ impl Translator<'_> {
             return self.bad_operands(&[left, right], span);
         }
         // `i *= 0.5` multiplies floats.
-        let is_lossy = from.is_float() && !to.is_float() && (applied != Op::Modulo || self.options.hlsl_2021);
+        let is_lossy = from.is_float() && !to.is_float() && (applied != Op::Modulo || self.is_modern());
         if to == Scalar::Bool || is_lossy {
             let mut steps = Nodes::new();
             self.pin(left, &mut steps);

@@ -85,7 +85,7 @@ impl Translator<'_> {
                 stated = stated.max(Some(scalar));
             }
         }
-        let is_kept = |it: &Scalar| self.options.hlsl_2021 && it.bits() == 16 && it.is_float() == all.is_float();
+        let is_kept = |it: &Scalar| self.is_modern() && it.bits() == 16 && it.is_float() == all.is_float();
         Some(stated.filter(is_kept).unwrap_or(all))
     }
 

@@ -35,7 +35,7 @@ impl Translator<'_> {
             None => {
                 let storage =
                     self.unit.root_variable(place).map(|variable| self.unit.variables[variable].qualifiers.storage);
-                if storage == Some(Storage::Buffer) && self.write_problem(place).is_some() && !self.options.hlsl_2021 {
+                if storage == Some(Storage::Buffer) && self.write_problem(place).is_some() && !self.is_modern() {
                     warning!(self, DOUBTFUL, span, "this writes to a read-only buffer, which Vulkan leaves undefined");
                 } else if self.check_write(place) && !matches!(storage, Some(Storage::Buffer | Storage::Shared)) {
                     error!(

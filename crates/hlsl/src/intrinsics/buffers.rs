@@ -32,9 +32,7 @@ impl Translator<'_> {
                 match (count("Load"), count("Store"), table::find(text).map(|row| row.form), call.arguments) {
                     (Some(count), .., &[address]) => self.load_words(buffer, address, count),
                     // DXC's `Store` is a template, so it keeps the bits of any value.
-                    (_, Some(1), _, &[address, value])
-                        if self.options.hlsl_2021 || self.follows_dxc() || !self.ty(value).is_numeric() =>
-                    {
+                    (_, Some(1), _, &[address, value]) if self.is_modern() || !self.ty(value).is_numeric() => {
                         self.store_typed(buffer, address, value)
                     }
                     (_, Some(count), _, &[address, value]) => self.store_words(buffer, address, value, count),

@@ -28,7 +28,7 @@ impl Translator<'_> {
             self.each(Op::Sign, arguments, ty, span)
         };
         // glslang keeps the argument's type.
-        if self.options.hlsl_2021 { self.unit.convert(result, Scalar::Int) } else { result }
+        if self.is_modern() { self.unit.convert(result, Scalar::Int) } else { result }
     }
 
     /// `any` and `all`.

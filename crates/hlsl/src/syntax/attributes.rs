@@ -27,7 +27,7 @@ const BUILT_INS: [(&str, BuiltIn); 7] = [
 ];
 
 /// The `[[vk::...]]` attributes that speak of an entry point as a whole.
-const OF_ENTRY_POINTS: [&str; 2] = ["vk::post_depth_coverage", "vk::early_and_late_tests"];
+const OF_ENTRY_POINTS: [&str; 3] = ["vk::depth_unchanged", "vk::post_depth_coverage", "vk::early_and_late_tests"];
 
 /// Attributes spell formats as GLSL does, without the underscores.
 fn image_format(text: &str) -> Option<ImageFormat> {
@@ -131,6 +131,7 @@ impl Translator<'_> {
                 name if name.starts_with("spv::format_") => {
                     self.note_format(&name["spv::format_".len()..], attribute, &mut notes);
                 }
+                name if name.starts_with("vk::stencil_ref_") => {}
                 name if name.starts_with("vk::") && !OF_ENTRY_POINTS.contains(&name) => {
                     error!(self, UNSUPPORTED, attribute.span, "the attribute `{name}` is not supported");
                 }

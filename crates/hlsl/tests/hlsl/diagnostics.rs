@@ -1,6 +1,6 @@
 //! The rendered form of each error and warning.
 
-use glasswing::Stage::Fragment;
+use glasswing::Stage::{Fragment, Mesh};
 use glasswing::{Diagnostic, Shader};
 use glasswing_driver::{Log, Settings, Source};
 use glasswing_hlsl::code;
@@ -9,7 +9,7 @@ use glasswing_lang::Language;
 use crate::options;
 
 /// The code, the globals, and the statements of `main`.
-const CASES: [(&str, &str, &str); 24] = [
+const CASES: [(&str, &str, &str); 29] = [
     ("E1000", "[[vk::no_such_thing]] Texture2D colors;", ""),
     ("E1001", "", "float x = 1 +;"),
     ("E1002", "", "float many[1000000] = (float[1000000])1;"),
@@ -31,13 +31,23 @@ const CASES: [(&str, &str, &str); 24] = [
     ("E1203", "", "vector<float, 5> v;"),
     ("E1204", "void f(int a = 1, int b) {}", ""),
     ("E1205", "#define main shade\nfloat helper() { return 1; }", ""),
+    ("E1301", "", "IgnoreHit();"),
+    (
+        "E1302",
+        "[outputtopology(\"point\")]\nvoid main(out vertices float4 v[1] : SV_Position, out indices uint i[1]) { v[0] = v[0]; }\n#define main other",
+        "",
+    ),
+    ("E1303", "template <class T> T zero() { return 0; }", "zero();"),
+    ("E1304", "struct Flags { uint mode : 33; };", ""),
+    ("E1305", "static_assert(sizeof(int) == 2, \"small\");", ""),
     ("W1001", "float scale = 2;", ""),
     ("W1002", "", "float3 v = 0; v = v + float4(1, 2, 3, 4);"),
     ("W1003", "StructuredBuffer<uint> counts;", "InterlockedAdd(counts[0], 1);"),
 ];
 
 fn diagnose(text: &str) -> Vec<Diagnostic> {
-    match glasswing::compile(&Shader::new("test.hlsl", text, Fragment), &options()) {
+    let stage = if text.contains("outputtopology") { Mesh } else { Fragment };
+    match glasswing::compile(&Shader::new("test.hlsl", text, stage), &options()) {
         Ok(module) => module.warnings().to_vec(),
         Err(error) => error.diagnostics().to_vec(),
     }
