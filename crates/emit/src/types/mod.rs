@@ -22,6 +22,8 @@ pub(crate) struct TypeTable {
     plain: FxHashMap<Type, Id>,
     structs: FxHashMap<structs::Variant, Id>,
     references: FxHashMap<StructId, Id>,
+    /// The members of each structure, at any depth.
+    member_counts: FxHashMap<Id, usize>,
     /// The references that are only declared so far. They are defined once no structure is half made.
     undefined: Vec<(StructId, Id)>,
     /// The offset and the matrix stride of each member, or-ed together; for an array, its stride.

@@ -77,6 +77,10 @@ impl Emitter<'_> {
         }
         let ty = self.module.add_global(Op::TypeStruct, Id::NONE, &ids(&parts));
         self.types.structs.insert(key, ty);
+        let nested = |&part: &Id| self.types.member_counts.get(&self.scalar_type_of(part)).copied().unwrap_or(0);
+        let count = parts.iter().map(nested).fold(parts.len(), usize::saturating_add);
+        self.types.member_counts.insert(ty, count);
+        self.within(limits::NESTED_MEMBERS, count);
         self.name(ty, &self.unit.names[definition.name]);
         self.decorate_members(ty, id, setting);
         // Only a block may end in a run-time array.

@@ -44,3 +44,11 @@ fn control_flow_past_the_limit_is_refused() {
     let error = glasswing::compile(&shader, &Options::new()).unwrap_err();
     assert!(error.to_string().contains("limit of 1023 levels"), "{error}");
 }
+
+#[test]
+fn structures_that_double_at_each_level_are_refused() {
+    let levels: String = (0..40).map(|level| format!("struct S{} {{ S{level} a, b; }};", level + 1)).collect();
+    let text = source("", &format!("struct S0 {{ float a; }}; {levels} S40 s;"), "");
+    let error = glasswing::compile(&Shader::new("test", text, Stage::Fragment), &Options::new()).unwrap_err();
+    assert!(error.to_string().contains("limit of 4194304 members"), "{error}");
+}

@@ -37,3 +37,9 @@ fn qualifiers_become_decorations_and_modes() {
     };
     insta::assert_snapshot!(listing.0.lines().filter(is_header).collect::<Vec<_>>().join("\n"));
 }
+
+#[test]
+fn precise_on_a_built_in_block_reaches_its_members() {
+    let text = source("", "in vec4 v; precise out gl_PerVertex { vec4 gl_Position; };", "gl_Position = v * v + v;");
+    assert_eq!(Listing::new(Stage::Vertex, &text, Target::Vulkan1_0, Options::new()).count("NoContraction"), 2);
+}

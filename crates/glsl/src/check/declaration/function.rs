@@ -40,6 +40,15 @@ impl Checker<'_> {
         }
         self.refuse_modes(&result.qualification);
         self.require_sizes(ty, result.specifier.span);
+        if self.unit.types.contents(ty).intersects(Contents::SAMPLER | Contents::ATOMIC_UINT)
+            && !self.unit.dialect.has(glasswing_lang::Extension::ARB_bindless_texture)
+            && instruction.is_none()
+        {
+            error!(
+                self,
+                BAD_FUNCTION, result.specifier.span, "a function cannot return a sampler, an image or a counter"
+            );
+        }
         if self.unit.types.contents(ty).contains(Contents::ARRAY) {
             self.require(&features::WHOLE_ARRAYS, name.span);
         }

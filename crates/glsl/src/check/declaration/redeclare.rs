@@ -362,7 +362,11 @@ impl Checker<'_> {
         if is_passed_through {
             self.unit.variables[id].qualifiers = Qualifiers::new(Storage::In);
         }
-        self.redeclare_members(id, qualifiers, members);
+        // `precise` on the block holds for each member.
+        let precise = qualifiers.flags & Flags::NO_CONTRACTION;
+        let members: Vec<_> =
+            members.iter().map(|it| Member { qualifiers: it.qualifiers.with(precise), ..*it }).collect();
+        self.redeclare_members(id, qualifiers, &members);
         let (old, sizes) =
             (self.unit.variables[id].ty, instance.map(|instance| instance.sizes.clone()).unwrap_or_default());
         let new = self.complete_type(&TypeSpecifier { element: self.unit.types.innermost(old), sizes, span }, &[]);
