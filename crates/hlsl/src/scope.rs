@@ -1,7 +1,7 @@
 //! What names mean.
 
 use glasswing_base::{Name, Span};
-use glasswing_tree::{Type, Values, VariableId};
+use glasswing_tree::{Storage, Type, Values, VariableId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -41,6 +41,8 @@ pub struct Scopes {
     starts: Vec<usize>,
     /// Locals before this place belong to a function whose reading is interrupted.
     pub floor: usize,
+    /// Locals before this place stand around a structure, whose methods cannot reach the function's variables.
+    pub around_struct: usize,
     /// The qualified names of the enclosing namespaces and structures, outermost first.
     pub prefixes: Vec<Name>,
     /// The namespaces of each `using namespace`.
@@ -117,7 +119,13 @@ impl Translator<'_> {
     }
 
     pub fn lookup(&self, name: Name) -> Option<Symbol> {
-        if let Some(local) = self.scopes.local(name, self.scopes.floor) {
+        let is_reachable = |local: &&Local| match local.symbol {
+            Symbol::Variable(id) if self.scopes.local(name, self.scopes.around_struct).is_none() => {
+                matches!(self.unit.variables[id].qualifiers.storage, Storage::Const | Storage::Global)
+            }
+            _ => true,
+        };
+        if let Some(local) = self.scopes.local(name, self.scopes.floor).filter(is_reachable) {
             return Some(local.symbol);
         }
         let own = self.flow.this.and_then(|this| self.member_index(self.unit.variables[this].ty, name));

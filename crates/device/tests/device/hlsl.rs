@@ -21,6 +21,7 @@ tests![
     lists_and_casts_are_flat,
     conversions_spread_and_cut,
     a_compound_assignment_computes_in_the_wider_type,
+    large_literals_are_unsigned,
     methods_change_their_object,
     out_arguments_are_converted,
     static_locals_are_initialized_once,
@@ -215,6 +216,10 @@ fn conversions_spread_and_cut(device: &Device) {
 
 fn a_compound_assignment_computes_in_the_wider_type(device: &Device) {
     check(device, "", "int i = 10 * one; i *= 0.5; put(i); i -= 0.5; put(i);", &[], &[5., 4.]);
+}
+
+fn large_literals_are_unsigned(device: &Device) {
+    check(device, "", "put(one * 0x80000000 / 0xffffffff); put(one * -2147483648 / 0x40000000);", &[], &[0.5, -2.]);
 }
 
 fn methods_change_their_object(device: &Device) {

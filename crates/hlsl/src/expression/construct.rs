@@ -53,6 +53,10 @@ impl Translator<'_> {
             _ if is_by_member || given == self.count(ty) => {
                 self.list_value(ty, arguments.into_iter().map(Initializer::Value).collect(), span)
             }
+            [.., last] if self.may_cut_last(ty, given, last) => {
+                warning!(self, TRUNCATED, span, "these values have more components than a `{}`", self.spell(ty));
+                self.deal_all(ty, Supply { values: arguments.into_iter().rev().collect(), ..Supply::default() }, span)
+            }
             _ => {
                 let (name, wanted) = (self.spell(ty), self.count(ty));
                 faulty!(
@@ -63,6 +67,13 @@ impl Translator<'_> {
                 )
             }
         }
+    }
+
+    /// Whether a constructor drops the end of its last argument, as GLSL's do and glslang's of HLSL.
+    fn may_cut_last(&self, ty: Type, given: u32, last: NodeId) -> bool {
+        !self.options.hlsl_2021
+            && ty.is_numeric()
+            && (1..self.count(self.ty(last))).contains(&given.saturating_sub(size(ty)))
     }
 
     /// `(ty)node`

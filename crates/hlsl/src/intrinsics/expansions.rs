@@ -33,6 +33,9 @@ impl Translator<'_> {
 
     /// `any` and `all`.
     pub(super) fn reduce_truth(&mut self, arguments: &[NodeId], ty: Type, span: Span, op: Op) -> NodeId {
+        if size(ty) == 1 {
+            return self.coerce(arguments[0], Type::BOOL);
+        }
         if !ty.is_matrix() {
             return self.built_in(op, arguments, Type::BOOL, span);
         }
@@ -40,11 +43,11 @@ impl Translator<'_> {
         let matrix = self.held("@matrix", arguments[0], &mut steps);
         let row = |index| {
             let row = self.part_again(matrix, index);
-            self.built_in(op, &[row], Type::BOOL, span)
+            self.reduce_truth(&[row], self.ty(row), span, op)
         };
         let mut rows: Nodes = (0..ty.columns()).map(row).collect();
         let rows = self.assemble(Type::scalar_or_vector(Scalar::Bool, ty.columns()), &mut rows, span);
-        let result = self.built_in(op, &[rows], Type::BOOL, span);
+        let result = self.reduce_truth(&[rows], self.ty(rows), span, op);
         self.after(steps, result)
     }
 

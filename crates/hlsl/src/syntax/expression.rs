@@ -277,6 +277,11 @@ impl Translator<'_> {
         Ok(self.call(name, arguments, span))
     }
 
+    /// Whether a `-` stands before the token that was just read.
+    fn is_after_minus(&self) -> bool {
+        self.cursor.at > 1 && self.token_at(self.cursor.at - 2).kind == T::Minus
+    }
+
     fn literal(&mut self) -> NodeId {
         let token: Token = self.bump();
         let (value, ty) = match token.kind {
@@ -284,7 +289,8 @@ impl Translator<'_> {
                 let scalar = match suffix {
                     IntSuffix::Long => Scalar::Int64,
                     IntSuffix::UnsignedLong => Scalar::Uint64,
-                    IntSuffix::None => Scalar::Int,
+                    // As in C, a number too large for `int` is unsigned; but `-2147483648` is the lowest `int`.
+                    IntSuffix::None if token.int() <= i32::MAX as u64 + u64::from(self.is_after_minus()) => Scalar::Int,
                     _ => Scalar::Uint,
                 };
                 (Value::wrapped(token.int(), scalar), Type::scalar(scalar))

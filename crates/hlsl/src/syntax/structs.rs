@@ -58,6 +58,8 @@ impl Translator<'_> {
         self.expect(T::LeftBrace, "`{`")?;
         let (prefix, flow) = (self.struct_path(id), std::mem::take(&mut self.flow));
         self.scopes.prefixes.push(prefix);
+        let around = self.scopes.local_count();
+        let around = std::mem::replace(&mut self.scopes.around_struct, around);
         self.with_angles(false, |this| this.items(|this| this.member_declaration(&mut body)));
         let closed = self.expect(T::RightBrace, "`}`");
         self.complete_struct(id, body.fields);
@@ -74,6 +76,7 @@ impl Translator<'_> {
         }
         (self.cursor.at, self.flow) = (after, flow);
         self.scopes.prefixes.pop();
+        self.scopes.around_struct = around;
         closed.map(drop)
     }
 

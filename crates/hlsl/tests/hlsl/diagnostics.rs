@@ -77,6 +77,12 @@ fn each_code_is_rendered() {
 }
 
 #[test]
+fn a_method_cannot_reach_the_locals_around_its_structure() {
+    let found = diagnose("void main() { const int n = 2; float x; struct S { float a[n]; float f() { return x; } }; }");
+    assert_eq!(found.iter().map(|it| it.code).collect::<Vec<_>>(), ["E1101"]);
+}
+
+#[test]
 fn parsing_goes_on_after_a_syntax_error() {
     let found = diagnose("float a = ;\nvoid main() {\nfloat x = (1;\nx = y;\nif (x) { x = * 2; }\nx = 3;\n}");
     let codes: Vec<_> = found.iter().map(|it| it.code).collect();

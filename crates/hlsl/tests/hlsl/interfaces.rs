@@ -84,6 +84,13 @@ fn a_write_to_part_of_a_texel_keeps_the_rest() {
 }
 
 #[test]
+fn any_of_one_component_needs_no_instruction() {
+    let text = "float4 main(float x : X) : SV_Target { return any(x) + all(float2x1(x, 2 * x)[1]); }";
+    let assembly = compile(Fragment, text).unwrap();
+    assert!(!assembly.contains("OpAny") && !assembly.contains("OpAll"), "{assembly}");
+}
+
+#[test]
 fn prefix_sums_leave_out_their_own_lane() {
     let text = "RWBuffer<uint> sums; [numthreads(8, 1, 1)] void main(uint id : SV_GroupIndex) { sums[id] = WavePrefixSum(id); }";
     assert!(compile(Compute, text).unwrap().contains("ExclusiveScan"));
