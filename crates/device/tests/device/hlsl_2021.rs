@@ -110,11 +110,13 @@ fn operators(device: &Device) {
             int operator[](uint i) { return i ? im : re; }
             int operator()(int a, int b) { return a * re + b * im; }
         };
-        Complex operator*(int k, Complex c) { return c * (k + 1); }";
+        Complex operator*(int k, Complex c) { return c * (k + 1); }
+        namespace units { struct Metre { int n; }; int operator/(Metre a, Metre b) { return a.n / b.n; } }";
     let body = "
         Complex a = { data.Load(0), data.Load(4) }, b = { 3, 4 }, c = a * b, d = { 1, 9 };
-        put(c[0]); put(c[1]); put((-c).re); put(a == d); put(b(10, 100)); put((2 * b).im);";
-    check(device, declarations, body, &[-5, 10, 5, 1, 430, 12]);
+        put(c[0]); put(c[1]); put((-c).re); put(a == d); put(b(10, 100)); put((2 * b).im);
+        put((units::Metre)12 / (units::Metre)a.im);";
+    check(device, declarations, body, &[-5, 10, 5, 1, 430, 12, 6]);
 }
 
 fn enumerations(device: &Device) {

@@ -36,6 +36,12 @@ const OPERATORS: [(T, &str, &[Op]); 21] = [
 
 const CALL: &str = "operator()";
 
+/// `a::b` of `a::b::Row<c::Cell>`.
+fn namespace_of(path: &str) -> &str {
+    let plain = path.split('<').next().unwrap_or(path);
+    plain.rsplit_once("::").map_or("", |it| it.0)
+}
+
 impl Translator<'_> {
     /// Whether the name of an operator begins at `place`. A variable may be called `operator` too.
     pub fn is_operator_at(&self, place: usize) -> bool {
@@ -72,9 +78,14 @@ impl Translator<'_> {
         if self.has_method(operands[0], name) {
             return Some(self.call_method(operands[0], name, Nodes::from_slice(&operands[1..]), span));
         }
-        let is_free = |name| self.functions.overloads.contains_key(&name) || self.templates.has(name);
+        let paths = operands.iter().filter_map(|&it| Some(self.struct_path(self.unit.types.struct_id(self.ty(it))?)));
+        let homes: Vec<String> = paths.map(|path| namespace_of(self.text(path)).to_owned()).collect();
+        // An operator stands in the namespace of an operand's type, or in none.
+        let within = |home: &String| self.unit.names.get(&[home, "::", self.text(name)].concat());
+        let is_declared = |name: &Name| self.functions.overloads.contains_key(name) || self.templates.has(*name);
+        let name = homes.iter().filter_map(within).chain([name]).find(is_declared)?;
         // Within a structure, its own operators would hide these.
-        is_free(name).then(|| self.outside_structures(|this| this.call(name, Nodes::from_slice(operands), span)))
+        Some(self.outside_structures(|this| this.call(name, Nodes::from_slice(operands), span)))
     }
 
     /// `name(arguments)`, if `name` is a value with an `operator()`.
