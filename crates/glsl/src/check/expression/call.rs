@@ -1,7 +1,7 @@
 //! Calls of the user's functions and of built-in ones.
 
 use glasswing_base::Span;
-use glasswing_builtins::{BuiltinFunction, Overload, Site};
+use glasswing_builtins::{BuiltinFunction, Overload, Parameter, Site};
 use glasswing_tree::{
     Contents, Family, Flags, FunctionId, LayoutFlags, NodeId, NodeKind, Op, Precision, Qualifiers, Type, Variable,
 };
@@ -93,7 +93,14 @@ impl Checker<'_> {
     fn built_in_fits(&self, overload: &Overload, types: &[Type]) -> Option<Fits> {
         let parameters = self.catalog.parameters(overload);
         (types.len() == parameters.len() || (overload.is_variadic && types.len() > parameters.len())).then_some(())?;
-        let one = |(parameter, &ty): (&glasswing_builtins::Parameter, _)| match parameter.is_plain() {
+        // Most overloads fail on a shape, which is quicker to see than a conversion.
+        let is_hopeless = |(parameter, &ty): (&Parameter, &Type)| {
+            ty.is_fixed() && ty != parameter.ty && !ty.same_shape(parameter.ty) && parameter.is_plain()
+        };
+        if parameters.iter().zip(types).any(is_hopeless) {
+            return None;
+        }
+        let one = |(parameter, &ty): (&Parameter, _)| match parameter.is_plain() {
             true => fit(self.unit, ty, parameter.ty, parameter.storage),
             false => parameter.accepts(&self.unit.types, ty).then_some(Fit::Exact),
         };
@@ -230,7 +237,7 @@ impl Checker<'_> {
     ) -> NodeId {
         // These two write a long vector in place.
         let is_direct = matches!(overload.op, Op::Frexp | Op::SaturatedConvertEXT);
-        let formal = |(parameter, &argument): (&glasswing_builtins::Parameter, &NodeId)| Formal {
+        let formal = |(parameter, &argument): (&Parameter, &NodeId)| Formal {
             ty: parameter.is_plain().then_some(parameter.ty).or(is_direct.then(|| self.unit[argument].ty)),
             qualifiers: Qualifiers::new(parameter.storage).with(parameter.flags),
         };
