@@ -111,7 +111,7 @@ impl Translator<'_> {
         };
         let (mut left, mut right) = (self.unit.convert(left, scalar_of(a)), self.unit.convert(right, scalar_of(b)));
         // Arithmetic takes a scalar beside a vector as it is.
-        let spreads = is_logical(op) || comparison(op).is_some();
+        let spreads = is_logical(op) || comparison(op).is_some() || (needs_integers(op) && !is_shift(op));
         if !a.is_scalar() || spreads || is_shift(op) {
             left = self.fit(left, shape, right);
         }
