@@ -128,6 +128,20 @@ impl Translator<'_> {
         is_allowed
     }
 
+    /// An `inout` parameter is copied back on return, and a call that ends the hit never returns.
+    pub fn guard_payload_copy(&mut self, span: Span) {
+        let parameters = self.flow.function.map_or(&[][..], |function| &self.unit.functions[function].parameters);
+        let is_copied = |&parameter: &VariableId| {
+            let parameter = &self.unit.variables[parameter];
+            parameter.qualifiers.storage.is_written_parameter() && self.unit.types.as_struct(parameter.ty).is_some()
+        };
+        if parameters.iter().any(is_copied) {
+            let message =
+                "this would lose what the function wrote to its `inout` structure; end the hit in the entry point";
+            self.entry.stages.misplaced.push((self.flow.function, span, message.to_owned()));
+        }
+    }
+
     /// Where one of `functions` takes a derivative, or samples at the level that derivatives give.
     fn first_derivative(&self, functions: &FxHashSet<Option<FunctionId>>) -> Option<Span> {
         let mut found = None;

@@ -193,6 +193,7 @@ impl Translator<'_> {
     }
 
     fn end_hit(&mut self, call: Call<'_>, kind: BranchKind) -> Built {
+        self.guard_payload_copy(call.span);
         call.arguments.is_empty().then(|| self.branch(kind, call.span))
     }
 

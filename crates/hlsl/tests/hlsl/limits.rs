@@ -76,3 +76,12 @@ fn a_missing_token_never_panics() {
     let refused = (0..tokens.len()).filter(|&index| compile(Fragment, &without(index)).is_err()).count();
     assert!(refused > tokens.len() / 2);
 }
+
+#[test]
+fn a_copied_payload_cannot_end_the_hit() {
+    let text = "struct Payload { int hits; };
+        void sift(inout Payload payload) { payload.hits++; IgnoreHit(); }
+        void main(inout Payload payload, BuiltInTriangleIntersectionAttributes at) { sift(payload); }";
+    let error = crate::compile(glasswing::Stage::AnyHit, text).unwrap_err();
+    assert!(error.to_string().contains("would lose"), "{error}");
+}
