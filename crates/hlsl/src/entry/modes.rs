@@ -84,6 +84,9 @@ impl Translator<'_> {
             }
             if self.unit.modes.local_size_ids[axis].is_none() {
                 self.unit.modes.local_size[axis] = self.attribute_number(attribute, axis);
+                if self.unit.modes.local_size[axis] == Some(0) && self.is_modern() {
+                    error!(self, BAD_ATTRIBUTE, attribute.span, "a group needs at least one thread along each axis");
+                }
             }
         }
     }

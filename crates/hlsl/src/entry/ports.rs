@@ -256,9 +256,28 @@ impl Translator<'_> {
         Home::Variable(id)
     }
 
+    fn check_stated_locations(&mut self, storage: Storage) {
+        let stated = |&(id, count, _): &(VariableId, u32, _)| {
+            let variable = &self.unit.variables[id];
+            let layout = self.unit.layout(variable.qualifiers);
+            let start = layout.location.filter(|_| variable.qualifiers.storage == storage)?;
+            Some((layout.index.unwrap_or(0), start, count, variable.span))
+        };
+        let mut all: Vec<_> = self.entry.located.iter().filter_map(stated).collect();
+        all.sort_by_key(|it| (it.0, it.1));
+        if let Some(&[first, second]) =
+            all.windows(2).find(|pair| pair[0].0 == pair[1].0 && pair[1].1 - pair[0].1 < pair[0].2)
+        {
+            error!(self, BAD_ENTRY_POINT, second.3, "location {} is already taken", second.1).label(first.3, "by this");
+        }
+    }
+
     /// Gives a location to each variable that has none, in the order of their declaration.
     pub(super) fn assign_locations(&mut self) {
         for storage in [Storage::In, Storage::Out] {
+            if self.is_modern() {
+                self.check_stated_locations(storage);
+            }
             let all = self.entry.located.iter().filter(|it| self.unit.variables[it.0].qualifiers.storage == storage);
             let location = |id: VariableId| self.unit.layout(self.unit.variables[id].qualifiers).location;
             let (stated, open): (Vec<_>, Vec<_>) = all.copied().partition(|it| location(it.0).is_some());

@@ -25,7 +25,7 @@ impl Translator<'_> {
     /// `rest` are the values, and maybe a place for the old value.
     pub(super) fn interlocked(&mut self, update: Update, place: NodeId, rest: &[NodeId], span: Span) -> Built {
         let ty = self.ty(place);
-        ty.component().filter(|&it| {
+        ty.component().filter(|_| size(ty) == 1 || !self.is_modern()).filter(|&it| {
             it.is_integer() || (it == Scalar::Float && matches!(update, Update::Exchange | Update::Add))
         })?;
         let (values, old) = rest.split_at_checked(update.value_count()).filter(|it| it.1.len() <= 1)?;

@@ -85,3 +85,21 @@ fn a_copied_payload_cannot_end_the_hit() {
     let error = crate::compile(glasswing::Stage::AnyHit, text).unwrap_err();
     assert!(error.to_string().contains("would lose"), "{error}");
 }
+
+#[test]
+fn what_has_no_valid_module_is_refused() {
+    use glasswing::Stage::{Compute, Fragment};
+    let cases = [
+        (Compute, "[numthreads(8, 0, 1)] void main() {}", "at least one thread"),
+        (Compute, "groupshared uint2 n; [numthreads(1, 1, 1)] void main() { InterlockedAdd(n, 1); }", "InterlockedAdd"),
+        (
+            Fragment,
+            "float4 main([[vk::location(1)]] float2x2 a : A, [[vk::location(2)]] float b : B) : SV_Target { return b; }",
+            "location 2 is already taken",
+        ),
+    ];
+    for (stage, text, expected) in cases {
+        let error = crate::compile(stage, text).unwrap_err();
+        assert!(error.to_string().contains(expected), "{error}");
+    }
+}
