@@ -3,8 +3,8 @@
 use glasswing_base::{Span, nearest};
 use glasswing_lang::{Extension, Limit, Stage};
 use glasswing_tree::{
-    BuiltIn, Family, Flags, LayoutFlags, Node, NodeId, NodeKind, Op, Precision, Qualifiers, Scalar, Size, SlotId,
-    Storage, StructId, Swizzle, Type, TypeKind, Value,
+    BuiltIn, Family, Flags, LayoutFlags, Node, NodeId, NodeKind, Op, Qualifiers, Scalar, Size, SlotId, Storage,
+    StructId, Swizzle, Type, TypeKind, Value,
 };
 
 use crate::check::Checker;
@@ -209,7 +209,7 @@ impl Checker<'_> {
         if let Some(built_in) = qualifiers.built_in {
             self.interface.note_use(built_in);
         }
-        if qualifiers.has(Flags::ANY_COHERENT.difference(Flags::COHERENT).union(Flags::NON_PRIVATE)) {
+        if qualifiers.has(super::NEEDS_MEMORY_MODEL) {
             self.unit.modes.flags |= glasswing_tree::ModeFlags::VULKAN_MEMORY_MODEL;
         }
         node
@@ -291,8 +291,7 @@ impl Checker<'_> {
     }
 
     fn runtime_length(&mut self, operand: NodeId, ty: Type, span: Span) -> NodeId {
-        let qualifiers = Qualifiers::TEMPORARY.with_precision(Precision::None);
-        self.unit.add(NodeKind::Unary { op: Op::ArrayLength, operand }, ty, qualifiers, span)
+        self.unit.add(NodeKind::Unary { op: Op::ArrayLength, operand }, ty, Qualifiers::TEMPORARY, span)
     }
 }
 
