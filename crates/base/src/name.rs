@@ -22,7 +22,8 @@ pub struct Names {
     text: String,
     /// Name `i` is `text[bounds[i]..bounds[i + 1]]`.
     bounds: Vec<u32>,
-    table: HashTable<Name>,
+    /// Each name with its [`key`].
+    table: HashTable<(u64, Name)>,
 }
 
 impl Default for Names {
@@ -36,29 +37,37 @@ impl Default for Names {
 }
 
 impl Names {
+    #[inline(always)]
     pub fn intern(&mut self, text: &str) -> Name {
-        let hash = hash(text.as_bytes());
-        if let Some(name) = self.find(hash, text) {
-            return name;
-        }
-        let name = Name::at(self.count());
-        self.text.push_str(text);
-        self.bounds.push(self.text.len() as u32);
-        self.table.insert_unique(hash, name, |&name| self::hash(bytes(&self.text, &self.bounds, name)));
-        name
+        let key = key(text.as_bytes());
+        self.find(key, text).unwrap_or_else(|| self.add(key, text))
     }
 
     /// The name for `text`, if it has been interned.
     pub fn get(&self, text: &str) -> Option<Name> {
-        self.find(hash(text.as_bytes()), text)
+        self.find(key(text.as_bytes()), text)
     }
 
     pub fn count(&self) -> usize {
         self.bounds.len() - 1
     }
 
-    fn find(&self, hash: u64, text: &str) -> Option<Name> {
-        self.table.find(hash, |&name| bytes(&self.text, &self.bounds, name) == text.as_bytes()).copied()
+    #[inline(always)]
+    fn find(&self, key: u64, text: &str) -> Option<Name> {
+        let entry = match text.len() {
+            ..=SHORT => self.table.find(hash(key), move |entry| entry.0 == key),
+            _ => self.table.find(hash(key), |entry| entry.0 == key && self[entry.1] == *text),
+        };
+        entry.map(|entry| entry.1)
+    }
+
+    #[inline(never)]
+    fn add(&mut self, key: u64, text: &str) -> Name {
+        let name = Name::at(self.count());
+        self.text.push_str(text);
+        self.bounds.push(self.text.len() as u32);
+        self.table.insert_unique(hash(key), (key, name), |entry| hash(entry.0));
+        name
     }
 }
 
@@ -71,12 +80,31 @@ impl Index<Name> for Names {
     }
 }
 
-fn hash(bytes: &[u8]) -> u64 {
-    FxBuildHasher.hash_one(bytes)
+/// The longest text that its key spells out.
+const SHORT: usize = 7;
+
+/// The bytes and the length of a short text, so that equal keys mean equal texts. A longer one has a hash instead.
+#[inline(always)]
+fn key(bytes: &[u8]) -> u64 {
+    let length = bytes.len() as u64;
+    let spelling = match *bytes {
+        _ if bytes.len() > SHORT => return FxBuildHasher.hash_one(bytes) | 1 << 63,
+        // Where there are fewer than seven, some bytes are taken twice.
+        [a, b, c, d, ..] => {
+            let last = bytes.last_chunk().map_or(0, |&chunk| u32::from_le_bytes(chunk) >> 8);
+            u64::from(u32::from_le_bytes([a, b, c, d])) | u64::from(last) << 32
+        }
+        [first, ..] => u32::from_le_bytes([first, bytes[bytes.len() / 2], bytes[bytes.len() - 1], 0]).into(),
+        [] => 0,
+    };
+    spelling | length << 56
 }
 
-fn bytes<'a>(text: &'a str, bounds: &[u32], name: Name) -> &'a [u8] {
-    &text.as_bytes()[bounds[name.index()] as usize..bounds[name.index() + 1] as usize]
+/// Folds the high half of a product onto the low one, so that every byte of a key reaches every bit.
+#[inline(always)]
+fn hash(key: u64) -> u64 {
+    let product = u128::from(key) * 0x9e37_79b9_7f4a_7c15;
+    product as u64 ^ (product >> 64) as u64
 }
 
 #[cfg(test)]
@@ -91,5 +119,18 @@ mod tests {
         assert_eq!(&names[all[999]], "n999");
         assert_eq!(names.get(""), Some(Name::EMPTY));
         assert_eq!(names.get("absent"), None);
+    }
+
+    #[test]
+    fn every_byte_and_the_length_tell_names_apart() {
+        let mut names = Names::default();
+        for length in 1..=10 {
+            for bits in 0..1u32 << length {
+                let text: String = (0..length).map(|bit| if bits >> bit & 1 == 0 { '\0' } else { 'a' }).collect();
+                assert_eq!(names.get(&text), None);
+                let name = names.intern(&text);
+                assert_eq!(names[name], text);
+            }
+        }
     }
 }

@@ -1,10 +1,15 @@
 //! The forms in which modules and dependencies are written.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 use std::path::Path;
 
-pub fn binary(words: &[u32]) -> Vec<u8> {
-    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+/// Little-endian, whatever the host.
+pub fn binary(words: &[u32]) -> Cow<'_, [u8]> {
+    match cfg!(target_endian = "little") {
+        true => bytemuck::cast_slice(words).into(),
+        false => words.iter().flat_map(|word| word.to_le_bytes()).collect(),
+    }
 }
 
 /// `0x07230203,0x00010000,...` in lines of `width` words, with no end after the last.

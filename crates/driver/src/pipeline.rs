@@ -95,6 +95,8 @@ pub fn parse(source: &Source, settings: &Settings, includer: Option<&mut dyn Inc
     let mut preprocessor = opened.preprocessor(includer);
     let Opened { sources, dialect, mut diagnostics, .. } = opened;
     let mut unit = Unit::new(dialect, Names::default(), sources);
+    // Growing would copy the nodes, while room that stays unused costs no memory.
+    unit.nodes.reserve((source.text.len() / 2).min(1 << 20));
     unit.entry_point_name = unit.names.intern(settings.entry_point_name());
     unit.modes.flags.set(ModeFlags::HLSL_OFFSETS, settings.hlsl_offsets || settings.language == Language::Hlsl);
     match settings.language {

@@ -66,10 +66,15 @@ impl Emitter<'_> {
 
     /// A pointer to what `access` names, which must be [addressable](Access::is_addressable). A swizzle of several
     /// components is left in `access`, and the pointer is to the whole vector.
+    #[inline(always)]
     pub(crate) fn pointer(&mut self, access: &mut Access) -> Id {
-        if access.pointer.is_some() {
-            return access.pointer;
+        if access.pointer.is_none() {
+            access.pointer = self.first_pointer(access);
         }
+        access.pointer
+    }
+
+    fn first_pointer(&mut self, access: &mut Access) -> Id {
         self.index_single_component(access);
         if access.component.is_some() {
             if let Some(swizzle) = access.swizzle.take() {
@@ -80,8 +85,7 @@ impl Emitter<'_> {
             }
             access.indices.push(std::mem::take(&mut access.component));
         }
-        access.pointer = self.access_chain(access);
-        access.pointer
+        self.access_chain(access)
     }
 
     fn access_chain(&mut self, access: &Access) -> Id {

@@ -2,7 +2,7 @@
 
 use glasswing_base::{Diagnostics, Span};
 use glasswing_spirv::{Id, Module, Version};
-use glasswing_tree::{NodeId, Precision, Unit, VariableId};
+use glasswing_tree::{NodeId, Precision, Type, Unit, Values, VariableId};
 use rustc_hash::FxHashMap;
 
 use crate::builder::{Body, Known};
@@ -31,6 +31,8 @@ pub(crate) struct Emitter<'a> {
     pub functions: Vec<Id>,
     /// The specialization constants that SPIR-V cannot express, each with the block that last computed it.
     pub computed_constants: FxHashMap<VariableId, (Id, Id)>,
+    /// The constant arrays and structures.
+    pub aggregates: FxHashMap<(Values, Type), Id>,
     pub instances: Instances,
     pub types: TypeTable,
     /// The variables that the entry point lists.
@@ -67,6 +69,7 @@ impl<'a> Emitter<'a> {
             variables: vec![Id::NONE; unit.variables.len()],
             functions: vec![Id::NONE; unit.functions.len()],
             computed_constants: FxHashMap::default(),
+            aggregates: FxHashMap::default(),
             instances: Instances::default(),
             types: TypeTable::default(),
             interface: Vec::new(),

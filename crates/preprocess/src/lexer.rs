@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glasswing_base::{FileId, SourceMap, Span};
+use glasswing_base::{FileId, Names, SourceMap, Span};
 use glasswing_lang::{Extension, Gate};
 
 use crate::scan::{self, byte_at};
@@ -120,6 +120,32 @@ impl Lexer {
         self.position = self.text.len();
     }
 
+    /// The next token, if it is a name or a mark that needs no second look, as most are. Else only spaces are passed.
+    #[inline(always)]
+    pub fn next_simple(&mut self, names: &mut Names) -> Option<Token> {
+        self.skip_spaces();
+        let (start, text) = (self.position, self.text.get(self.position..)?);
+        let bytes = text.as_bytes();
+        let (kind, payload, length) = match *bytes.first()? {
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
+                let length = scan::word_length(bytes);
+                if length > limit::TOKEN_LENGTH || byte_at(bytes, length) == b'\\' {
+                    return None;
+                }
+                (TokenKind::Identifier, names.intern(text.get(..length)?).index() as u64, length)
+            }
+            b'#' => return None,
+            b'/' if matches!(byte_at(bytes, 1), b'/' | b'*') => return None,
+            b'.' if byte_at(bytes, 1).is_ascii_digit() => return None,
+            _ => {
+                let (kind, length) = scan::operator(bytes).filter(|found| byte_at(bytes, found.1) != b'\\')?;
+                (kind, 0, length)
+            }
+        };
+        self.position += length;
+        Some(Token { kind, flags: std::mem::take(&mut self.flags), span: self.span(start, self.position), payload })
+    }
+
     #[inline(always)]
     pub fn next(&mut self, cx: &mut Context<'_>) -> Token {
         self.skip_blanks(cx);
@@ -142,21 +168,20 @@ impl Lexer {
     /// Passes white space, comments and line continuations.
     #[inline(always)]
     fn skip_blanks(&mut self, cx: &mut Context<'_>) {
+        while matches!(self.skip_spaces(), b'/' | b'\\') && self.skip_comment_or_continuation(cx) {}
+    }
+
+    /// Passes white space, and gives the byte after it.
+    #[inline(always)]
+    fn skip_spaces(&mut self) -> u8 {
         loop {
-            let bytes = self.text.as_bytes();
-            let mut position = self.position;
-            let byte = loop {
-                match byte_at(bytes, position) {
-                    b' ' | b'\t' | b'\x0b' | b'\x0c' => self.flags |= Token::SPACE,
-                    b'\n' | b'\r' if !self.in_directive => self.flags |= Token::SPACE | Token::LINE_START,
-                    byte => break byte,
-                }
-                position += 1;
-            };
-            self.position = position;
-            if !matches!(byte, b'/' | b'\\') || !self.skip_comment_or_continuation(cx) {
-                return;
+            match byte_at(self.text.as_bytes(), self.position) {
+                byte @ b'!'.. => return byte,
+                b' ' | b'\t' | b'\x0b' | b'\x0c' => self.flags |= Token::SPACE,
+                b'\n' | b'\r' if !self.in_directive => self.flags |= Token::SPACE | Token::LINE_START,
+                byte => return byte,
             }
+            self.position += 1;
         }
     }
 

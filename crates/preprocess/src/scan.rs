@@ -30,9 +30,9 @@ pub(crate) fn starts_number(bytes: &[u8]) -> bool {
 /// Each operator, longest first among those that start alike.
 macro_rules! operators {
     ($($text:literal [$($byte:literal)+] $kind:ident $(($inner:path))?,)*) => {
-        #[inline]
+        #[inline(always)]
         pub(crate) fn operator(bytes: &[u8]) -> Option<(TokenKind, usize)> {
-            match bytes {
+            match [byte_at(bytes, 0), byte_at(bytes, 1), byte_at(bytes, 2)].as_slice() {
                 $([$($byte,)+ ..] => Some((TokenKind::$kind $(($inner))?, $text.len())),)*
                 _ => None,
             }

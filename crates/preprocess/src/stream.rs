@@ -1,6 +1,6 @@
 //! The stream of tokens: what macros left pending first, then the innermost open file.
 
-use glasswing_base::{FileId, SourceMap, Span};
+use glasswing_base::{Diagnostics, FileId, Names, SourceMap, Span};
 
 use crate::conditional::Conditional;
 use crate::define::Macros;
@@ -55,6 +55,31 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
+    /// What [`Self::next`] would give, if that is a name or a mark that takes no work, as most tokens are. A parser
+    /// that tries this first keeps them in registers.
+    #[inline(always)]
+    pub fn next_plain(&mut self, names: &mut Names, diagnostics: &Diagnostics) -> Option<Token> {
+        let token = self.next_simple(names)?;
+        match token.kind {
+            TokenKind::Identifier if !self.macros.is_plain(token.name()) => {}
+            TokenKind::Semicolon if diagnostics.has_errors() => {}
+            _ => return Some(token),
+        }
+        self.pending.push(token);
+        None
+    }
+
+    /// The next token, unexpanded, if it is a name or a mark that needs no second look.
+    #[inline(always)]
+    fn next_simple(&mut self, names: &mut Names) -> Option<Token> {
+        match self.pending.last().map(|token| token.kind) {
+            None => self.lexer.next_simple(names),
+            Some(TokenKind::Int(_) | TokenKind::Float(_) | TokenKind::String | TokenKind::Pragma) => None,
+            Some(TokenKind::Internal(_)) => None,
+            Some(_) => self.pending.pop(),
+        }
+    }
+
     /// The next token for a parser. `End` repeats.
     pub fn next(&mut self, cx: &mut Context<'_>) -> Token {
         loop {
@@ -86,7 +111,7 @@ impl<'a> Preprocessor<'a> {
         loop {
             let mut token = match self.pending.is_empty() {
                 true => self.read_file(cx),
-                false => self.unexpanded(cx),
+                false => self.next_unexpanded(cx),
             };
             if token.kind != TokenKind::Identifier || self.macros.is_plain(token.name()) || !self.expand(&mut token, cx)
             {
@@ -103,6 +128,11 @@ impl<'a> Preprocessor<'a> {
 
     /// The next token, with directives carried out.
     pub(crate) fn unexpanded(&mut self, cx: &mut Context<'_>) -> Token {
+        self.next_simple(cx.names).unwrap_or_else(|| self.next_unexpanded(cx))
+    }
+
+    #[inline(never)]
+    fn next_unexpanded(&mut self, cx: &mut Context<'_>) -> Token {
         while let Some(&token) = self.pending.last() {
             if token.kind == TokenKind::Internal(Internal::Stop) {
                 return token;

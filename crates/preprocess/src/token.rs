@@ -14,6 +14,9 @@ pub struct Token {
 const _: () = assert!(size_of::<Token>() == 24);
 
 impl Token {
+    /// The end of an input, with no position.
+    pub const END: Token = Token { kind: TokenKind::End, flags: 0, span: Span::NONE, payload: 0 };
+
     /// White space comes before it.
     pub(crate) const SPACE: u8 = 1;
     /// It is the first on its line.

@@ -4,7 +4,7 @@
 //! `add*` and `intern*` make one and place it. Lines and scopes (`OpLine`, `DebugLine`, `DebugScope`)
 //! are ordinary instructions, placed before those that they describe.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
 use std::ops::{Index, IndexMut};
 
 use hashbrown::HashTable;
@@ -120,9 +120,24 @@ pub struct Module {
 
 #[derive(Clone, Copy, Debug)]
 struct Interned {
-    hash: u64,
+    /// Half of the hash, which keeps the table small.
+    hash: u32,
     key: u32,
     inst: InstId,
+}
+
+impl Interned {
+    fn hash(key: u32, op: Op, ty: Id, operands: &[Operand]) -> u32 {
+        let mut hasher = FxBuildHasher.build_hasher();
+        hasher.write_u64(u64::from(key ^ op.0 << 16) << 32 | u64::from(ty.0));
+        operands.iter().for_each(|operand| hasher.write_u32(operand.word()));
+        hasher.finish() as u32
+    }
+
+    /// The table takes a place from the low bits, and a tag from the high ones.
+    fn spread(hash: u32) -> u64 {
+        u64::from(hash) << 32 | u64::from(hash)
+    }
 }
 
 impl Module {
@@ -170,7 +185,7 @@ impl Module {
     }
 
     /// Makes an instruction without placing it. `result` is [`Id::NONE`] or comes from [`new_id`](Self::new_id).
-    #[inline]
+    #[inline(always)]
     pub fn create(&mut self, op: Op, ty: Id, result: Id, operands: &[Operand]) -> InstId {
         let inst = InstId::at(self.insts.len());
         let (start, len) = (self.pool.len() as u32, operands.len() as u32);
@@ -315,31 +330,38 @@ impl Module {
     }
 
     fn intern_in(&mut self, section: Section, key: u32, op: Op, ty: Id, operands: &[Operand]) -> (Id, bool) {
-        let hash = FxBuildHasher.hash_one((key, op, ty, operands));
+        let hash = Interned::hash(key, op, ty, operands);
         if let Some(found) = self.find_interned(hash, key, op, ty, operands) {
             return (found, false);
         }
         let result = self.new_id();
         let inst = self.create(op, ty, result, operands);
         self.section_mut(section).push(inst);
-        self.interned.insert_unique(hash, Interned { hash, key, inst }, |entry| entry.hash);
+        self.remember(Interned { hash, key, inst });
         (result, true)
     }
 
-    fn find_interned(&self, hash: u64, key: u32, op: Op, ty: Id, operands: &[Operand]) -> Option<Id> {
+    fn remember(&mut self, entry: Interned) {
+        self.interned.insert_unique(Interned::spread(entry.hash), entry, |entry| Interned::spread(entry.hash));
+    }
+
+    #[inline(always)]
+    fn find_interned(&self, hash: u32, key: u32, op: Op, ty: Id, operands: &[Operand]) -> Option<Id> {
         let same = |entry: &Interned| {
             let inst = self[entry.inst];
             entry.key == key && inst.op == op && inst.ty == ty && self.operands(entry.inst) == operands
         };
-        self.interned.find(hash, same).map(|entry| self[entry.inst].result)
+        self.interned
+            .find(Interned::spread(hash), |entry| entry.hash == hash && same(entry))
+            .map(|entry| self[entry.inst].result)
     }
 
     /// Makes an existing global known to [`intern`](Self::intern). Returns its result, or that of an equal known one.
     pub fn adopt(&mut self, inst: InstId) -> Id {
         let Inst { op, ty, result, .. } = self[inst];
-        let hash = FxBuildHasher.hash_one((0u32, op, ty, self.operands(inst)));
+        let hash = Interned::hash(0, op, ty, self.operands(inst));
         self.find_interned(hash, 0, op, ty, self.operands(inst)).unwrap_or_else(|| {
-            self.interned.insert_unique(hash, Interned { hash, key: 0, inst }, |entry| entry.hash);
+            self.remember(Interned { hash, key: 0, inst });
             result
         })
     }

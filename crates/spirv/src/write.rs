@@ -51,15 +51,17 @@ impl Module {
             if count > MAX_WORDS {
                 return Err(WriteError { op: inst.op, words: count });
             }
-            // The absent ones of these are written too and then dropped, which spares two branches.
-            let first = if inst.ty.is_some() { inst.ty } else { inst.result };
-            let end = words.len() + count - operands.len();
-            words.extend([(count as u32) << 16 | inst.op.0 & 0xffff, first.0, inst.result.0]);
-            words.truncate(end);
-            match *operands {
-                [a] => words.push(a.word()),
-                [a, b] => words.extend([a.word(), b.word()]),
-                _ => words.extend(operands.iter().map(|operand| operand.word())),
+            let (head, ty, result) = ((count as u32) << 16 | inst.op.0 & 0xffff, inst.ty.0, inst.result.0);
+            // The first three forms are most of any function.
+            match (ty, result, operands) {
+                (1.., 1.., &[a]) => words.extend_from_slice(&[head, ty, result, a.word()]),
+                (1.., 1.., &[a, b]) => words.extend_from_slice(&[head, ty, result, a.word(), b.word()]),
+                (0, 0, &[a, b]) => words.extend_from_slice(&[head, a.word(), b.word()]),
+                _ => {
+                    words.push(head);
+                    words.extend([ty, result].into_iter().filter(|&id| id != 0));
+                    words.extend(operands.iter().map(|operand| operand.word()));
+                }
             }
         }
         Ok(())

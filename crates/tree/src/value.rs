@@ -17,7 +17,7 @@ pub enum Value {
 }
 
 /// The components of a constant in [`Unit::values`](crate::Unit::values): flattened, matrices column by column.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Values {
     pub start: u32,
     pub len: u32,

@@ -2,6 +2,7 @@
 
 mod arguments;
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -265,7 +266,7 @@ impl Run {
         files.commit()
     }
 
-    fn contents(&self, words: &[u32]) -> Vec<u8> {
+    fn contents<'w>(&self, words: &'w [u32]) -> Cow<'w, [u8]> {
         if !self.arguments.hexadecimal {
             return formats::binary(words);
         }
@@ -277,5 +278,6 @@ impl Run {
             None => format!("\t// glasswing {version}\n{list}\n"),
         }
         .into_bytes()
+        .into()
     }
 }

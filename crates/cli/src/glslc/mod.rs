@@ -108,12 +108,12 @@ fn write(arguments: &Arguments, input: &Path, result: Output, included: &[PathBu
         files.add(arguments.dependency_file.as_ref().unwrap_or(&default), rule.as_bytes())?;
     }
     if !arguments.only_dependencies {
-        let bytes = match (result, arguments.format) {
-            (Output::Text(text), _) => text.into_bytes(),
-            (Output::Words(words), Format::Binary) => formats::binary(&words),
-            (Output::Words(words), Format::Numbers) => (formats::hexadecimal(&words, 4, "") + "\n").into_bytes(),
+        let bytes = match (&result, arguments.format) {
+            (Output::Text(text), _) => text.as_bytes().into(),
+            (Output::Words(words), Format::Binary) => formats::binary(words),
+            (Output::Words(words), Format::Numbers) => (formats::hexadecimal(words, 4, "") + "\n").into_bytes().into(),
             (Output::Words(words), Format::Initializer) => {
-                format!("{{{}}}\n", formats::hexadecimal(&words, 4, "")).into_bytes()
+                format!("{{{}}}\n", formats::hexadecimal(words, 4, "")).into_bytes().into()
             }
         };
         files.add(&path, &bytes)?;

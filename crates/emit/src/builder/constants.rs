@@ -61,6 +61,7 @@ impl Emitter<'_> {
         match scalar {
             Scalar::Bool if value.as_bool() => self.module.intern(Op::ConstantTrue, ty, &[]),
             Scalar::Bool => self.module.intern(Op::ConstantFalse, ty, &[]),
+            Scalar::Float => self.module.intern(Op::Constant, ty, &operands![(value.as_f64() as f32).to_bits()]),
             _ => self.module.intern(Op::Constant, ty, &literal(value, scalar)),
         }
     }

@@ -113,6 +113,7 @@ impl Emitter<'_> {
         self.module.operands_of(ty).get(index).copied().unwrap_or(Operand::Literal(0))
     }
 
+    #[inline]
     pub(crate) fn is_scalar_type(&self, ty: Id) -> bool {
         matches!(self.module.op_of(ty), Op::TypeBool | Op::TypeInt | Op::TypeFloat)
     }
@@ -197,12 +198,17 @@ impl Emitter<'_> {
     }
 
     /// The type that the value `pointer` points to.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pointee_type(&self, pointer: Id) -> Id {
         match self.module.operands_of(self.type_of(pointer)) {
             [_, pointee] => pointee.id(),
-            _ => self.heaps.pointees.get(&pointer).copied().unwrap_or_default(),
+            _ => self.untyped_pointee(pointer),
         }
+    }
+
+    #[cold]
+    fn untyped_pointee(&self, pointer: Id) -> Id {
+        self.heaps.pointees.get(&pointer).copied().unwrap_or_default()
     }
 
     /// The storage class of the value `pointer`.

@@ -9,7 +9,23 @@ use crate::builder::Ids;
 impl Emitter<'_> {
     #[inline]
     pub(crate) fn constant(&mut self, values: Values, ty: Type) -> Id {
-        self.take_constant(&mut self.unit.values(values), ty)
+        match (self.unit.values(values), ty.component()) {
+            (&[value], Some(scalar)) if ty.is_scalar() => self.scalar_constant(value, scalar),
+            (mut values, Some(_)) => self.take_constant(&mut values, ty),
+            _ => self.aggregate(values, ty),
+        }
+    }
+
+    /// A table may be long, and used in many places, so it is taken apart only once.
+    fn aggregate(&mut self, values: Values, ty: Type) -> Id {
+        if let Some(&known) = self.aggregates.get(&(values, ty)) {
+            return known;
+        }
+        let id = self.take_constant(&mut self.unit.values(values), ty);
+        if self.module.op_of(id) == glasswing_spirv::Op::ConstantComposite {
+            self.aggregates.insert((values, ty), id);
+        }
+        id
     }
 
     /// Makes one `ty` from the first of `values`, and leaves the rest.

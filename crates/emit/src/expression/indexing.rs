@@ -11,6 +11,7 @@ use crate::memory::Memory;
 
 impl Emitter<'_> {
     /// The access that a step starts from, with what `base` says of its memory.
+    #[inline(always)]
     fn step_from(&mut self, base: NodeId) -> Access {
         let mut access = self.access(base);
         let memory = self.memory_of(base);
@@ -48,8 +49,10 @@ impl Emitter<'_> {
 
     pub(super) fn swizzle(&mut self, base: NodeId, components: Swizzle) -> Access {
         let mut access = self.step_from(base);
-        if self.unit[base].ty.rows() > 1 {
-            access.push_swizzle(components, self.part_count(self.indexed_type(&access)));
+        match self.unit[base].ty.rows() {
+            1 => {}
+            rows if access.swizzle.is_none() => access.push_swizzle(components, rows),
+            _ => access.push_swizzle(components, self.part_count(self.indexed_type(&access))),
         }
         access
     }

@@ -6,7 +6,7 @@ use glasswing_tree::{Flags, NodeId, Op, Opaque, Scalar, Type, Value};
 
 use super::{Parsed, Parser};
 use crate::keywords::Word;
-use crate::syntax::{Arguments, TypeSpecifier};
+use crate::syntax::{Arguments, Identifier};
 
 /// How tightly `+` and `-` bind.
 pub const ADDITIVE: u8 = 10;
@@ -98,11 +98,15 @@ impl Parser<'_, '_> {
         Ok(self.check.assign(op, left, right, span))
     }
 
+    #[inline(always)]
     pub(super) fn conditional(&mut self) -> Parsed<NodeId> {
         let condition = self.binary(0)?;
-        if !self.eat(TokenKind::Question) {
-            return Ok(condition);
-        }
+        if self.eat(TokenKind::Question) { self.branches(condition) } else { Ok(condition) }
+    }
+
+    /// What follows a `?`.
+    #[inline(never)]
+    fn branches(&mut self, condition: NodeId) -> Parsed<NodeId> {
         let span = self.previous;
         self.check.enter_branch();
         let branches = self.nested(|this| {
@@ -126,9 +130,11 @@ impl Parser<'_, '_> {
         Ok(left)
     }
 
+    #[inline(always)]
     fn unary(&mut self) -> Parsed<NodeId> {
         let op = match self.peek() {
             _ if self.constructor.is_some() => return self.postfix(),
+
             TokenKind::Plus => None,
             TokenKind::Minus => Some(Op::Negate),
             TokenKind::Bang => Some(Op::LogicalNot),
@@ -137,6 +143,12 @@ impl Parser<'_, '_> {
             TokenKind::MinusMinus => Some(Op::PreDecrement),
             _ => return self.postfix(),
         };
+        self.prefixed(op)
+    }
+
+    /// An operator and its operand. `None` stands for `+`.
+    #[inline(never)]
+    fn prefixed(&mut self, op: Option<Op>) -> Parsed<NodeId> {
         let span = self.take().span;
         let operand = self.nested(Self::unary)?;
         Ok(match op {
@@ -180,8 +192,8 @@ impl Parser<'_, '_> {
     }
 
     fn primary(&mut self) -> Parsed<NodeId> {
-        if let Some(specifier) = self.constructor.take() {
-            return self.constructor_call(&specifier);
+        if self.constructor.is_some() {
+            return self.constructor_call();
         }
         let token = self.lexeme().token;
         let (value, ty) = match (token.kind, self.word()) {
@@ -194,10 +206,7 @@ impl Parser<'_, '_> {
                 let (arguments, end) = self.arguments()?;
                 return Ok(self.check.non_uniform(&arguments, end));
             }
-            (TokenKind::Identifier, word) if word.is_none_or(Word::is_type) => {
-                let specifier = self.type_specifier()?;
-                return self.constructor_call(&specifier);
-            }
+            (TokenKind::Identifier, word) if word.is_none_or(Word::is_type) => return self.constructor_call(),
             _ => literal(token).ok_or_else(|| self.unexpected("an expression"))?,
         };
         self.take();
@@ -206,14 +215,17 @@ impl Parser<'_, '_> {
 
     fn name_or_call(&mut self) -> Parsed<NodeId> {
         let name = self.identifier()?;
-        if self.peek() != TokenKind::LeftParen {
-            return Ok(self.check.name(name));
-        }
+        if self.peek() == TokenKind::LeftParen { self.call(name) } else { Ok(self.check.name(name)) }
+    }
+
+    #[inline(never)]
+    fn call(&mut self, name: Identifier) -> Parsed<NodeId> {
         let (mut arguments, end) = self.arguments()?;
         let node = self.check.call(name, &mut arguments, end);
         Ok(self.check.spanning(node, name.span.to(end)))
     }
 
+    #[inline(never)]
     fn parenthesized(&mut self) -> Parsed<NodeId> {
         let open = self.take().span;
         if self.at_type() {
@@ -231,9 +243,11 @@ impl Parser<'_, '_> {
         Ok(self.check.spanning(inner, open.to(self.previous)))
     }
 
-    fn constructor_call(&mut self, specifier: &TypeSpecifier) -> Parsed<NodeId> {
+    #[inline(never)]
+    fn constructor_call(&mut self) -> Parsed<NodeId> {
+        let specifier = self.constructor.take().map_or_else(|| self.type_specifier(), Ok)?;
         let (mut arguments, end) = self.arguments()?;
-        let node = self.check.constructor(specifier, &mut arguments, end);
+        let node = self.check.constructor(&specifier, &mut arguments, end);
         Ok(self.check.spanning(node, specifier.span.to(end)))
     }
 

@@ -31,7 +31,8 @@ pub struct Parser<'a, 'p> {
     source: &'a mut Preprocessor<'p>,
     check: Checker<'a>,
     /// Tokens are read only when asked for, so that a directive after a `;` does not affect what precedes it.
-    current: Option<Lexeme>,
+    current: Lexeme,
+    has_current: bool,
     following: Option<Lexeme>,
     previous: Span,
     /// For each name: 0 until it is first seen, 1 if it is no keyword, and else 2 more than its index in `keywords`.
@@ -53,7 +54,8 @@ impl<'a, 'p> Parser<'a, 'p> {
         Parser {
             source,
             check,
-            current: None,
+            current: Lexeme { token: Token::END, word: None },
+            has_current: false,
             following: None,
             previous: Span::NONE,
             name_kinds: Vec::new(),
@@ -79,24 +81,45 @@ impl<'a, 'p> Parser<'a, 'p> {
         }
     }
 
+    /// Makes the next token the current one. It is written in place, as copying it would stall the processor.
     #[inline(never)]
-    fn read(&mut self) -> Lexeme {
+    fn read(&mut self) {
+        self.has_current = true;
+        if let Some(following) = self.following {
+            (self.current, self.following) = (following, None);
+            return;
+        }
+        match self.source.next_plain(&mut self.check.unit.names, self.check.diagnostics) {
+            Some(token) => self.set_current(token),
+            None => self.read_any(),
+        }
+    }
+
+    #[inline(never)]
+    fn read_any(&mut self) {
         loop {
             let Checker { unit, diagnostics, .. } = &mut self.check;
             let (names, sources, dialect) = (&mut unit.names, &mut unit.sources, &mut unit.dialect);
-            let token = self.source.next(&mut Context { names, sources, dialect, diagnostics });
-            match token.kind {
-                TokenKind::Identifier => return Lexeme { token, word: self.word_of(token) },
-                TokenKind::Pragma => self.check.pragma(self.source.pragma(token), token.span),
-                _ => return Lexeme { token, word: None },
+            match self.source.next(&mut Context { names, sources, dialect, diagnostics }) {
+                token if token.kind == TokenKind::Pragma => self.check.pragma(self.source.pragma(token), token.span),
+                token => return self.set_current(token),
             }
         }
     }
 
-    #[inline]
-    fn word_of(&mut self, token: Token) -> Option<Word> {
+    #[inline(always)]
+    fn set_current(&mut self, token: Token) {
+        self.current = Lexeme { token, word: None };
+        if matches!(token.kind, TokenKind::Identifier) && self.name_kinds.get(token.name().index()) != Some(&1) {
+            self.current.word = self.keyword();
+        }
+    }
+
+    /// What the current identifier means, if it is a keyword here.
+    #[inline(never)]
+    fn keyword(&mut self) -> Option<Word> {
+        let token = self.current.token;
         let index = match self.name_kinds.get(token.name().index()) {
-            Some(1) => return None,
             Some(&kind @ 2..) => usize::from(kind) - 2,
             _ => self.classify(token.name())?,
         };
@@ -124,11 +147,10 @@ impl<'a, 'p> Parser<'a, 'p> {
 
     #[inline]
     fn lexeme(&mut self) -> &Lexeme {
-        let lexeme = match self.current {
-            Some(lexeme) => lexeme,
-            None => self.following.take().unwrap_or_else(|| self.read()),
-        };
-        self.current.get_or_insert(lexeme)
+        if !self.has_current {
+            self.read();
+        }
+        &self.current
     }
 
     #[inline]
@@ -155,15 +177,15 @@ impl<'a, 'p> Parser<'a, 'p> {
 
     /// The token after the next.
     fn second(&mut self) -> Lexeme {
-        self.lexeme();
-        let lexeme = self.following.unwrap_or_else(|| self.read());
-        *self.following.insert(lexeme)
+        let first = *self.lexeme();
+        self.read();
+        *self.following.insert(std::mem::replace(&mut self.current, first))
     }
 
     #[inline]
     fn take(&mut self) -> Token {
         let token = self.lexeme().token;
-        self.current = None;
+        self.has_current = false;
         self.previous = token.span;
         match token.kind {
             TokenKind::LeftBrace => self.braces += 1,
@@ -191,18 +213,21 @@ impl<'a, 'p> Parser<'a, 'p> {
         if self.eat(kind) { Ok(self.previous) } else { Err(self.missing(kind)) }
     }
 
+    #[inline(always)]
     fn identifier(&mut self) -> Parsed<Identifier> {
-        match self.peek_name() {
-            Some(name) => Ok(Identifier { name, span: self.take().span }),
-            None if self.word() == Some(Word::Reserved) => {
-                // Going on with it as a name would repeat the error at each use.
-                let token = self.take();
-                error!(self.check, RESERVED, token.span, "`{}` is a reserved word", self.check.text(token.name()));
-                self.name_kinds[token.name().index()] = 1;
-                Ok(Identifier { name: token.name(), span: token.span })
-            }
-            None => Err(self.unexpected("a name")),
-        }
+        let name = self.peek_name().map_or_else(|| self.reserved_name(), Ok)?;
+        Ok(Identifier { name, span: self.take().span })
+    }
+
+    /// Reports that the next token is no name. A reserved word becomes one, or its error would repeat at each use.
+    #[cold]
+    fn reserved_name(&mut self) -> Parsed<Name> {
+        let Lexeme { token, word: Some(Word::Reserved) } = *self.lexeme() else {
+            return Err(self.unexpected("a name"));
+        };
+        error!(self.check, RESERVED, token.span, "`{}` is a reserved word", self.check.text(token.name()));
+        self.name_kinds[token.name().index()] = 1;
+        Ok(token.name())
     }
 
     /// Items with commas between them, up to and including `close`.

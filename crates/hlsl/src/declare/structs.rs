@@ -13,6 +13,8 @@ struct Details {
     path: Name,
     /// `None` until the definition is read.
     fields: Option<Vec<Declared>>,
+    /// Its definition has begun.
+    is_defined: bool,
     base: Option<Type>,
     /// The parts of a value, at every depth. It saturates.
     weight: u32,
@@ -35,8 +37,17 @@ impl Structs {
 impl Translator<'_> {
     pub fn begin_struct(&mut self, name: Name, span: Span) -> StructId {
         let (id, path) = (self.unit.types.add_struct(name, Vec::new(), false, span), self.qualified(name));
-        self.structs.details.insert(id, Details { path, fields: None, base: None, weight: 1 });
+        self.structs.details.insert(id, Details { path, fields: None, is_defined: false, base: None, weight: 1 });
         id
+    }
+
+    /// Whether `id` has been declared, and no definition of it has begun.
+    pub fn awaits_definition(&self, id: StructId) -> bool {
+        self.structs.details.get(&id).is_some_and(|details| !details.is_defined)
+    }
+
+    pub fn begin_definition(&mut self, id: StructId) {
+        self.structs.details.entry(id).and_modify(|details| details.is_defined = true);
     }
 
     pub fn is_incomplete(&self, id: StructId) -> bool {
@@ -126,8 +137,13 @@ impl Translator<'_> {
         if let Some(original) = self.unit.types.struct_id(source).and_then(|it| self.original(it)) {
             base = self.unit.types.intern(TypeKind::Struct(original));
         }
-        let details =
-            Details { path: Name::EMPTY, fields: Some(Vec::new()), base: Some(base), weight: self.weight(source) };
+        let details = Details {
+            path: Name::EMPTY,
+            fields: Some(Vec::new()),
+            is_defined: true,
+            base: Some(base),
+            weight: self.weight(source),
+        };
         self.structs.details.insert(id, details);
     }
 

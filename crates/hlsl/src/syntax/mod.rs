@@ -53,7 +53,10 @@ impl Translator<'_> {
         loop {
             let unit = &mut *self.unit;
             let (names, sources, dialect) = (&mut unit.names, &mut unit.sources, &mut unit.dialect);
-            let token = source.next(&mut Context { names, sources, dialect, diagnostics: self.diagnostics });
+            let plain = source.next_plain(names, self.diagnostics);
+            let token = plain.unwrap_or_else(|| {
+                source.next(&mut Context { names, sources, dialect, diagnostics: self.diagnostics })
+            });
             match token.kind {
                 T::Pragma => self.pragma(source.pragma(token)),
                 T::End => return self.cursor.tokens.push(token),

@@ -32,7 +32,7 @@ impl Translator<'_> {
         let is_defined_here = matches!(self.peek().kind, T::LeftBrace | T::Colon);
         let known = match self.lookup(name) {
             Some(Symbol::Type(known)) if !is_defined_here => return Ok(known),
-            Some(Symbol::Type(known)) => self.unit.types.struct_id(known.ty).filter(|&id| self.is_incomplete(id)),
+            Some(Symbol::Type(known)) => self.unit.types.struct_id(known.ty).filter(|&id| self.awaits_definition(id)),
             _ if name == Name::EMPTY && !is_defined_here => return self.unexpected("a name or `{`"),
             _ => None,
         };
@@ -49,6 +49,7 @@ impl Translator<'_> {
 
     /// Any base, and the braces. Methods are read last, so that they see every member.
     pub(super) fn struct_definition(&mut self, id: StructId, ty: Type, span: Span) -> Parsed<()> {
+        self.begin_definition(id);
         let mut body = Body { owner: Some(ty), ..Body::default() };
         if self.eat(T::Colon) {
             self.eat_text("public");

@@ -3,9 +3,7 @@
 use glasswing_lang::Dialect;
 use glasswing_lang::Extension::{self, *};
 
-use crate::{
-    Family, Flags, NodeId, NodeKind, Op, Parametric, Qualifiers, Scalar, ScalarClass, Type, TypeKind, Unit, Values,
-};
+use crate::{Family, Flags, NodeId, NodeKind, Op, Parametric, Qualifiers, Scalar, ScalarClass, Type, Unit, Values};
 
 const EXPLICIT_TYPES: &[Extension] = &[
     EXT_shader_explicit_arithmetic_types,
@@ -170,10 +168,8 @@ impl Unit {
     }
 
     /// The component type of anything that arithmetic applies to: not an array, a structure or a tensor.
+    #[inline(always)]
     pub(super) fn arithmetic_scalar(&self, ty: Type) -> Option<Scalar> {
-        ty.component().or_else(|| match self.types.kind(ty) {
-            TypeKind::Parametric(_) => self.types.element(ty)?.component(),
-            _ => None,
-        })
+        ty.component().or_else(|| self.types.as_parametric(ty).and(self.types.element(ty))?.component())
     }
 }

@@ -15,10 +15,15 @@ impl Unit {
     }
 
     /// Gives `precision` to `node` if it has none, and so on down.
-    pub fn propagate_precision(&mut self, mut node: NodeId, precision: Precision) {
-        if precision == Precision::None {
-            return;
+    #[inline]
+    pub fn propagate_precision(&mut self, node: NodeId, precision: Precision) {
+        if precision != Precision::None && self[node].qualifiers.precision == Precision::None {
+            self.spread_precision(node, precision);
         }
+    }
+
+    #[inline(never)]
+    fn spread_precision(&mut self, mut node: NodeId, precision: Precision) {
         while self[node].qualifiers.precision == Precision::None && self.accepts_precision(self[node].ty) {
             self[node].qualifiers.precision = precision;
             node = match self[node].kind {

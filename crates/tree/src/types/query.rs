@@ -123,7 +123,7 @@ impl Types {
     }
 
     /// The component type, seen through arrays and parametric types.
-    #[inline]
+    #[inline(always)]
     pub fn scalar_of(&self, ty: Type) -> Option<Scalar> {
         ty.component().or_else(|| {
             let ty = self.innermost(ty);

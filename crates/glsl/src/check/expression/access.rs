@@ -14,6 +14,7 @@ use crate::syntax::Identifier;
 const COMPONENT_NAMES: [&[u8; 4]; 3] = [b"xyzw", b"rgba", b"stpq"];
 
 impl Checker<'_> {
+    #[inline(never)]
     pub fn index(&mut self, base: NodeId, index: NodeId, span: Span) -> NodeId {
         let ty = self.unit[base].ty;
         let is_wide = self.unit[index].ty.is_scalar()
@@ -171,6 +172,7 @@ impl Checker<'_> {
         self.unit.add_error(field.span)
     }
 
+    #[inline(never)]
     fn named_member(&mut self, base: NodeId, id: StructId, Identifier { name, span }: Identifier) -> NodeId {
         if let Some(index) = self.member_index(id, name) {
             let definition = &self.unit.types.structs[id];
@@ -238,6 +240,7 @@ impl Checker<'_> {
         self.unit.construct_numeric(Type::vector(scalar, components.len.into()), scalar, &mut [base], span)
     }
 
+    #[inline(never)]
     pub fn method(&mut self, base: NodeId, Identifier { name, span }: Identifier, arguments: &[NodeId]) -> NodeId {
         let ty = self.unit[base].ty;
         let result = match self.text(name) {

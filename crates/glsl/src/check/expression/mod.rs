@@ -218,11 +218,15 @@ impl Checker<'_> {
     }
 
     /// Whether a value of this type may be computed with, or held outside a block.
-    #[inline]
+    #[inline(always)]
     pub(super) fn require_arithmetic(&mut self, ty: Type, span: Span) -> bool {
         let contents = self.unit.types.contents(ty);
-        !contents.intersects(ANY_SMALL)
-            || SMALL_TYPES.iter().all(|(small, feature)| !contents.intersects(*small) || self.require(feature, span))
+        !contents.intersects(ANY_SMALL) || self.require_small_types(contents, span)
+    }
+
+    #[inline(never)]
+    fn require_small_types(&mut self, contents: Contents, span: Span) -> bool {
+        SMALL_TYPES.iter().all(|(small, feature)| !contents.intersects(*small) || self.require(feature, span))
     }
 
     /// Copying a whole array or structure takes it apart, which the storage extensions do not allow.

@@ -14,7 +14,16 @@ use crate::keywords::{Keyword, Word};
 use crate::syntax::Identifier;
 
 impl Checker<'_> {
+    #[inline(always)]
     pub fn name(&mut self, Identifier { name, span }: Identifier) -> NodeId {
+        match self.symbol(name) {
+            Some(Symbol::Variable(variable)) => self.use_variable(variable, span),
+            _ => self.other_name(name, span),
+        }
+    }
+
+    /// A name that is not one of the user's variables.
+    fn other_name(&mut self, name: Name, span: Span) -> NodeId {
         let name = if self.unit.dialect.is_relaxed_vulkan() { self.vulkan_name(name) } else { name };
         let problem = match self.symbol(name).or_else(|| self.use_built_in(name, span)) {
             Some(Symbol::Variable(variable)) => return self.use_variable(variable, span),

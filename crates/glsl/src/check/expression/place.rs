@@ -111,7 +111,7 @@ impl Checker<'_> {
     }
 
     /// `span` is what reads the value.
-    #[inline]
+    #[inline(always)]
     pub(in crate::check) fn check_readable(&mut self, value: NodeId, span: Span) {
         let qualifiers = self.unit[value].qualifiers;
         if qualifiers.has(Flags::WRITE_ONLY | Flags::EXPLICIT_INTERPOLATION)
@@ -122,6 +122,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
     fn check_special_read(&mut self, value: NodeId, span: Span) {
         let modes = &self.unit.modes;
         let mut node = value;
