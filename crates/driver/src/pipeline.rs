@@ -211,7 +211,7 @@ pub fn generate(unit: &Unit, settings: &Settings, log: &mut Log) -> Option<Vec<u
     let words = glasswing_emit::emit(unit, &options, &mut diagnostics).and_then(|mut module| {
         optimize(&mut module, unit.dialect.is_hlsl(), settings, &mut diagnostics);
         if options.odd_matrices_as_arrays {
-            glasswing_emit::check_odd_matrices(&module, &mut diagnostics);
+            glasswing_emit::check_legalized(&module, unit, &options, &mut diagnostics);
         }
         check_extensions(&module, unit, &settings.allowed_extensions, &mut diagnostics);
         module.write().map_err(|error| diagnostics.error(code::TOO_LARGE, Span::NONE, error.to_string())).ok()

@@ -121,6 +121,7 @@ impl Emitter<'_> {
         } else {
             let pointer = self.pointer(access);
             self.mark_non_uniform(pointer, access.memory.flags);
+            self.check_read(pointer);
             let value = self.load_pointer(pointer, access.memory.with(self.memory_of(node)));
             self.mark_non_uniform(value, qualifiers.flags);
             self.with_precision(value, precision)

@@ -197,7 +197,8 @@ impl Emitter<'_> {
             Stage::TessEvaluation => self.tessellation_modes(id, modes.input_primitive),
             _ => {}
         }
-        for &(_, mode, (capability, extension)) in FLAG_MODES.iter().filter(|row| modes.has(row.0)) {
+        let flags = if self.uses_depth { modes.flags | ModeFlags::DEPTH_REPLACING } else { modes.flags };
+        for &(_, mode, (capability, extension)) in FLAG_MODES.iter().filter(|row| flags.intersects(row.0)) {
             self.mode(id, mode, &[]);
             capability.inspect(|&capability| self.capability(capability));
             if !extension.is_empty() {

@@ -1,5 +1,6 @@
 //! Function definitions and their parameters.
 
+use glasswing_lang::Stage;
 use glasswing_spirv::{
     self as spirv, Capability, Decoration, FunctionControl, Id, LinkageType, Op, Section, StorageClass, operands,
 };
@@ -7,10 +8,10 @@ use glasswing_tree::{Contents, Flags, FunctionId, Inlining, NodeKind, Storage, T
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::builder::{Ids, ids};
-use crate::decorations::Target;
+use crate::decorations::{ACCESS, Target};
 use crate::{Emitter, limits};
 
-/// The functions that take images, each with the types of its parameters.
+/// The functions that are emitted for each way in which they are called, each with the types of its parameters.
 #[derive(Default)]
 pub(crate) struct Instances {
     ids: FxHashMap<(FunctionId, Ids), Id>,
@@ -46,7 +47,7 @@ impl Emitter<'_> {
         }
         let entry_point = unit.entry_point.filter(|_| !self.options.no_link);
         for id in entry_point.into_iter().chain(defined().filter(|&id| Some(id) != entry_point)) {
-            if !self.takes_images(id) {
+            if !self.has_instances(id) {
                 let types = self.parameter_types(id);
                 self.emit_function(id, self.functions[id.index()], &types, Some(id) == entry_point);
             }
@@ -54,7 +55,7 @@ impl Emitter<'_> {
         // Callers mostly follow their callees, so going backward finds the formats before they are needed.
         self.emit_instances();
         for id in defined().rev() {
-            if self.takes_images(id) && !self.instances.begun.contains(&id) {
+            if self.has_instances(id) && !self.instances.begun.contains(&id) {
                 let types = self.parameter_types(id);
                 self.instance(id, types);
                 self.emit_instances();
@@ -63,12 +64,22 @@ impl Emitter<'_> {
     }
 
     /// An image's format is part of its SPIR-V type but not of a parameter's type in GLSL, so such a function is
-    /// emitted once for each set of formats that it is called with.
-    pub(crate) fn takes_images(&self, id: FunctionId) -> bool {
+    /// emitted once for each set of formats that it is called with. So is one that may get a pointer to the payload.
+    pub(crate) fn has_instances(&self, id: FunctionId) -> bool {
         let is_image = |parameter: &Variable| {
             self.unit.types.contents(parameter.ty).contains(Contents::IMAGE) && self.is_passed_as_it_is(parameter)
         };
-        self.unit.functions[id].parameters.iter().any(|&parameter| is_image(&self.unit.variables[parameter]))
+        let mut parameters = self.unit.functions[id].parameters.iter().map(|&it| &self.unit.variables[it]);
+        parameters.any(|parameter| is_image(parameter) || self.may_be_payload(parameter))
+    }
+
+    /// HLSL can end a hit inside a function, which then never returns to have its arguments copied back. So the
+    /// payload, or a part of it, is written in place.
+    pub(crate) fn may_be_payload(&self, parameter: &Variable) -> bool {
+        let (dialect, storage) = (&self.unit.dialect, parameter.qualifiers.storage);
+        dialect.is_hlsl()
+            && dialect.stage == Stage::AnyHit
+            && (storage.is_written_parameter() || storage == Storage::Temporary)
     }
 
     /// The id of the function `id` with parameters of these types.
@@ -205,6 +216,10 @@ impl Emitter<'_> {
             };
             self.module.decorate(id, decoration, &[]);
             flags.set(Flags::RESTRICT, decoration == Decoration::RestrictPointer);
+        } else if self.is_passed_by_value(parameter) {
+            return;
+        } else if !self.is_passed_as_it_is(parameter) {
+            flags -= ACCESS;
         }
         self.decorate_memory(Target::Whole(id), flags);
     }

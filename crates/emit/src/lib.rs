@@ -18,9 +18,10 @@ mod memory;
 mod narrow_types;
 mod odd_matrices;
 mod options;
+mod rules;
 mod statements;
 mod storage;
-mod target_rules;
+
 mod types;
 mod variables;
 
@@ -29,8 +30,9 @@ use glasswing_spirv::Module;
 use glasswing_tree::Unit;
 
 use emitter::Emitter;
-pub use odd_matrices::check_odd_matrices;
+
 pub use options::Options;
+pub use rules::check_legalized;
 
 /// The codes of this crate's diagnostics.
 pub mod code {
@@ -49,6 +51,7 @@ pub fn emit(unit: &Unit, options: &Options, diagnostics: &mut Diagnostics) -> Op
     emitter.glsl_set();
     emitter.begin_debug();
     emitter.emit_functions();
+    emitter.is_past_code = true;
     for &global in &unit.globals {
         emitter.variable(global);
     }
@@ -57,7 +60,7 @@ pub fn emit(unit: &Unit, options: &Options, diagnostics: &mut Diagnostics) -> Op
     emitter.finish_debug();
     emitter.forget_dropped();
     emitter.turn_odd_matrices_into_arrays();
-    emitter.check_instructions();
+    emitter.check_interface();
     emitter.require_narrow_arithmetic();
     emitter.within(limits::IDS, emitter.module.bound() as usize);
     if emitter.diagnostics.error_count() == errors && emitter.module.lacks_an_operand() {

@@ -2,11 +2,10 @@
 //!
 //! They are emitted as matrices, with only the instructions that arrays have too, and turned into arrays at the end.
 
-use glasswing_base::{Diagnostics, Span};
-use glasswing_spirv::{Decoration, Id, Module, Op, Section, operands};
+use glasswing_spirv::{Id, Op, operands};
 use glasswing_tree::Scalar;
 
-use crate::{Emitter, code};
+use crate::Emitter;
 
 impl Emitter<'_> {
     /// The type of such a matrix, if it is one and is to become an array. A column of one component is a scalar.
@@ -27,22 +26,6 @@ impl Emitter<'_> {
             let Some(inst) = self.module.def(ty) else { continue };
             self.module[inst].op = Op::TypeArray;
             self.module.operands_mut(inst)[1] = length.into();
-        }
-    }
-}
-
-/// Reports each such matrix that a buffer of the legalized module still holds, as an array has no matrix layout.
-pub fn check_odd_matrices(module: &Module, diagnostics: &mut Diagnostics) {
-    for &inst in module.section(Section::Decorations).iter().filter(|&&inst| module[inst].op == Op::MemberDecorate) {
-        let &[owner, member, decoration, ..] = module.operands(inst) else { continue };
-        let mut ty = module.operands_of(owner.id())[member.word() as usize].id();
-        while matches!(module.op_of(ty), Op::TypeArray | Op::TypeRuntimeArray) {
-            ty = module.operands_of(ty)[0].id();
-        }
-        if decoration.word() == Decoration::MatrixStride.0 && module.op_of(ty) != Op::TypeMatrix {
-            let message = "a buffer holds a matrix of integers, of `bool`, or of one row or column";
-            diagnostics.error(code::NO_SPIRV_FORM, Span::NONE, message).note("use an array of vectors");
-            return;
         }
     }
 }

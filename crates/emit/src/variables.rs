@@ -1,10 +1,8 @@
 //! Variables and named constants. Each is declared where it is first used.
 
-use glasswing_lang::Extension;
-use glasswing_spirv::{Capability, Decoration, Id, Op, StorageClass, operands};
+use glasswing_spirv::{Decoration, Id, Op, StorageClass, operands};
 use glasswing_tree::{
-    BuiltIn, Contents, Flags, LayoutFlags, ModeFlags, NodeId, Precision, Qualifiers, Scalar, Storage, Type, Value,
-    Variable, VariableId,
+    BuiltIn, Flags, ModeFlags, NodeId, Precision, Qualifiers, Scalar, Storage, Type, Value, Variable, VariableId,
 };
 
 use crate::access::Access;
@@ -81,6 +79,7 @@ impl Emitter<'_> {
         if qualifiers.built_in.is_some() && forced_type(qualifiers.built_in).is_some() {
             return Access::of_value(self.load_forced(id, self.unit[node].ty));
         }
+        self.uses_depth |= qualifiers.built_in == Some(BuiltIn::FragDepth);
         if qualifiers.built_in == Some(BuiltIn::RayTmax) && self.has_debug_info() {
             self.describe_alias(node, &self.unit.variables[variable], id);
         }
@@ -129,8 +128,8 @@ impl Emitter<'_> {
         if let Some(twin) = self.twin_built_in(variable) {
             return twin;
         }
-        self.check_resource(variable);
         let class = self.storage_class(variable.ty, qualifiers);
+        self.check_variable(variable, class);
         let ty = self.qualified_type(forced_type(qualifiers.built_in).unwrap_or(variable.ty), qualifiers);
         self.require_storage(class, variable.ty, qualifiers.storage);
         let initializer = match variable.value {
@@ -144,12 +143,12 @@ impl Emitter<'_> {
             let result = self.global_variable(class, ty, initializer);
             self.name(result, name);
             // An empty structure passes nothing between stages.
-            let is_empty = self
-                .unit
-                .types
-                .as_struct(self.unit.types.innermost(variable.ty))
-                .is_some_and(|it| it.members.is_empty());
-            if !is_empty && (self.at_least(4) || matches!(class, StorageClass::Input | StorageClass::Output)) {
+            let is_empty = |ty| self.unit.types.as_struct(ty).is_some_and(|it| it.members.is_empty());
+            let is_listed = match class {
+                StorageClass::Input | StorageClass::Output => !is_empty(self.unit.types.innermost(variable.ty)),
+                _ => self.at_least(4),
+            };
+            if is_listed {
                 self.interface.push(result);
             }
             result
@@ -166,13 +165,13 @@ impl Emitter<'_> {
         self.module.add_global(Op::Variable, pointer, &operands[..1 + usize::from(initializer.is_some())])
     }
 
-    /// Vulkan allows each built-in once, but GLSL has two names for the matrices of ray tracing.
+    /// Vulkan allows each built-in once, but extensions give some a second name.
     fn twin_built_in(&mut self, variable: &Variable) -> Option<Id> {
-        let number = variable.qualifiers.built_in?.spirv()?;
-        if !matches!(number, glasswing_spirv::BuiltIn::ObjectToWorldKHR | glasswing_spirv::BuiltIn::WorldToObjectKHR) {
-            return None;
-        }
-        let same = |other: &Variable| other.qualifiers.built_in.and_then(BuiltIn::spirv) == Some(number);
+        let key = |&Variable { ty, qualifiers: Qualifiers { built_in, storage, .. }, .. }: &Variable| {
+            Some((built_in?.spirv()?, storage, forced_type(built_in).unwrap_or(ty)))
+        };
+        let own = key(variable)?;
+        let same = |other: &Variable| key(other) == Some(own);
         self.unit
             .variables
             .values()
@@ -233,109 +232,5 @@ impl Emitter<'_> {
             })
         });
         *self.work_group_sizes.insert(sizes)
-    }
-
-    fn decorate_variable(&mut self, id: Id, variable: &Variable) {
-        let (types, qualifiers, target) = (&self.unit.types, variable.qualifiers, Target::Whole(id));
-        self.with_precision(id, qualifiers.precision);
-        let is_reference = types.referent(types.innermost(variable.ty)).is_some();
-        if is_reference
-            || (self.storage_class_of(id) == StorageClass::Function
-                && types.contents(variable.ty).contains(Contents::REFERENCE))
-        {
-            let is_restricted = is_reference && qualifiers.has(Flags::RESTRICT);
-            self.decorate(target, if is_restricted { Decoration::RestrictPointer } else { Decoration::AliasedPointer });
-        }
-        if qualifiers.has(Flags::MEMORY) && qualifiers.built_in != Some(BuiltIn::HelperInvocation) {
-            self.decorate_memory(target, qualifiers.flags);
-        }
-        if qualifiers.layout.is_some() || !matches!(qualifiers.storage, Storage::Temporary | Storage::Global) {
-            self.decorate_interface(target, variable);
-            self.decorate_resource(target, variable);
-            self.decorate_extras(target, self.unit.layout(qualifiers));
-        }
-    }
-
-    fn decorate_interface(&mut self, target: Target, variable: &Variable) {
-        let (qualifiers, modes) = (variable.qualifiers, &self.unit.modes);
-        let layout = self.unit.layout(qualifiers);
-        if !self.unit.types.is_block(variable.ty) {
-            self.decorate_interpolation(target, qualifiers.flags);
-            self.decorate_with(target, Decoration::Component, layout.component);
-            self.decorate_with(target, Decoration::Index, layout.index);
-            self.decorate_with(target, Decoration::Offset, layout.offset);
-        }
-        // Outside `GL_NV_ray_tracing`, a location only ties a call to its payload in the source.
-        let is_payload = matches!(
-            qualifiers.storage,
-            Storage::RayPayload
-                | Storage::RayPayloadIn
-                | Storage::CallableData
-                | Storage::CallableDataIn
-                | Storage::HitObjectAttributeNv
-                | Storage::HitObjectAttributeExt
-        );
-        let by_pointer = [
-            Extension::EXT_ray_tracing,
-            Extension::NV_shader_invocation_reorder,
-            Extension::EXT_shader_invocation_reorder,
-        ];
-        if !(is_payload && by_pointer.into_iter().any(|extension| self.requests(extension))) {
-            let is_color = matches!(qualifiers.built_in, Some(BuiltIn::FragColor | BuiltIn::FragData));
-            self.decorate_with(target, Decoration::Location, layout.location.or(is_color.then_some(0)));
-        }
-        if qualifiers.has(Flags::INVARIANT) {
-            self.decorate(target, Decoration::Invariant);
-        }
-        if layout.stream.is_some() && modes.has(ModeFlags::MULTI_STREAM) {
-            self.capability(Capability::GeometryStreams);
-            self.decorate_with(target, Decoration::Stream, layout.stream);
-        }
-        if modes.has(ModeFlags::XFB) {
-            // A built-in output that was not redeclared is in the default buffer.
-            let number =
-                layout.xfb_buffer.or((qualifiers.storage == Storage::Out && variable.span.is_none()).then_some(0));
-            let buffer = number.and_then(|index| modes.xfb_buffers.get(index as usize));
-            self.decorate_with(target, Decoration::XfbBuffer, number);
-            self.decorate_with(
-                target,
-                Decoration::XfbStride,
-                number.map(|_| buffer.map_or(0, |it| it.stride.unwrap_or(it.used))),
-            );
-            self.decorate_with(target, Decoration::Offset, layout.xfb_offset);
-        }
-        if qualifiers.has(Flags::PER_VERTEX) {
-            self.decorate(target, Decoration::PerVertexKHR);
-            let is_nv = qualifiers.has(Flags::PER_VERTEX_NV);
-            let extension =
-                if is_nv { "SPV_NV_fragment_shader_barycentric" } else { "SPV_KHR_fragment_shader_barycentric" };
-            self.require(Capability::FragmentBarycentricKHR, extension);
-        }
-        let Some(built_in) = qualifiers.built_in else { return };
-        self.decorate_built_in(target, built_in);
-        if built_in == BuiltIn::HelperInvocation && self.at_least(6) && !self.has_vulkan_memory_model() {
-            self.decorate(target, Decoration::Volatile);
-        }
-        if built_in == BuiltIn::SampleMask && modes.has(ModeFlags::OVERRIDE_COVERAGE) {
-            self.decorate(target, Decoration::OverrideCoverageNV);
-            self.require(Capability::SampleMaskOverrideCoverageNV, "SPV_NV_sample_mask_override_coverage");
-        }
-    }
-
-    fn decorate_resource(&mut self, target: Target, variable: &Variable) {
-        let (types, qualifiers) = (&self.unit.types, variable.qualifiers);
-        let layout = self.unit.layout(qualifiers);
-        let inner = types.innermost(variable.ty);
-        let handles = Contents::SPIRV_TYPE | Contents::SAMPLER | Contents::ACCELERATION_STRUCTURE | Contents::TENSOR;
-        let is_handle = types.contents(inner).intersects(handles);
-        let is_descriptor = qualifiers.storage.is_uniform_or_buffer()
-            && (is_handle || types.is_block(inner))
-            && !layout.has(LayoutFlags::PUSH_CONSTANT | LayoutFlags::SHADER_RECORD);
-        self.decorate_with(target, Decoration::DescriptorSet, layout.set.or(is_descriptor.then_some(0)));
-        self.decorate_with(target, Decoration::Binding, layout.binding.or(is_descriptor.then_some(0)));
-        self.decorate_with(target, Decoration::InputAttachmentIndex, layout.input_attachment_index);
-
-        self.decorate_bank(target, layout);
-        self.decorate_with(target, Decoration::MemberOffsetNV, layout.member_offset);
     }
 }

@@ -62,6 +62,11 @@ pub struct Stages(pub u16);
 impl Stages {
     pub const ALL: Stages = Stages((1 << STAGES.len()) - 1);
 
+    pub const RAY_TRACING: Stages = {
+        use Stage::*;
+        Stages::of(&[RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable])
+    };
+
     pub const fn of(stages: &[Stage]) -> Stages {
         let (mut bits, mut i) = (0, 0);
         while i < stages.len() {

@@ -1,5 +1,7 @@
 //! Qualifiers. Every node, variable and member has its own copy.
 
+use glasswing_lang::Stage;
+
 use crate::{BuiltIn, LayoutId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -188,6 +190,19 @@ impl Qualifiers {
 
     pub fn is_specialization(self) -> bool {
         self.has(Flags::SPECIALIZATION)
+    }
+
+    /// Whether an input or an output is an array with one element for each vertex, or each primitive of a mesh.
+    pub fn is_per_vertex(self, stage: Stage) -> bool {
+        match (stage, self.storage) {
+            (Stage::Geometry, Storage::In) => true,
+            (Stage::TessControl, Storage::In | Storage::Out) | (Stage::TessEvaluation, Storage::In) => {
+                !self.has(Flags::PATCH)
+            }
+            (Stage::Fragment, Storage::In) => self.has(Flags::PER_VERTEX),
+            (Stage::Mesh, Storage::Out) => !self.has(Flags::PER_TASK),
+            _ => false,
+        }
     }
 
     /// A constant whose value is known now.

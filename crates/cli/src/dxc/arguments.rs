@@ -28,8 +28,8 @@ const VALUED: [&str; 13] = ["HV", "Fo", "Fc", "Fh", "Fe", "Fi", "Vn", "MF", "T",
 
 /// The flags that ask for what is done anyway, or that speak only of DXIL's container or of validation.
 #[rustfmt::skip]
-const IDLE: [&str; 13] = [
-    "nologo", "Vd", "Ges", "Qembed_debug", "Qstrip_reflect", "Qstrip_priv", "Qstrip_rootsignature",
+const IDLE: [&str; 12] = [
+    "nologo",  "Ges", "Qembed_debug", "Qstrip_reflect", "Qstrip_priv", "Qstrip_rootsignature",
     "all-resources-bound", "all_resources_bound", "ffinite-math-only", "fspv-reduce-load-size",
     "enable-payload-qualifiers", "disable-payload-qualifiers",
 ];
@@ -63,6 +63,7 @@ pub struct Arguments {
     pub warnings_are_errors: bool,
     pub suppresses_warnings: bool,
     wants_spirv: bool,
+    skips_validation: bool,
     language_version: u32,
 }
 
@@ -119,6 +120,7 @@ impl Arguments {
             "no-warnings" | "w" => self.suppresses_warnings = true,
             "O0" | "Od" | "O1" | "O2" | "O3" => settings.optimization = Optimization::Default,
             "fcgl" => settings.optimization = Optimization::Off,
+            "Vd" => self.skips_validation = true,
             "Zi" => settings.emit.lines = true,
             "Qstrip_debug" => settings.emit.strip = true,
             "Zpr" | "Zpc" => settings.hlsl.row_major = name == "Zpr",
@@ -204,6 +206,8 @@ impl Arguments {
         settings.source_entry_point.get_or_insert_with(|| "main".to_owned());
         (settings.language, settings.includes_enabled) = (Language::Hlsl, true);
         settings.hlsl.conventions = Conventions::Dxc;
+        // DXC validates what it writes.
+        settings.emit.strict = !self.skips_validation;
         settings.hlsl.requires_entry_point = true;
         settings.hlsl.hlsl_2021 = self.language_version >= 2021;
         Ok(())

@@ -70,6 +70,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn require_scope(&mut self, scope: Id) {
+        self.check_scope(scope);
         match self.constant_word(scope).map(Scope) {
             Some(Scope::QueueFamily) => self.capability(Capability::VulkanMemoryModel),
             Some(Scope::Device) if self.has_vulkan_memory_model() => {

@@ -30,6 +30,7 @@ impl Emitter<'_> {
     /// Emits `node`, a call of a built-in function, with its arguments. Gives `Id::NONE` if it returns nothing.
     pub(crate) fn built_in_function(&mut self, node: NodeId, op: Op, arguments: &[NodeId]) -> Id {
         let call = Call { node, op, arguments };
+        self.check_call(op, arguments, self.unit[node].span);
         for &capability in op.capabilities() {
             self.require_with_extension(capability);
         }
@@ -154,6 +155,9 @@ impl Emitter<'_> {
     fn core_function(&mut self, call: Call<'_>, instruction: S) -> Id {
         if call.arguments.first().is_some_and(|&first| self.unit[first].ty.as_opaque().is_some()) {
             return self.ray_function(call, instruction);
+        }
+        if instruction == S::ImageSparseTexelsResident {
+            self.capability(Capability::SparseResidency);
         }
         let values = self.values(call.arguments);
         self.finish(call, instruction, &values)

@@ -1,6 +1,6 @@
 //! Ray tracing pipelines, ray queries and hit objects.
 
-use glasswing_spirv::{Id, Op as S};
+use glasswing_spirv::{Capability, Id, Op as S, RayFlags};
 use glasswing_tree::{Op, Opaque, Place, Type};
 
 use super::Call;
@@ -32,6 +32,7 @@ impl Emitter<'_> {
             }
             _ => self.values(arguments),
         };
+        self.require_ray_flags(instruction, &values);
         let Some(&array) = array else { return self.finish(call, instruction, &values) };
         let (output, ty) = (self.output(array), self.type_id(unit[array].ty));
         let result = self.op_ids(instruction, ty, &values);
@@ -54,7 +55,24 @@ impl Emitter<'_> {
         );
         values.insert(if has_hint { index - 2 } else { index }, self.variable(variable));
         values.extend(self.values(&call.arguments[index + 1..]));
+        self.require_ray_flags(instruction, &values);
         self.finish(call, instruction, &values)
+    }
+
+    /// Declares what the flags of a ray need, where they are known.
+    fn require_ray_flags(&mut self, instruction: S, values: &[Id]) {
+        let flags = match instruction {
+            S::TraceRayKHR => self.constant_word(values[1]),
+            S::RayQueryInitializeKHR => self.constant_word(values[2]),
+            _ => None,
+        };
+        let flags = RayFlags(flags.unwrap_or(0));
+        if flags.contains(RayFlags::ForceOpacityMicromap2StateEXT) {
+            self.require(Capability::RayTracingOpacityMicromapEXT, "SPV_EXT_opacity_micromap");
+        }
+        if flags.contains(RayFlags::SkipTrianglesKHR) || flags.contains(RayFlags::SkipAABBsKHR) {
+            self.capability(Capability::RayTraversalPrimitiveCullingKHR);
+        }
     }
 
     pub(super) fn reorder_thread(&mut self, call: Call<'_>) -> Id {

@@ -1,7 +1,7 @@
 //! Sampling, fetching, gathering and queries.
 
 use glasswing_lang::{Extension, Stage};
-use glasswing_spirv::{Capability, Decoration, Id, ImageOperands as Mask, Op as S, Operand, operands};
+use glasswing_spirv::{Capability, Decoration, Glsl, Id, ImageOperands as Mask, Op as S, Operand, operands};
 use glasswing_tree::{Dim, Flags, ModeFlags, Places, Precision, Sampler, Sampling, Scalar, Type};
 
 use super::Call;
@@ -131,7 +131,7 @@ impl Emitter<'_> {
         let mut optional = self.sampling_operands(form, places, &values);
         let flags = self.unit[call.arguments[0]].qualifiers.flags;
         for (flag, bit) in [(Flags::NON_PRIVATE, Mask::NonPrivateTexel), (Flags::VOLATILE, Mask::VolatileTexel)] {
-            if flags.contains(flag) {
+            if flags.contains(flag) && self.has_vulkan_memory_model() {
                 optional.add(bit, &[]);
             }
         }
@@ -160,7 +160,7 @@ impl Emitter<'_> {
         self.op(S::CompositeInsert, ty, &operands![divisor, coordinate, spare])
     }
 
-    fn sampling_operands(&mut self, form: Sampling, places: Places, values: &[Id]) -> ImageOperands {
+    fn sampling_operands(&mut self, form: Sampling, mut places: Places, values: &[Id]) -> ImageOperands {
         let mut optional = ImageOperands::new();
         let is_sampling = !form.intersects(Sampling::FETCH | Sampling::GATHER);
         match (places.lod, places.gradients, places.bias) {
@@ -168,7 +168,9 @@ impl Emitter<'_> {
             (_, Some(first), _) => optional.add(Mask::Grad, &values[first..first + 2]),
             // Without derivatives, the level that they would give is 0.
             (.., bias) if is_sampling && !self.has_derivatives() => {
-                optional.add(Mask::Lod, &[bias.map_or_else(|| self.float(0.0, Scalar::Float), |bias| values[bias])]);
+                let level = bias.map_or_else(|| self.float(0.0, Scalar::Float), |bias| values[bias]);
+                let clamped = |least| self.glsl(Glsl::FMax, self.type_of(level), &[level, values[least]]);
+                optional.add(Mask::Lod, &[places.clamp.take().map_or(level, clamped)]);
             }
             (.., Some(bias)) => optional.add(Mask::Bias, &[values[bias]]),
             _ => {}

@@ -35,6 +35,7 @@ impl Emitter<'_> {
         );
         let applied = if matches!(op, Op::PreIncrement | Op::PostIncrement) { Op::Add } else { Op::Subtract };
         let ty = self.node_type(id);
+        let one = if self.is_cooperative_matrix_type(ty) { self.splat_constant(Value::Int(1), ty) } else { one };
         let new = self.binary(applied, ty, node.ty, [old, one], operation_qualifiers(node));
         self.store(&mut target, operand, new);
         if matches!(op, Op::PreIncrement | Op::PreDecrement) { new } else { old }

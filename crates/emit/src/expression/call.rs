@@ -1,6 +1,6 @@
 //! Calls of the shader's own functions, and of `spirv_instruction` ones.
 
-use glasswing_spirv::{Id, Op, operands};
+use glasswing_spirv::{Id, Op, StorageClass, operands};
 use glasswing_tree::{Flags, Function, FunctionId, NodeId, NodeKind, SpirvInstruction, Storage, Type, Variable};
 use smallvec::SmallVec;
 
@@ -36,7 +36,7 @@ impl Emitter<'_> {
         for ((&argument, parameter), place) in arguments.iter().zip(parameters()).zip(&places) {
             operands.push(self.pass(argument, parameter, place.clone()).into());
         }
-        if self.takes_images(callee) {
+        if self.has_instances(callee) {
             let types = operands[1..].iter().map(|operand| self.type_of(operand.id())).collect();
             operands[0] = self.instance(callee, types).into();
         }
@@ -45,7 +45,9 @@ impl Emitter<'_> {
         self.with_precision(result, unit[id].qualifiers.precision);
         self.mark_non_uniform(result, unit[id].qualifiers.flags);
         for (index, parameter) in parameters().enumerate().take(arguments.len()) {
-            if parameter.qualifiers.storage.is_written_parameter() && !self.is_passed_as_it_is(parameter) {
+            if parameter.qualifiers.storage.is_written_parameter()
+                && !self.is_passed_in_place(parameter, &places[index])
+            {
                 let value = self.load_pointer(operands[index + 1].id(), Memory::default());
                 self.mark_non_uniform(value, unit[arguments[index]].qualifiers.flags);
                 self.assign(&mut places[index], arguments[index], value);
@@ -66,9 +68,16 @@ impl Emitter<'_> {
         })
     }
 
+    fn is_passed_in_place(&self, parameter: &Variable, place: &Access) -> bool {
+        self.is_passed_as_it_is(parameter)
+            || (self.may_be_payload(parameter)
+                && place.is_addressable()
+                && self.storage_class_of(place.base) == StorageClass::IncomingRayPayloadKHR)
+    }
+
     /// What the call takes for one argument: its own pointer, its value, or a pointer to a copy.
     fn pass(&mut self, argument: NodeId, parameter: &Variable, mut place: Access) -> Id {
-        if self.is_passed_as_it_is(parameter) {
+        if self.is_passed_in_place(parameter, &place) {
             let pointer = self.pointer(&mut place);
             self.mark_non_uniform(pointer, place.memory.flags);
             return pointer;

@@ -61,6 +61,9 @@ impl Emitter<'_> {
                 let component = self.scalar_type(with_class(to, from.class()));
                 let resized = self.with_component_type(ty, component);
                 value = self.convert(value, resized, Precision::None);
+                if self.type_of(value) != resized && self.is_cooperative_matrix_type(ty) {
+                    value = self.op(Op::CooperativeMatrixConvertNV, resized, &operands![value]);
+                }
                 Op::Bitcast
             }
         };

@@ -119,6 +119,7 @@ impl Emitter<'_> {
     fn decorate_members(&mut self, ty: Id, id: StructId, outer: Setting) {
         let unit = self.unit;
         let (mut index, mut end, mut spacings) = (0, 0, smallvec::SmallVec::<[u32; 16]>::new());
+        let (mut offsets, span) = (spacings.clone(), self.span);
         for member in &unit.types.structs[id].members {
             if self.is_omitted(member) {
                 continue;
@@ -126,6 +127,7 @@ impl Emitter<'_> {
             if !self.options.strip {
                 self.module.name_member(ty, index, &unit.names[member.name]);
             }
+            self.span = if member.span.is_none() { span } else { member.span };
             let (target, setting) = (Target::Member(ty, index), self.member_setting(member, outer));
             self.decorate_member(target, &unit.types.structs[id], outer.own.storage, setting);
             let mut offset = unit.layout(member.qualifiers).xfb_offset;
@@ -134,8 +136,11 @@ impl Emitter<'_> {
             }
             self.decorate_with(target, Decoration::Offset, offset);
             spacings.push(offset.unwrap_or(0) | self.decorate_matrix(target, member, setting));
+            offsets.extend(offset);
             index += 1;
         }
+        self.span = span;
+        self.check_members(ty, id, outer, &offsets);
         self.record_spacings(ty, &spacings);
     }
 

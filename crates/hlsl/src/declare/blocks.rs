@@ -2,8 +2,8 @@
 
 use glasswing_base::{Name, Span};
 use glasswing_tree::{
-    Contents, Flags, Layout, LayoutFlags, MatrixOrder, Member, Packing, Qualifiers, Storage, StructId, Type, TypeKind,
-    Variable, VariableId, layout,
+    Flags, Layout, LayoutFlags, MatrixOrder, Member, Packing, Qualifiers, Storage, StructId, Type, TypeKind, Variable,
+    VariableId, layout,
 };
 
 use super::Declared;
@@ -103,7 +103,7 @@ impl Translator<'_> {
         let mut ty = Type::ERROR;
         let mut qualifiers = Qualifiers::new(Storage::Uniform);
         match self.unit.types.struct_id(source) {
-            Some(id) if !self.unit.types.contents(source).intersects(Contents::OPAQUE) => {
+            Some(id) if self.is_plain_data(source) => {
                 let (fields, is_texture) =
                     (self.structs.fields(id).to_vec(), declared.type_name.role == Role::TextureBuffer);
                 let block;

@@ -145,7 +145,8 @@ impl Translator<'_> {
             Scalar::Uint64 => [R64ui; 3],
             _ => [R32f, Rg32f, Rgba32f],
         };
-        declared.notes.layout.format.or(is_implied.then(|| formats[usize::from(sampler.components.min(3)) - 1]))
+        let stated = declared.notes.layout.format.filter(|_| has_format || !self.is_modern());
+        stated.or(is_implied.then(|| formats[usize::from(sampler.components.min(3)) - 1]))
     }
 
     /// The binding and the set that a declaration asks for.
@@ -195,10 +196,6 @@ impl Translator<'_> {
         let qualifiers = Qualifiers::new(Storage::Uniform).with(declared.notes.flags & Flags::MEMORY);
         let qualifiers = self.unit.with_layout(qualifiers, &layout);
         Symbol::Variable(self.add_global(Variable::new(declared.name, ty, qualifiers, declared.span)))
-    }
-
-    fn holds_buffer(&self, ty: Type) -> bool {
-        self.unit.types.as_struct(ty).is_some_and(|it| it.members.iter().any(|it| self.unit.types.is_block(it.ty)))
     }
 
     fn declare_storage_buffer(&mut self, declared: &Declared, buffer: Buffer) -> Symbol {

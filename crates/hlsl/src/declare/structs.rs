@@ -15,6 +15,8 @@ struct Details {
     fields: Option<Vec<Declared>>,
     /// Its definition has begun.
     is_defined: bool,
+    /// A member at some depth is a buffer.
+    holds_buffer: bool,
     base: Option<Type>,
     /// The parts of a value, at every depth. It saturates.
     weight: u32,
@@ -37,7 +39,9 @@ impl Structs {
 impl Translator<'_> {
     pub fn begin_struct(&mut self, name: Name, span: Span) -> StructId {
         let (id, path) = (self.unit.types.add_struct(name, Vec::new(), false, span), self.qualified(name));
-        self.structs.details.insert(id, Details { path, fields: None, is_defined: false, base: None, weight: 1 });
+        self.structs
+            .details
+            .insert(id, Details { path, fields: None, is_defined: false, holds_buffer: false, base: None, weight: 1 });
         id
     }
 
@@ -81,9 +85,10 @@ impl Translator<'_> {
             weight = weight.saturating_add(self.weight(field.type_name.ty));
         }
         self.structs.places.extend(bit_fields.into_iter().map(|(name, index)| ((id, name), index)));
+        let holds_buffer = members.iter().any(|it| self.unit.types.is_block(it.ty) || self.holds_buffer(it.ty));
         self.unit.types.set_members(id, members);
         if let Some(details) = self.structs.details.get_mut(&id) {
-            (details.fields, details.weight) = (Some(fields), weight);
+            (details.fields, details.weight, details.holds_buffer) = (Some(fields), weight, holds_buffer);
         }
     }
 
@@ -116,7 +121,14 @@ impl Translator<'_> {
         inner.is_numeric()
             || self.unit.types.struct_id(inner).is_some_and(|id| !self.is_incomplete(id))
                 && !self.unit.types.is_block(inner)
+                && !self.holds_buffer(inner)
                 && !self.unit.types.contents(inner).intersects(Contents::OPAQUE)
+    }
+
+    /// Whether `ty` is a structure with a buffer among its members, or an array of such.
+    pub fn holds_buffer(&self, ty: Type) -> bool {
+        let id = self.unit.types.struct_id(self.unit.types.innermost(ty));
+        id.and_then(|id| self.structs.details.get(&id)).is_some_and(|details| details.holds_buffer)
     }
 
     pub fn member_index(&self, ty: Type, name: Name) -> Option<u32> {
@@ -141,6 +153,7 @@ impl Translator<'_> {
             path: Name::EMPTY,
             fields: Some(Vec::new()),
             is_defined: true,
+            holds_buffer: self.holds_buffer(source),
             base: Some(base),
             weight: self.weight(source),
         };

@@ -30,6 +30,9 @@ impl Translator<'_> {
     pub(super) fn adopt_mesh_parameter(&mut self, declared: &Declared, variable: VariableId) {
         let (Some(role), span) = (declared.notes.mesh, declared.span) else { return };
         if role == MeshRole::Payload {
+            if !self.is_plain_data(declared.type_name.ty) {
+                error!(self, BAD_ENTRY_POINT, span, "a payload can hold only numbers");
+            }
             return self.make_global(variable, Qualifiers::new(Storage::TaskPayloadShared));
         }
         let Some((element, Size::Fixed(count))) = self.unit.types.as_array(declared.type_name.ty) else {

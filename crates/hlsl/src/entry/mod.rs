@@ -9,6 +9,7 @@ mod ports;
 mod semantics;
 mod stages;
 mod streams;
+mod system_values;
 
 use glasswing_base::{Name, Span};
 use glasswing_lang::Stage;
@@ -16,7 +17,6 @@ use glasswing_tree::{BuiltIn, Flags, Function, FunctionId, NodeId, NodeKind, Qua
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::ports::{Distances, Port};
-pub use self::stages::RAY_STAGES;
 use crate::Translator;
 use crate::declare::{Declared, Parameter};
 use crate::expression::Nodes;
@@ -30,6 +30,7 @@ pub struct Entry {
     wrapper: Option<Wrapper>,
     /// The built-in inputs; each exists once.
     pub inputs: FxHashMap<BuiltIn, VariableId>,
+    outputs: FxHashSet<BuiltIn>,
     /// By built-in, and by whether they are outputs.
     distances: FxHashMap<(BuiltIn, bool), Distances>,
     /// The ordinary inputs and outputs, with the locations that each takes, and its semantic.

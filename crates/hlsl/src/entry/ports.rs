@@ -4,9 +4,7 @@ use std::ops::Range;
 
 use glasswing_base::Name;
 use glasswing_lang::Stage;
-use glasswing_tree::{
-    BuiltIn, Flags, Layout, ModeFlags, Qualifiers, Scalar, Size, Storage, Type, Variable, VariableId, layout,
-};
+use glasswing_tree::{BuiltIn, Flags, Layout, Qualifiers, Scalar, Size, Storage, Type, Variable, VariableId, layout};
 use smallvec::SmallVec;
 
 use super::semantics;
@@ -68,10 +66,10 @@ impl Distances {
 }
 
 /// What stays the same for all leaves of a port.
-struct Splitting {
-    port: Port,
+pub(super) struct Splitting {
+    pub port: Port,
     name: Name,
-    flags: Flags,
+    pub flags: Flags,
     /// The next location, if the whole has one.
     location: Option<u32>,
     /// The variables that are no built-ins.
@@ -102,18 +100,12 @@ impl Translator<'_> {
         declared.notes.layout.location.or((is_target && is_output && self.stage() == Stage::Fragment).then_some(number))
     }
 
-    fn built_in_of(&self, declared: &Declared, is_output: bool) -> Option<BuiltIn> {
-        let stated = declared.notes.built_in.filter(|&it| semantics::has_stated(it, self.stage(), is_output));
-        let stem = declared.notes.layout.semantic.map_or("", |it| semantics::split(self.text(it)).0);
-        stated.or_else(|| semantics::built_in(stem, self.stage(), is_output, self.options.dx9_compatible))
-    }
-
     /// `declared` is named by its whole path, and `own` is its last member.
     fn split(&mut self, declared: &Declared, own: Name, path: &mut SmallVec<[u32; 4]>, state: &mut Splitting) {
         let ty = declared.type_name.ty;
         let is_record = self.unit.types.struct_id(self.unit.types.innermost(ty)).is_some();
         let built_in = self.built_in_of(declared, state.port.is_output).filter(|_| !is_record);
-        if path.is_empty() && self.unit.types.component_count(ty) == 0 && !self.follows_dxc() {
+        if path.is_empty() && self.unit.types.component_count(ty) == 0 && !self.is_modern() {
             // glslang keeps a variable for an empty structure, though it passes nothing.
             let qualifiers = self.port_qualifiers(declared, state);
             let home = Home::Variable(self.port_variable(declared, ty, qualifiers, Layout::NONE, &state.port));
@@ -154,7 +146,7 @@ impl Translator<'_> {
         }
     }
 
-    fn port_qualifiers(&self, declared: &Declared, state: &Splitting) -> Qualifiers {
+    pub(super) fn port_qualifiers(&self, declared: &Declared, state: &Splitting) -> Qualifiers {
         let (is_output, is_fragment) = (state.port.is_output, self.stage() == Stage::Fragment);
         let mut flags = state.flags;
         if is_output != is_fragment {
@@ -171,7 +163,7 @@ impl Translator<'_> {
         Qualifiers::new(storage).with(flags).with_precision(declared.type_name.precision)
     }
 
-    fn port_variable(
+    pub(super) fn port_variable(
         &mut self,
         declared: &Declared,
         mut ty: Type,
@@ -192,8 +184,8 @@ impl Translator<'_> {
     fn ordinary_leaf(&mut self, declared: &Declared, state: &mut Splitting) -> VariableId {
         let mut ty = declared.type_name.ty;
         // Vulkan passes no `bool` between stages.
-        if ty.component() == Some(Scalar::Bool) {
-            ty = ty.with_component(Scalar::Uint);
+        if self.unit.types.scalar_of(ty) == Some(Scalar::Bool) {
+            ty = self.with_innermost(ty, self.unit.types.innermost(ty).with_component(Scalar::Uint));
         }
         let Layout { index, component, .. } = declared.notes.layout;
         let layout = Layout { location: state.location, index, component, ..Layout::NONE };
@@ -205,79 +197,9 @@ impl Translator<'_> {
         id
     }
 
-    fn built_in_leaf(&mut self, declared: &Declared, built_in: BuiltIn, state: &mut Splitting) -> Home {
-        let is_linear = built_in == BuiltIn::BaryCoordKhr && declared.notes.flags.contains(Flags::NO_PERSPECTIVE);
-        let built_in = if is_linear { BuiltIn::BaryCoordNoPerspKhr } else { built_in };
-        let (stem, number) = declared.notes.layout.semantic.map_or(("", 0), |it| semantics::split(self.text(it)));
-        let (own, is_output, depth) = (declared.type_name.ty, state.port.is_output, semantics::depth_layout(stem));
-        let scalar = self.unit.types.scalar_of(own).unwrap_or(Scalar::Float);
-        let integer = if scalar == Scalar::Int { Scalar::Int } else { Scalar::Uint };
-        let mut qualifiers = Qualifiers { built_in: Some(built_in), ..self.port_qualifiers(declared, state) };
-        let ty = match built_in {
-            BuiltIn::ClipDistance | BuiltIn::CullDistance => {
-                let (count, vertices) = (self.unit.types.component_count(own), state.port.vertices);
-                let new = Distances { name: declared.name, vertices, parts: Vec::new(), variable: None };
-                let distances = self.entry.distances.entry((built_in, is_output)).or_insert(new);
-                distances.parts.push((number, count));
-                if state.port.is_split {
-                    distances.name = declared.name;
-                }
-                return Home::Distances(built_in, number);
-            }
-            BuiltIn::TessLevelOuter => self.unit.types.array(Type::FLOAT, Size::Fixed(4)),
-            BuiltIn::TessLevelInner => self.unit.types.array(Type::FLOAT, Size::Fixed(2)),
-            BuiltIn::SampleMask => self.unit.types.array(Type::scalar(integer), Size::Fixed(1)),
-            BuiltIn::BaryCoordKhr | BuiltIn::BaryCoordNoPerspKhr | BuiltIn::TessCoord => Type::vector(Scalar::Float, 3),
-            BuiltIn::GlobalInvocationId | BuiltIn::LocalInvocationId | BuiltIn::WorkGroupId => Type::vector(integer, 3),
-            BuiltIn::FragCoord => Type::vector(Scalar::Float, 4),
-            BuiltIn::CullPrimitiveExt | BuiltIn::Face | BuiltIn::FragFullyCoveredNv | BuiltIn::HelperInvocation => {
-                Type::BOOL
-            }
-            BuiltIn::Position | BuiltIn::PointSize | BuiltIn::FragDepth | BuiltIn::ViewportMaskNv => own,
-            _ => Type::scalar(integer),
-        };
-        match built_in {
-            BuiltIn::FragDepth => {
-                self.unit.modes.depth.get_or_insert(depth);
-                self.unit.modes.flags |= ModeFlags::DEPTH_REPLACING;
-            }
-            BuiltIn::FragStencilRef => self.unit.modes.flags |= ModeFlags::STENCIL_REPLACING,
-            BuiltIn::PrimitiveId | BuiltIn::ViewIndex => qualifiers.flags -= Flags::PATCH,
-            _ => {}
-        }
-        if let Some(&known) = self.entry.inputs.get(&built_in).filter(|_| !is_output) {
-            return Home::Variable(known);
-        }
-        let id = self.port_variable(declared, ty, qualifiers, Layout::NONE, &state.port);
-        self.unit.globals.push(id);
-        if !is_output {
-            self.entry.inputs.insert(built_in, id);
-        }
-        Home::Variable(id)
-    }
-
-    fn check_stated_locations(&mut self, storage: Storage) {
-        let stated = |&(id, count, _): &(VariableId, u32, _)| {
-            let variable = &self.unit.variables[id];
-            let layout = self.unit.layout(variable.qualifiers);
-            let start = layout.location.filter(|_| variable.qualifiers.storage == storage)?;
-            Some((layout.index.unwrap_or(0), start, count, variable.span))
-        };
-        let mut all: Vec<_> = self.entry.located.iter().filter_map(stated).collect();
-        all.sort_by_key(|it| (it.0, it.1));
-        if let Some(&[first, second]) =
-            all.windows(2).find(|pair| pair[0].0 == pair[1].0 && pair[1].1 - pair[0].1 < pair[0].2)
-        {
-            error!(self, BAD_ENTRY_POINT, second.3, "location {} is already taken", second.1).label(first.3, "by this");
-        }
-    }
-
     /// Gives a location to each variable that has none, in the order of their declaration.
     pub(super) fn assign_locations(&mut self) {
         for storage in [Storage::In, Storage::Out] {
-            if self.is_modern() {
-                self.check_stated_locations(storage);
-            }
             let all = self.entry.located.iter().filter(|it| self.unit.variables[it.0].qualifiers.storage == storage);
             let location = |id: VariableId| self.unit.layout(self.unit.variables[id].qualifiers).location;
             let (stated, open): (Vec<_>, Vec<_>) = all.copied().partition(|it| location(it.0).is_some());

@@ -81,9 +81,17 @@ pub fn built_in(stem: &str, stage: Stage, is_output: bool, is_dx9: bool) -> Opti
 pub fn has_stated(built_in: BuiltIn, stage: Stage, is_output: bool) -> bool {
     match built_in {
         BuiltIn::PointSize => if is_output { SHAPING } else { LATER }.contains(stage),
-        BuiltIn::ViewportMaskNv => is_output,
+        BuiltIn::ViewportMaskNv => is_output && LAST.contains(stage),
+        BuiltIn::HelperInvocation => !is_output && stage == Stage::Fragment,
+        BuiltIn::DrawId => !is_output && matches!(stage, Stage::Vertex | Stage::Task | Stage::Mesh),
+        BuiltIn::BaseVertex | BuiltIn::BaseInstance => !is_output && stage == Stage::Vertex,
         _ => !is_output,
     }
+}
+
+/// Whether each vertex has its own. A mesh shader's other outputs belong to its primitives.
+pub fn is_per_vertex(built_in: BuiltIn) -> bool {
+    matches!(built_in, BuiltIn::Position | BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance)
 }
 
 pub fn depth_layout(stem: &str) -> DepthLayout {

@@ -16,15 +16,6 @@ use crate::declare::Parameter;
 use crate::scope::Symbol;
 use crate::syntax::Role;
 
-pub const RAY_STAGES: Stages = Stages::of(&[
-    Stage::RayGeneration,
-    Stage::Intersection,
-    Stage::AnyHit,
-    Stage::ClosestHit,
-    Stage::Miss,
-    Stage::Callable,
-]);
-
 #[derive(Default)]
 pub struct StageState {
     /// The parameters that became globals.
@@ -61,7 +52,7 @@ impl Translator<'_> {
         let (stage, span) = (self.stage(), self.unit.functions[function].span);
         let extension = match stage {
             Stage::Task | Stage::Mesh => Extension::EXT_mesh_shader,
-            _ if RAY_STAGES.contains(stage) => Extension::EXT_ray_tracing,
+            _ if Stages::RAY_TRACING.contains(stage) => Extension::EXT_ray_tracing,
             _ => return,
         };
         self.unit.dialect.extensions.set(extension, Behavior::Enable);
@@ -77,24 +68,47 @@ impl Translator<'_> {
                 && (storage == Storage::HitAttribute) != parameter.storage().is_written_parameter()
         };
         let is_right = variables.len() <= storages.len() && signature.parameters.iter().zip(storages).all(fits);
-        if RAY_STAGES.contains(stage) && !(is_right && signature.result.type_name.ty == Type::VOID) {
+        if Stages::RAY_TRACING.contains(stage) && !(is_right && signature.result.type_name.ty == Type::VOID) {
             error!(self, BAD_ENTRY_POINT, span, "a {} shader takes {expected}, and returns nothing", stage.name());
             return;
+        }
+        if stage == Stage::Mesh && signature.result.type_name.ty != Type::VOID {
+            error!(self, BAD_ENTRY_POINT, span, "a mesh shader returns nothing");
         }
         for (index, (parameter, &variable)) in signature.parameters.iter().zip(&variables).enumerate().rev() {
             if storages.get(index).is_some() || (stage == Stage::Mesh && parameter.declared.notes.mesh.is_some()) {
                 self.functions.remove_parameter(function, index);
                 self.unit.functions[function].parameters.remove(index);
                 self.entry.stages.adopted.push(variable);
+            } else if stage == Stage::Mesh && parameter.storage().is_written_parameter() {
+                error!(
+                    self,
+                    BAD_ENTRY_POINT,
+                    parameter.declared.span,
+                    "a mesh shader's output must be `vertices`, `indices` or `primitives`"
+                );
             }
         }
         for (index, (parameter, &variable)) in signature.parameters.iter().zip(&variables).enumerate() {
             match storages.get(index) {
+                Some(Storage::HitAttribute) => self.copy_attributes(variable),
                 Some(&storage) => self.make_global(variable, Qualifiers::new(storage)),
                 None if stage == Stage::Mesh => self.adopt_mesh_parameter(&parameter.declared, variable),
                 None => {}
             }
         }
+    }
+
+    /// A shader may change its parameter, but not the hit's attributes, so the parameter is a copy of them.
+    fn copy_attributes(&mut self, parameter: VariableId) {
+        let (attributes, span) =
+            (self.unit.variables.push(self.unit.variables[parameter]), self.unit.variables[parameter].span);
+        self.make_global(attributes, Qualifiers::new(Storage::HitAttribute));
+        self.make_global(parameter, Qualifiers::new(Storage::Global));
+        let [place, value] = [parameter, attributes].map(|variable| self.unit.add_symbol(variable, span));
+        let copy = self.store(place, value, span);
+        let item = self.statements(&[copy], span);
+        self.unit.items.push(item);
     }
 
     pub(super) fn make_global(&mut self, variable: VariableId, qualifiers: Qualifiers) {
@@ -126,20 +140,6 @@ impl Translator<'_> {
             self.entry.stages.misplaced.push((self.flow.function, span, message));
         }
         is_allowed
-    }
-
-    /// An `inout` parameter is copied back on return, and a call that ends the hit never returns.
-    pub fn guard_payload_copy(&mut self, span: Span) {
-        let parameters = self.flow.function.map_or(&[][..], |function| &self.unit.functions[function].parameters);
-        let is_copied = |&parameter: &VariableId| {
-            let parameter = &self.unit.variables[parameter];
-            parameter.qualifiers.storage.is_written_parameter() && self.unit.types.as_struct(parameter.ty).is_some()
-        };
-        if parameters.iter().any(is_copied) {
-            let message =
-                "this would lose what the function wrote to its `inout` structure; end the hit in the entry point";
-            self.entry.stages.misplaced.push((self.flow.function, span, message.to_owned()));
-        }
     }
 
     /// Where one of `functions` takes a derivative, or samples at the level that derivatives give.

@@ -1,7 +1,7 @@
 //! Assignments and increments, also to places that the tree has no node for: texels and matrix swizzles.
 
 use glasswing_base::Span;
-use glasswing_tree::{Flags, NodeId, NodeKind, Op, Qualifiers, SamplerKind, Scalar, Storage, Type};
+use glasswing_tree::{Flags, LayoutFlags, NodeId, NodeKind, Op, Qualifiers, SamplerKind, Scalar, Storage, Type};
 
 use super::operators::{is_shift, needs_integers, product};
 use super::{Nodes, size};
@@ -28,6 +28,8 @@ impl Translator<'_> {
                 it if it.is_constant() || it.storage == Storage::ReadOnly => Some("a constant"),
                 it if it.storage == Storage::Uniform => Some("a uniform; only a `static` global can change"),
                 it if it.storage == Storage::In => Some("an input"),
+                it if it.storage == Storage::TaskPayloadShared => Some("the payload, which a mesh shader only reads"),
+                it if self.unit.layout(it).has(LayoutFlags::SHADER_RECORD) => Some("in a shader record"),
                 it if it.storage == Storage::Buffer && !is_inside => Some("a buffer"),
                 it if it.storage == Storage::Buffer && it.has(Flags::READ_ONLY) => Some("in a read-only buffer"),
                 _ => None,

@@ -1,6 +1,7 @@
 //! Calls of the shader's own functions and methods: choosing among overloads, and passing arguments.
 
 use glasswing_base::{Name, Span};
+use glasswing_lang::Stage;
 use glasswing_tree::{FunctionId, NodeId, NodeKind, Op, Qualifiers, Scalar, Storage, Type};
 use smallvec::SmallVec;
 
@@ -271,7 +272,15 @@ impl Translator<'_> {
         let storage = self.unit[object].qualifiers.storage;
         let is_local =
             storage == Storage::Temporary || storage == Storage::ParameterIn || storage.is_written_parameter();
-        if matches!(self.unit[object].kind, NodeKind::Symbol(_)) && is_local && self.ty(object) == ty {
+        // A method may end the hit, and then nothing would copy a part of the payload back.
+        let is_payload = self.stage() == Stage::AnyHit
+            && self.is_direct(object)
+            && self.write_problem(object).is_none()
+            && self
+                .unit
+                .root_variable(object)
+                .is_some_and(|it| !self.unit.variables[it].qualifiers.storage.is_uniform_or_buffer());
+        if (is_payload || matches!(self.unit[object].kind, NodeKind::Symbol(_)) && is_local) && self.ty(object) == ty {
             return object;
         }
         let value = if is_changed { self.read_again(object, before) } else { object };

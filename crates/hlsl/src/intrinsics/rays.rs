@@ -9,7 +9,6 @@ use glasswing_tree::{
 
 use super::{Built, Call};
 use crate::Translator;
-use crate::entry::RAY_STAGES;
 use crate::expression::Nodes;
 
 const FLOAT3: Type = Type::vector(Scalar::Float, 3);
@@ -24,8 +23,8 @@ const TRACING: Stages = Stages::of(&[Stage::RayGeneration, Stage::ClosestHit, St
 
 /// The functions that read a built-in. A name in `3x4`, or a matrix's without a size, gives its transpose.
 const SYSTEM_VALUES: [(&str, BuiltIn, Type, Stages); 20] = [
-    ("DispatchRaysIndex", BuiltIn::LaunchId, UINT3, RAY_STAGES),
-    ("DispatchRaysDimensions", BuiltIn::LaunchSize, UINT3, RAY_STAGES),
+    ("DispatchRaysIndex", BuiltIn::LaunchId, UINT3, Stages::RAY_TRACING),
+    ("DispatchRaysDimensions", BuiltIn::LaunchSize, UINT3, Stages::RAY_TRACING),
     ("WorldRayOrigin", BuiltIn::WorldRayOrigin, FLOAT3, ON_RAY),
     ("WorldRayDirection", BuiltIn::WorldRayDirection, FLOAT3, ON_RAY),
     ("RayTMin", BuiltIn::RayTmin, Type::FLOAT, ON_RAY),
@@ -142,7 +141,7 @@ impl Translator<'_> {
         let layout = Layout { location: is_located.then_some(count as u32), ..Layout::NONE };
         let (name, qualifiers) = (self.intern("@payload"), self.unit.with_layout(Qualifiers::new(storage), &layout));
         let variable = self.unit.variables.push(Variable::new(name, ty, qualifiers, Span::NONE));
-        if RAY_STAGES.contains(self.stage()) == is_located {
+        if Stages::RAY_TRACING.contains(self.stage()) == is_located {
             self.unit.globals.push(variable);
         }
         self.entry.stages.channels.insert((storage, ty), variable);
@@ -193,7 +192,6 @@ impl Translator<'_> {
     }
 
     fn end_hit(&mut self, call: Call<'_>, kind: BranchKind) -> Built {
-        self.guard_payload_copy(call.span);
         call.arguments.is_empty().then(|| self.branch(kind, call.span))
     }
 
@@ -205,7 +203,9 @@ impl Translator<'_> {
     fn dispatch_mesh(&mut self, call: Call<'_>) -> Built {
         let (&[x, y, z, payload], span, mut steps) = (call.arguments, call.span, Nodes::new()) else { return None };
         let variable = match self.unit[payload].kind {
-            NodeKind::Symbol(id) if self.unit.variables[id].qualifiers.storage == Storage::Shared => id,
+            NodeKind::Symbol(id) if self.unit.variables[id].qualifiers.storage == Storage::Shared => {
+                Some(id).filter(|_| self.is_plain_data(self.ty(payload)))?
+            }
             _ => {
                 let channel = self.channel(Storage::Shared, payload)?;
                 self.fill_channel(channel, payload, &mut steps);

@@ -9,15 +9,7 @@ use crate::check::Checker;
 impl Checker<'_> {
     /// Whether a variable with these qualifiers has an outer size that counts vertices or primitives.
     pub(super) fn is_per_vertex(&self, qualifiers: Qualifiers) -> bool {
-        match (self.stage(), qualifiers.storage) {
-            (Stage::Geometry, Storage::In) => true,
-            (Stage::TessControl, Storage::In | Storage::Out) | (Stage::TessEvaluation, Storage::In) => {
-                !qualifiers.has(Flags::PATCH)
-            }
-            (Stage::Fragment, Storage::In) => qualifiers.has(Flags::PER_VERTEX),
-            (Stage::Mesh, Storage::Out) => !qualifiers.has(Flags::PER_TASK),
-            _ => false,
-        }
+        qualifiers.is_per_vertex(self.stage())
     }
 
     /// The size that the stage gives such an array, if that is known yet, and what gives it.

@@ -82,7 +82,12 @@ impl Simplifier<'_> {
         let (pointer, value) = (self.ir.arg(inst, 0), self.ir.arg(inst, 1));
         let memory = self.ir.accessed_memory(inst);
         let is_plain = matches!(memory, Memory::Own | Memory::Visible);
-        if (is_plain && self.ir.is_undef(value)) || (memory == Memory::Own && self.recall(pointer) == Some(value)) {
+        let ty = self.ir.type_of(value);
+        let is_empty = self.ir.op_of(ty) == Op::TypeStruct && self.ir.operands_of(ty).is_empty();
+        if is_empty
+            || (is_plain && self.ir.is_undef(value))
+            || (memory == Memory::Own && self.recall(pointer) == Some(value))
+        {
             return false;
         }
         self.contents.writes.push(pointer);

@@ -297,6 +297,17 @@ impl Simplifier<'_> {
             return Some(Outcome::Value(base));
         }
         self.spread_non_uniform(inst);
+        // An index may have turned out negative in code that never runs, and no constant one may be.
+        for at in 1..self.ir.operands(inst).len() {
+            let index = self.ir.arg(inst, at);
+            let Some(bits) = self.ir.bits(index) else { continue };
+            let ty = self.ir.type_of(index);
+            if let [width, Operand::Literal(1)] = self.ir.operands_of(ty)
+                && bits >> (width.word() - 1) != 0
+            {
+                self.ir.operands_mut(inst)[at] = self.ir.uint(i32::MAX as u32).into();
+            }
+        }
         let first = self.ir.def(base).filter(|&first| self.ir[first].op == self.ir[inst].op)?;
         let operands: Operands = self.ir.operands(first).iter().chain(self.ir.args_from(inst, 1)).copied().collect();
         self.ir.inherit(base, result, Flags::NON_UNIFORM);

@@ -1,5 +1,7 @@
 //! The decorations that qualifiers give to variables and to members alike.
 
+mod variables;
+
 use glasswing_lang::{Extension, Stage};
 use glasswing_spirv::{Capability, Decoration, Id, Op, Operand, Section, encode_string, operands};
 use glasswing_tree::{
@@ -26,6 +28,9 @@ const INTERPOLATION: [(Flags, Decoration); 9] = [
     (Flags::PER_VIEW, Decoration::PerViewNV),
     (Flags::PER_TASK, Decoration::PerTaskNV),
 ];
+
+/// The qualifiers that only an image or a buffer may pass on to its decorations.
+pub(crate) const ACCESS: Flags = Flags::READ_ONLY.union(Flags::WRITE_ONLY);
 
 /// The Vulkan memory model puts the first two on each access instead.
 const MEMORY: [(Flags, Decoration); 5] = [
@@ -67,6 +72,7 @@ impl Emitter<'_> {
             }
         };
         self.module.extend_operands(inst, rest.iter().copied());
+        self.module[inst].location = self.span.start;
     }
 
     pub(crate) fn decorate_precision(&mut self, target: Target, precision: Precision) {

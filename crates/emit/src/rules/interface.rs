@@ -1,0 +1,75 @@
+//! The rules that concern several inputs or outputs, or the stage as a whole.
+
+use glasswing_base::Span;
+use glasswing_lang::Stage;
+use glasswing_tree::layout::location_count;
+use glasswing_tree::{BuiltIn, Storage, Variable};
+
+use crate::Emitter;
+
+/// The locations that a variable takes, from their first component on.
+#[derive(Clone, Copy)]
+struct Claim {
+    /// Whether it is an output, and its blending index.
+    space: (bool, u32),
+    first: u32,
+    count: u32,
+    span: Span,
+}
+
+impl Emitter<'_> {
+    /// Every variable has been declared.
+    pub(crate) fn check_interface(&mut self) {
+        if !self.is_strict() {
+            return;
+        }
+        let unit = self.unit;
+        let declared = unit.variables.values().zip(&self.variables).filter(|it| it.1.is_some()).map(|it| it.0);
+        let passed: Vec<&Variable> = declared.filter(|it| passes_between_stages(it.qualifiers.storage)).collect();
+        self.check_locations(&passed);
+        for storage in [Storage::RayPayloadIn, Storage::CallableDataIn, Storage::HitAttribute] {
+            let mut all = passed.iter().filter(|it| it.qualifiers.storage == storage);
+            if let (Some(first), Some(second), true) = (all.next(), all.next(), self.at_least(4)) {
+                self.forbid(second.span, format!("a shader can have only one `{}`", storage.keyword()))
+                    .label(first.span, "the first one");
+            }
+        }
+        let is_empty = unit.modes.vertices == Some(0) || unit.modes.max_primitives == Some(0);
+        if is_empty && matches!(unit.dialect.stage, Stage::Mesh | Stage::TessControl) {
+            let span = unit.entry_point.map_or(Span::NONE, |function| unit.functions[function].span);
+            self.forbid(span, "this stage needs room for at least one vertex and one primitive");
+        }
+    }
+
+    /// GLSL has its own check, but counts as OpenGL does, and does not know where `gl_FragColor` goes.
+    fn check_locations(&mut self, variables: &[&Variable]) {
+        let mut claims: Vec<Claim> = variables.iter().filter_map(|variable| self.claim(variable)).collect();
+        claims.sort_by_key(|claim| (claim.space, claim.first));
+        let overlap = |pair: &&[Claim]| pair[0].space == pair[1].space && pair[1].first - pair[0].first < pair[0].count;
+        if let Some(&[first, second]) = claims.windows(2).find(overlap) {
+            let [first, other] =
+                if second.span.is_none() { [second.span, first.span] } else { [first.span, second.span] };
+            let error = self.forbid(other, format!("location {} is already taken", second.first));
+            match first.is_none() {
+                true => error.note("`gl_FragColor` and `gl_FragData` begin at location 0"),
+                false => error.label(first, "by this"),
+            };
+        }
+    }
+
+    fn claim(&self, &Variable { ty, qualifiers, span, .. }: &Variable) -> Option<Claim> {
+        let (types, layout) = (&self.unit.types, self.unit.layout(qualifiers));
+        let is_color = matches!(qualifiers.built_in, Some(BuiltIn::FragColor | BuiltIn::FragData));
+        let is_whole = qualifiers.storage.is_interface() && layout.component.is_none() && !types.is_block(ty);
+        let first = layout.location.or(is_color.then_some(0)).filter(|_| is_whole)?;
+        let is_arrayed = qualifiers.is_per_vertex(self.unit.dialect.stage);
+        let outer_sizes = usize::from(is_arrayed) + usize::from(qualifiers.has(glasswing_tree::Flags::PER_VIEW));
+        let ty = (0..outer_sizes).fold(ty, |ty, _| types.as_array(ty).map_or(ty, |array| array.0));
+        let space = (qualifiers.storage == Storage::Out, layout.index.unwrap_or(0));
+        Some(Claim { space, first, count: location_count(self.unit, ty, false), span })
+    }
+}
+
+fn passes_between_stages(storage: Storage) -> bool {
+    storage.is_interface() || matches!(storage, Storage::RayPayloadIn | Storage::CallableDataIn | Storage::HitAttribute)
+}

@@ -1,0 +1,88 @@
+//! The rules for the members of buffers. They are the loosest that Vulkan has, those of `scalarBlockLayout`.
+
+use glasswing_spirv::{Id, Op};
+use glasswing_tree::{Contents, Member, Size, StructId, Type};
+
+use crate::Emitter;
+use crate::types::Setting;
+
+impl Emitter<'_> {
+    /// `ty` is the SPIR-V type of the structure `id`, whose members lie at `offsets`.
+    pub(crate) fn check_members(&mut self, ty: Id, id: StructId, setting: Setting, offsets: &[u32]) {
+        let members = &self.unit.types.structs[id].members;
+        if !self.is_strict() || self.is_too_large || setting.packing.is_none() || offsets.len() != members.len() {
+            return;
+        }
+        let mut order: Vec<usize> = (0..members.len()).collect();
+        order.sort_by_key(|&index| offsets[index]);
+        let mut previous: Option<(&Member, u32)> = None;
+        for index in order {
+            let (member, offset, part) = (&members[index], offsets[index], self.part_type(ty, index as u32));
+            let name = &self.unit.names[member.name];
+            let alignment = if offset.is_multiple_of(8) { 8 } else { self.largest_scalar_bytes(part) };
+            let span = if member.span.is_none() { self.span } else { member.span };
+            if let Some(problem) = self.open_size_problem(member.ty, part, index + 1 == members.len()) {
+                self.forbid(span, problem);
+                return;
+            } else if !offset.is_multiple_of(alignment) {
+                self.forbid(span, format!("`{name}` needs an offset that is a multiple of {alignment}, not {offset}"));
+                return;
+            } else if let Some((other, end)) =
+                previous.and_then(|it| Some((it.0, self.end_beyond(it, offset, setting)?)))
+            {
+                self.forbid(span, format!("`{name}` begins at byte {offset}, inside another member"))
+                    .label(other.span, format!("this one ends at byte {end}"));
+                return;
+            }
+            previous = Some((member, offset));
+        }
+    }
+
+    /// Where a member at an offset ends, if that is past `limit`. The padding after its last component is free.
+    fn end_beyond(&mut self, (member, offset): (&Member, u32), limit: u32, outer: Setting) -> Option<u32> {
+        let setting = self.member_setting(member, outer);
+        let padded = self.types.ruler.measure(self.unit, member.ty, outer.packing?, setting.is_row_major()).size;
+        (padded > limit - offset)
+            .then(|| offset.saturating_add(self.reach(member.ty, setting)))
+            .filter(|&end| end > limit)
+    }
+
+    fn open_size_problem(&self, ty: Type, id: Id, is_last: bool) -> Option<&'static str> {
+        let (types, inner) = (&self.unit.types, self.scalar_type_of(id));
+        let ends_open = self.module.op_of(inner) == Op::TypeStruct
+            && self
+                .module
+                .operands_of(inner)
+                .last()
+                .is_some_and(|it| self.module.op_of(it.id()) == Op::TypeRuntimeArray);
+        let is_specialized = types.contents(ty).contains(Contents::LONG_VECTOR)
+            && types.as_parametric(types.innermost(ty)).is_some_and(|it| !matches!(it.parameters[0], Size::Fixed(_)));
+        if ends_open || (self.module.op_of(id) == Op::TypeRuntimeArray && !is_last) {
+            Some("only the last member of a whole buffer can be an array without a size")
+        } else {
+            is_specialized.then_some("a vector in a buffer cannot have a specialization constant as its size")
+        }
+    }
+
+    /// The bytes from the start of a `ty` to the end of its last component.
+    fn reach(&mut self, ty: Type, setting: Setting) -> u32 {
+        let (unit, Some(packing)) = (self.unit, setting.packing) else { return 0 };
+        let extent = self.types.ruler.measure(unit, ty, packing, setting.is_row_major());
+        let (last, count) = match (unit.types.as_array(ty), unit.types.struct_id(ty), ty.component()) {
+            (Some((element, size)), ..) => (self.reach(element, setting), unit.default_length(size)),
+            (_, Some(id), _) => {
+                let Some(member) = unit.types.structs[id].members.last() else { return 0 };
+                let offsets = self.types.ruler.member_offsets(unit, id, packing, setting.is_row_major());
+                return offsets[offsets.len() - 1]
+                    .saturating_add(self.reach(member.ty, self.member_setting(member, setting)));
+            }
+            (.., Some(scalar)) if ty.is_matrix() => {
+                let (length, count) =
+                    if setting.is_row_major() { (ty.columns(), ty.rows()) } else { (ty.rows(), ty.columns()) };
+                (length * scalar.bits().div_ceil(8), count)
+            }
+            _ => return extent.size,
+        };
+        extent.stride.saturating_mul(count.saturating_sub(1)).saturating_add(last)
+    }
+}

@@ -1,0 +1,84 @@
+//! The rules for one global variable.
+
+use glasswing_lang::{Stage, Stages};
+use glasswing_spirv::StorageClass as Class;
+use glasswing_tree::{BuiltIn, Contents, Dim, LayoutFlags, ModeFlags, SamplerKind, Scalar, Variable};
+
+use crate::Emitter;
+
+const GROUPS: Stages = Stages::of(&[Stage::Compute, Stage::Task, Stage::Mesh]);
+const DRAWING: Stages = {
+    use Stage::*;
+    Stages::of(&[Vertex, TessControl, TessEvaluation, Geometry, Fragment, Task, Mesh])
+};
+
+/// The memory that only some stages have.
+const PLACES: [(Class, Stages, &str); 7] = [
+    (Class::Output, DRAWING, "outputs"),
+    (Class::Workgroup, GROUPS, "memory that a work group shares"),
+    (Class::RayPayloadKHR, Stages::RAY_TRACING, "ray payloads"),
+    (Class::IncomingRayPayloadKHR, Stages::RAY_TRACING, "ray payloads"),
+    (Class::CallableDataKHR, Stages::RAY_TRACING, "callable data"),
+    (Class::IncomingCallableDataKHR, Stages::RAY_TRACING, "callable data"),
+    (Class::ShaderRecordBufferKHR, Stages::RAY_TRACING, "shader record"),
+];
+
+impl Emitter<'_> {
+    /// `variable` is being declared: at its first use, or after all code if it has none.
+    pub(crate) fn check_variable(&mut self, variable: &Variable, class: Class) {
+        if !self.is_strict() || class == Class::Function {
+            return;
+        }
+        let (stage, is_hlsl) = (self.unit.dialect.stage, self.unit.dialect.is_hlsl());
+        // An HLSL file may serve several stages, and legalizing drops what this one does not use.
+        if is_hlsl && self.is_past_code {
+            return;
+        }
+        if let Some((.., what)) = PLACES.iter().find(|row| row.0 == class && !row.1.contains(stage)) {
+            self.forbid(variable.span, format!("a {} shader has no {what}", stage.name()));
+        } else if let Some((what, advice)) = self.lacking_feature(variable) {
+            self.forbid(variable.span, format!("Vulkan has no {what}")).note(advice);
+        }
+    }
+
+    /// What `variable` needs and Vulkan lacks, and what to do instead.
+    fn lacking_feature(&self, variable: &Variable) -> Option<(&'static str, &'static str)> {
+        let (types, qualifiers) = (&self.unit.types, variable.qualifiers);
+        let (inner, layout) = (types.innermost(variable.ty), self.unit.layout(qualifiers));
+        let (sampler, contents) = (inner.as_sampler(), types.contents(inner));
+        // Legalizing takes HLSL's arrays and structures of resources apart.
+        let is_bound = qualifiers.storage.is_uniform_or_buffer() && !self.unit.dialect.is_hlsl();
+        let texel = sampler.map(|it| if it.scalar == Scalar::Float16 { Scalar::Float } else { it.scalar });
+        let is_subpass = sampler.is_some_and(|sampler| sampler.kind == SamplerKind::Subpass);
+        Some(match qualifiers.built_in {
+            Some(BuiltIn::FragCoord) if self.unit.modes.has(ModeFlags::PIXEL_CENTER_INTEGER) => {
+                ("`pixel_center_integer`", "subtract 0.5 from `gl_FragCoord.xy`")
+            }
+            Some(BuiltIn::FragStencilRef) if !inner.component().is_some_and(Scalar::is_integer) => {
+                ("stencil references that are not integers", "declare it as an `int`")
+            }
+            _ if is_bound && sampler.is_some_and(|sampler| sampler.dim == Dim::Rect) => {
+                ("rectangle textures", "use a 2D texture, with `texelFetch` or an unnormalized sampler")
+            }
+            _ if is_bound && types.struct_id(inner).is_some() && contents.intersects(Contents::OPAQUE) => {
+                ("samplers or images inside structures", "declare each as a uniform of its own")
+            }
+            _ if is_bound && types.sizes(variable.ty).nth(1).is_some() => {
+                ("arrays of arrays of resources", "use one array, and compute the index")
+            }
+            _ if layout.format.zip(texel).is_some_and(|(format, texel)| format.scalar() != texel) => {
+                ("images whose format holds another type than their texels", "change the format or the texel type")
+            }
+            _ if layout.input_attachment_index.is_some()
+                && !is_subpass
+                && !layout.has(LayoutFlags::TILE_ATTACHMENT) =>
+            {
+                ("input attachments of this type", "declare it as a subpass input, or leave out its attachment index")
+            }
+            _ if layout.format.is_some() && is_subpass => {
+                ("subpass inputs with a format", "the render pass gives the format")
+            }
+            _ => return None,
+        })
+    }
+}
