@@ -50,8 +50,7 @@ pub(crate) struct Emitter<'a> {
     pub is_initializing: bool,
     /// All functions have been emitted, so a variable that is declared now has no use.
     pub is_past_code: bool,
-    /// Some code names the fragment's depth, if only to read it.
-    pub uses_depth: bool,
+
     pub debug: Debug,
     pub heaps: Heaps,
     /// A limit on the module's size has been reported.
@@ -85,7 +84,7 @@ impl<'a> Emitter<'a> {
             span: Span::NONE,
             is_initializing: false,
             is_past_code: false,
-            uses_depth: false,
+
             debug: Debug::default(),
             heaps: Heaps::default(),
             is_too_large: false,

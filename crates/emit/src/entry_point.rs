@@ -5,7 +5,9 @@ use glasswing_spirv::{
     AddressingModel, Capability, Decoration, ExecutionMode as Mode, ExecutionModel as Model, Id, MemoryModel, Op,
     Operand, Section, StorageClass, operands,
 };
-use glasswing_tree::{DepthLayout, Interlock, ModeFlags, OperandForm, Primitive, Spacing, StencilLayout, Winding};
+use glasswing_tree::{
+    BuiltIn, DepthLayout, Interlock, ModeFlags, OperandForm, Primitive, Spacing, StencilLayout, Winding,
+};
 
 use crate::Emitter;
 use crate::builder::ids;
@@ -197,7 +199,7 @@ impl Emitter<'_> {
             Stage::TessEvaluation => self.tessellation_modes(id, modes.input_primitive),
             _ => {}
         }
-        let flags = if self.uses_depth { modes.flags | ModeFlags::DEPTH_REPLACING } else { modes.flags };
+        let flags = self.mode_flags();
         for &(_, mode, (capability, extension)) in FLAG_MODES.iter().filter(|row| flags.intersects(row.0)) {
             self.mode(id, mode, &[]);
             capability.inspect(|&capability| self.capability(capability));
@@ -219,6 +221,24 @@ impl Emitter<'_> {
             let inst = self.module.add(Section::ExecutionModes, op, &operands![id, mode.number]);
             self.module.extend_operands(inst, operands);
         }
+    }
+
+    /// The unit's flags, as Vulkan wants them for the built-ins that the code uses.
+    fn mode_flags(&self) -> ModeFlags {
+        let (unit, mut flags) = (self.unit, self.unit.modes.flags);
+        let uses = |built_in| {
+            let mut variables = unit.variables.values().zip(&self.variables);
+            variables.any(|(it, id)| it.qualifiers.built_in == Some(built_in) && it.is_used && id.is_some())
+        };
+        if unit.dialect.stage == Stage::Fragment && unit.dialect.is_vulkan() {
+            if uses(BuiltIn::FragDepth) {
+                flags |= ModeFlags::DEPTH_REPLACING;
+            }
+            if flags.contains(ModeFlags::PIXEL_CENTER_INTEGER) && !uses(BuiltIn::FragCoord) {
+                flags -= ModeFlags::PIXEL_CENTER_INTEGER;
+            }
+        }
+        flags
     }
 
     fn tessellation_modes(&mut self, id: Id, primitive: Option<Primitive>) {

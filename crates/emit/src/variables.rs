@@ -79,7 +79,7 @@ impl Emitter<'_> {
         if qualifiers.built_in.is_some() && forced_type(qualifiers.built_in).is_some() {
             return Access::of_value(self.load_forced(id, self.unit[node].ty));
         }
-        self.uses_depth |= qualifiers.built_in == Some(BuiltIn::FragDepth);
+
         if qualifiers.built_in == Some(BuiltIn::RayTmax) && self.has_debug_info() {
             self.describe_alias(node, &self.unit.variables[variable], id);
         }

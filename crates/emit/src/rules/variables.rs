@@ -35,9 +35,9 @@ impl Emitter<'_> {
             return;
         }
         if let Some((.., what)) = PLACES.iter().find(|row| row.0 == class && !row.1.contains(stage)) {
-            self.forbid(variable.span, format!("a {} shader has no {what}", stage.name()));
+            self.forbid(self.span, format!("a {} shader has no {what}", stage.name()));
         } else if let Some((what, advice)) = self.lacking_feature(variable) {
-            self.forbid(variable.span, format!("Vulkan has no {what}")).note(advice);
+            self.forbid(self.span, format!("Vulkan has no {what}")).note(advice);
         }
     }
 
@@ -74,6 +74,12 @@ impl Emitter<'_> {
                 && !layout.has(LayoutFlags::TILE_ATTACHMENT) =>
             {
                 ("input attachments of this type", "declare it as a subpass input, or leave out its attachment index")
+            }
+            _ if is_subpass && self.unit.dialect.stage != Stage::Fragment => {
+                ("subpass inputs outside a fragment shader", "read the attachment as a texture")
+            }
+            _ if layout.has(LayoutFlags::PUSH_CONSTANT) && types.is_array(variable.ty) => {
+                ("arrays of push constant blocks", "put the array inside the block")
             }
             _ if layout.format.is_some() && is_subpass => {
                 ("subpass inputs with a format", "the render pass gives the format")

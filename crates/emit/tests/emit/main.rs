@@ -6,6 +6,7 @@ mod diagnostics;
 mod expressions;
 mod interface;
 mod memory;
+mod validity;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -78,28 +78,9 @@ fn a_missing_token_never_panics() {
 }
 
 #[test]
-fn a_copied_payload_cannot_end_the_hit() {
-    let text = "struct Payload { int hits; };
-        void sift(inout Payload payload) { payload.hits++; IgnoreHit(); }
-        void main(inout Payload payload, BuiltInTriangleIntersectionAttributes at) { sift(payload); }";
-    let error = crate::compile(glasswing::Stage::AnyHit, text).unwrap_err();
-    assert!(error.to_string().contains("would lose"), "{error}");
-}
-
-#[test]
-fn what_has_no_valid_module_is_refused() {
-    use glasswing::Stage::{Compute, Fragment};
-    let cases = [
-        (Compute, "[numthreads(8, 0, 1)] void main() {}", "at least one thread"),
-        (Compute, "groupshared uint2 n; [numthreads(1, 1, 1)] void main() { InterlockedAdd(n, 1); }", "InterlockedAdd"),
-        (
-            Fragment,
-            "float4 main([[vk::location(1)]] float2x2 a : A, [[vk::location(2)]] float b : B) : SV_Target { return b; }",
-            "location 2 is already taken",
-        ),
-    ];
-    for (stage, text, expected) in cases {
-        let error = crate::compile(stage, text).unwrap_err();
-        assert!(error.to_string().contains(expected), "{error}");
-    }
+fn a_structure_cannot_come_to_hold_itself() {
+    // The inner definition is a type of its own, and does not complete the outer one.
+    let text = shader("struct S { struct S { float a; }; S inner; }; S outer;", "x *= outer.inner.a");
+    assert!(compile(Fragment, &text).is_ok_and(|assembly| assembly.contains("OpVectorTimesScalar")));
+    assert!(compile(Fragment, &shader("struct S { S inner; }; S outer;", "")).is_err());
 }

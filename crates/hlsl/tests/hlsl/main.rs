@@ -3,6 +3,7 @@
 mod diagnostics;
 mod interfaces;
 mod limits;
+mod validity;
 
 use glasswing::{Error, Options, Shader, Stage, Target};
 use glasswing_spirv::{IdStyle, assembly};

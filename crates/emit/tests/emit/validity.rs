@@ -1,0 +1,78 @@
+//! GLSL that glslang turns into an invalid module gives a valid one here, or an error at its line.
+
+use glasswing::Stage::{self, ClosestHit, Compute, Fragment, Mesh, Vertex};
+use glasswing::{Options, Shader, Target};
+
+use crate::{Listing, source};
+
+const MESH: &str = "layout(points, max_vertices = 1, max_primitives = 1) out;";
+const SCOPES: &str = "KHR_memory_scope_semantics";
+const MATRICES: &str = "KHR_cooperative_matrix KHR_memory_scope_semantics";
+
+/// The stage, the extensions, the globals, the statements, and a part of the message.
+#[rustfmt::skip]
+const REFUSED: [(Stage, &str, &str, &str, &str); 13] = [
+    (Fragment, "", "layout(pixel_center_integer) in vec4 gl_FragCoord;", "vec4 p = gl_FragCoord;", "pixel_center_integer"),
+    (Fragment, "", "buffer B { vec4 a; layout(offset = 8) float b; };", "", "inside another member"),
+    (Fragment, "", "buffer B { layout(offset = 2) float b; };", "", "a multiple of 4"),
+    (Vertex, "", "layout(location = 0) in dvec4 a; layout(location = 1) in vec4 b;", "", "location 1 is already taken"),
+    (ClosestHit, "EXT_ray_tracing", "out vec4 color;", "color = vec4(1);", "has no outputs"),
+    (ClosestHit, "EXT_ray_tracing", "rayPayloadInEXT float a; rayPayloadInEXT float b;", "", "only one"),
+    (Compute, SCOPES, "shared int n;", "atomicAdd(n, 1, 16, 0, 0);", "no scope numbered 16"),
+    (Compute, MATRICES, "", "coopmat<float, gl_ScopeSubgroup, 8, 8, 3> m; m = m + m;", "gl_MatrixUse"),
+    (Compute, "NV_cooperative_matrix KHR_memory_scope_semantics", "", "fcoopmatNV<32, 3, 16, 8> m; m = coopMatMulAddNV(m, m, m);", "M by K"),
+    (Compute, "NV_cooperative_vector", "buffer B { float w[]; };", "coopvecNV<float, 4> v; coopVecMatMulNV(v, v, 0, w, 0, 0, 5, 4, 0, false, 0);", "M components"),
+    (Mesh, "EXT_mesh_shader", MESH, "gl_PrimitivePointIndicesEXT[0] += 1;", "but not read"),
+    (Mesh, "EXT_mesh_shader", MESH, "SetMeshOutputsEXT(2, 1);", "has room for"),
+    (Mesh, "EXT_mesh_shader", "layout(points, max_vertices = 1, max_primitives = 0) out;", "", "at least one"),
+];
+
+#[test]
+fn what_vulkan_forbids_is_refused_at_a_line() {
+    let options = Options::new().target(Target::Vulkan1_3).auto_map(true);
+    for (stage, extensions, globals, body, expected) in REFUSED {
+        let shader = Shader::new("test", source(extensions, globals, body), stage);
+        let error = glasswing::compile(&shader, &options).expect_err(expected);
+        let found = error.diagnostics().iter().find(|it| it.code == "E0803").unwrap_or_else(|| panic!("{error}"));
+        assert!(found.message.contains(expected) && found.location.is_some(), "{error}");
+    }
+}
+
+fn listing(stage: Stage, extensions: &str, globals: &str, body: &str) -> Listing {
+    Listing::new(stage, &source(extensions, globals, body), Target::Vulkan1_3, Options::new())
+}
+
+#[test]
+fn qualifiers_that_mean_nothing_leave_no_decoration() {
+    for (globals, body, decoration) in [
+        ("layout(set = 1) int count;", "", "DescriptorSet"),
+        ("layout(location = 3) uniform sampler2D picture;", "", "Location"),
+        ("centroid uniform sampler2D picture;", "", "Centroid"),
+        ("layout(push_constant) writeonly uniform P { float f; };", "", "NonReadable"),
+        ("float f(const volatile float x) { return x; }", "f(1);", "Volatile"),
+        ("float f(readonly float x) { return x; }", "f(1);", "NonWritable"),
+    ] {
+        listing(Fragment, "", globals, body).lacks(decoration);
+    }
+    listing(ClosestHit, "EXT_ray_tracing", "flat rayPayloadInEXT float shade;", "shade = 1;").lacks("Flat");
+}
+
+#[test]
+fn a_module_declares_what_its_code_needs() {
+    listing(Fragment, "", "out float shade;", "shade = gl_FragDepth;").has("DepthReplacing");
+    let body = "rayQueryEXT query; rayQueryInitializeEXT(query, scene, 1024, 0, vec3(0), 0, vec3(1), 1);";
+    listing(Compute, "EXT_ray_query", "uniform accelerationStructureEXT scene;", body).has("OpacityMicromap");
+}
+
+#[test]
+fn a_built_in_with_two_names_is_one_variable() {
+    let module =
+        listing(Vertex, "ARB_shader_draw_parameters", "out int sum;", "sum = gl_BaseVertex + gl_BaseVertexARB;");
+    assert_eq!(module.count("BuiltIn BaseVertex"), 1);
+}
+
+#[test]
+fn a_cooperative_matrix_is_incremented_by_a_matrix() {
+    let body = "coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseAccumulator> m; m++;";
+    listing(Compute, MATRICES, "", body).has("OpConstantComposite");
+}
