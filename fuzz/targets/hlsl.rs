@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| glasswing_fuzz::compile(bytes, glasswing::Language::Hlsl));
+glasswing_fuzz::shader_target!(glasswing::Language::Hlsl);

@@ -9,7 +9,7 @@ const TEXT: &str = "#version 450
         for (int i = 0; i < gl_MaxComputeWorkGroupSize.x; i++) color[i] = vec4(gl_ClipDistance[1], gl_SampleMaskIn[0], 0, 1);
     }";
 
-libfuzzer_sys::fuzz_target!(|conf: &str| {
+libfuzzer_sys::fuzz_target!(init: glasswing_fuzz::catch_stack_overflows(), |conf: &str| {
     let shader = Shader::new("fuzz", TEXT, Stage::Fragment);
     if let Err(error) = Options::new().limits(conf).and_then(|options| glasswing::compile(&shader, &options)) {
         glasswing_fuzz::render(&error);

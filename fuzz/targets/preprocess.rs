@@ -2,7 +2,7 @@
 
 use glasswing::{Options, Shader, Stage};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: glasswing_fuzz::catch_stack_overflows(), |bytes: &[u8]| {
     if let Err(error) = glasswing::preprocess(&Shader::from_bytes("fuzz", bytes, Stage::Fragment), &Options::new()) {
         glasswing_fuzz::render(&error);
     }
