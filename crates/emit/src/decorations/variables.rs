@@ -25,7 +25,7 @@ impl Emitter<'_> {
             self.decorate(target, if is_restricted { Decoration::RestrictPointer } else { Decoration::AliasedPointer });
         }
         if qualifiers.has(Flags::MEMORY) && qualifiers.built_in != Some(BuiltIn::HelperInvocation) {
-            let is_resource = is_bound(qualifiers.storage) && self.storage_class_of(id) != StorageClass::PushConstant;
+            let is_resource = is_bound(qualifiers.storage) && !self.is_pushed(id);
             self.decorate_memory(target, if is_resource { qualifiers.flags } else { qualifiers.flags - ACCESS });
         }
         if qualifiers.layout.is_some() || !matches!(qualifiers.storage, Storage::Temporary | Storage::Global) {
@@ -91,6 +91,11 @@ impl Emitter<'_> {
         }
     }
 
+    /// Whether the application gives the block's bytes themselves, with no descriptor.
+    fn is_pushed(&self, variable: Id) -> bool {
+        matches!(self.storage_class_of(variable), StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR)
+    }
+
     fn keeps_location(&self, storage: Storage) -> bool {
         use {Extension::*, Storage::*};
         match storage {
@@ -115,9 +120,8 @@ impl Emitter<'_> {
         let inner = types.innermost(variable.ty);
         let handles = Contents::SPIRV_TYPE | Contents::SAMPLER | Contents::ACCELERATION_STRUCTURE | Contents::TENSOR;
         let is_handle = types.contents(inner).intersects(handles);
-        let is_descriptor = qualifiers.storage.is_uniform_or_buffer()
-            && (is_handle || types.is_block(inner))
-            && !matches!(self.storage_class_of(id), StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR);
+        let is_descriptor =
+            qualifiers.storage.is_uniform_or_buffer() && (is_handle || types.is_block(inner)) && !self.is_pushed(id);
         let set = layout.set.filter(|_| is_bound(qualifiers.storage));
         self.decorate_with(target, Decoration::DescriptorSet, set.or(is_descriptor.then_some(0)));
         self.decorate_with(target, Decoration::Binding, layout.binding.or(is_descriptor.then_some(0)));

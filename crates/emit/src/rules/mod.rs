@@ -1,6 +1,7 @@
 //! What the languages allow but Vulkan forbids. With [`Options::strict`](crate::Options::strict), each is an error at
 //! its line. Without it, the module is as invalid as glslang's.
 
+mod cooperative;
 mod interface;
 mod legalized;
 mod offsets;

@@ -2,7 +2,7 @@
 
 use glasswing_lang::{Stage, Stages};
 use glasswing_spirv::StorageClass as Class;
-use glasswing_tree::{BuiltIn, Contents, Dim, LayoutFlags, ModeFlags, SamplerKind, Scalar, Variable};
+use glasswing_tree::{BuiltIn, Contents, Dim, LayoutFlags, ModeFlags, SamplerKind, Scalar, Storage, Variable};
 
 use crate::Emitter;
 
@@ -74,6 +74,9 @@ impl Emitter<'_> {
                 && !layout.has(LayoutFlags::TILE_ATTACHMENT) =>
             {
                 ("input attachments of this type", "declare it as a subpass input, or leave out its attachment index")
+            }
+            _ if contents.contains(Contents::COOPERATIVE_VECTOR) && qualifiers.storage != Storage::Global => {
+                ("cooperative vectors in memory", "keep an array there, and load it with `coopVecLoadNV`")
             }
             _ if is_subpass && self.unit.dialect.stage != Stage::Fragment => {
                 ("subpass inputs outside a fragment shader", "read the attachment as a texture")

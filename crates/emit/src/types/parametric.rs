@@ -34,11 +34,10 @@ impl Emitter<'_> {
         }
         let (op, capability, extension) = declaration(parametric.family);
         self.require(capability, extension);
+        self.check_parameters(parametric);
         let mut operands = Operands::new();
         let mut parameters = &parametric.parameters[..];
-        if let (Family::CooperativeMatrix, Some(&usage)) = (parametric.family, parameters.last()) {
-            self.check_matrix_use(usage);
-        }
+
         if !matches!(parametric.family, Family::TensorLayout | Family::TensorView) {
             let component = self.type_in(parametric.component, setting);
             if parametric.family != Family::Tensor {

@@ -11,7 +11,7 @@ const MATRICES: &str = "KHR_cooperative_matrix KHR_memory_scope_semantics";
 
 /// The stage, the extensions, the globals, the statements, and a part of the message.
 #[rustfmt::skip]
-const REFUSED: [(Stage, &str, &str, &str, &str); 13] = [
+const REFUSED: [(Stage, &str, &str, &str, &str); 16] = [
     (Fragment, "", "layout(pixel_center_integer) in vec4 gl_FragCoord;", "vec4 p = gl_FragCoord;", "pixel_center_integer"),
     (Fragment, "", "buffer B { vec4 a; layout(offset = 8) float b; };", "", "inside another member"),
     (Fragment, "", "buffer B { layout(offset = 2) float b; };", "", "a multiple of 4"),
@@ -22,6 +22,9 @@ const REFUSED: [(Stage, &str, &str, &str, &str); 13] = [
     (Compute, MATRICES, "", "coopmat<float, gl_ScopeSubgroup, 8, 8, 3> m; m = m + m;", "gl_MatrixUse"),
     (Compute, "NV_cooperative_matrix KHR_memory_scope_semantics", "", "fcoopmatNV<32, 3, 16, 8> m; m = coopMatMulAddNV(m, m, m);", "M by K"),
     (Compute, "NV_cooperative_vector", "buffer B { float w[]; };", "coopvecNV<float, 4> v; coopVecMatMulNV(v, v, 0, w, 0, 0, 5, 4, 0, false, 0);", "M components"),
+    (Compute, MATRICES, "", "coopmat<float, gl_ScopeDevice, 8, 8, gl_MatrixUseA> m; m = m + m;", "gl_ScopeSubgroup"),
+    (Compute, "NV_cooperative_vector", "buffer B { coopvecNV<float, 4> v; };", "", "cooperative vectors in memory"),
+    (Compute, "NV_cooperative_matrix2", "", "tensorLayoutNV<2> t = createTensorLayoutNV(2); t = setTensorLayoutStrideNV(t, 1);", "for each dimension"),
     (Mesh, "EXT_mesh_shader", MESH, "gl_PrimitivePointIndicesEXT[0] += 1;", "but not read"),
     (Mesh, "EXT_mesh_shader", MESH, "SetMeshOutputsEXT(2, 1);", "has room for"),
     (Mesh, "EXT_mesh_shader", "layout(points, max_vertices = 1, max_primitives = 0) out;", "", "at least one"),
