@@ -101,6 +101,7 @@ impl Emitter<'_> {
     /// Writes the header. It comes last, when the interface and the capabilities are known.
     pub(crate) fn emit_header(&mut self) {
         let unit = self.unit;
+        self.span = unit.entry_point.map_or(self.span, |function| unit.functions[function].span);
         let model = self.execution_model();
         self.require_for_unit();
         if let Some(entry_point) = unit.entry_point.filter(|_| !self.options.no_link) {
@@ -125,10 +126,14 @@ impl Emitter<'_> {
         let mut memory = MemoryModel::GLSL450;
         if self.has_vulkan_memory_model() || self.module.has_capability(Capability::VulkanMemoryModel) {
             memory = MemoryModel::Vulkan;
-            self.capability(Capability::VulkanMemoryModel);
-            self.extension_before(5, "SPV_KHR_vulkan_memory_model");
+            self.require_memory_model();
         }
         self.module.add(Section::MemoryModel, Op::MemoryModel, &operands![addressing, memory]);
+    }
+
+    pub(crate) fn require_memory_model(&mut self) {
+        self.capability(Capability::VulkanMemoryModel);
+        self.extension_before(5, "SPV_KHR_vulkan_memory_model");
     }
 
     /// What pragmas, layout qualifiers and `GL_EXT_spirv_intrinsics` ask for.
@@ -168,6 +173,7 @@ impl Emitter<'_> {
         let op = if takes_ids { Op::ExecutionModeId } else { Op::ExecutionMode };
         let inst = self.module.add(Section::ExecutionModes, op, &operands![function, mode]);
         self.module.extend_operands(inst, operands.iter().copied());
+        self.module[inst].location = self.span.start;
     }
 
     fn optional_mode(&mut self, function: Id, mode: Option<Mode>) {

@@ -62,6 +62,7 @@ pub fn emit(unit: &Unit, options: &Options, diagnostics: &mut Diagnostics) -> Op
     emitter.turn_odd_matrices_into_arrays();
     emitter.check_interface();
     emitter.require_narrow_arithmetic();
+    emitter.check_version();
     emitter.within(limits::IDS, emitter.module.bound() as usize);
     if emitter.diagnostics.error_count() == errors && emitter.module.lacks_an_operand() {
         emitter.unsupported(Span::NONE, "the use of an expression without a value");

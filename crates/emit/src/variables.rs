@@ -1,8 +1,11 @@
 //! Variables and named constants. Each is declared where it is first used.
 
+use std::collections::BTreeSet;
+
 use glasswing_spirv::{Decoration, Id, Op, StorageClass, operands};
 use glasswing_tree::{
-    BuiltIn, Flags, ModeFlags, NodeId, Precision, Qualifiers, Scalar, Storage, Type, Value, Variable, VariableId,
+    BuiltIn, Flags, ModeFlags, NodeId, NodeKind, Precision, Qualifiers, Scalar, Storage, Type, Value, Variable,
+    VariableId,
 };
 
 use crate::access::Access;
@@ -34,12 +37,14 @@ impl Emitter<'_> {
 
     #[inline(never)]
     fn first_use(&mut self, id: VariableId, variable: &Variable) -> Id {
-        // A constant that took instructions to compute serves only where those are sure to have run.
-        if let Some(&(label, known)) = self.computed_constants.get(&id)
-            && self.body.is_after(label)
-            && !self.is_sizing
-        {
+        if let Some(known) = self.computed_constant_here(id) {
             return known;
+        }
+        if let Some(expression) = variable.expression {
+            self.declare_operands(expression);
+            if self.is_too_large {
+                return Id::NONE;
+            }
         }
         let outer = self.span;
         self.span = if variable.span.is_none() { outer } else { variable.span };
@@ -54,6 +59,35 @@ impl Emitter<'_> {
             self.describe_variable(variable, result);
         }
         result
+    }
+
+    /// A constant that took instructions to compute serves only where those are sure to have run.
+    fn computed_constant_here(&self, id: VariableId) -> Option<Id> {
+        let &(label, known) = self.computed_constants.get(&id)?;
+        (self.body.is_after(label) && !self.is_sizing).then_some(known)
+    }
+
+    /// Declares the constants that `expression` is computed from, the earliest first. Each may be computed from the
+    /// one before, in a chain too long to follow by recursion.
+    fn declare_operands(&mut self, expression: NodeId) {
+        let (unit, mut pending, mut found) = (self.unit, vec![expression], BTreeSet::new());
+        while let Some(expression) = pending.pop().filter(|_| !self.is_too_large) {
+            unit.walk(expression, |node| {
+                if let NodeKind::Symbol(id) = unit[node].kind
+                    && self.variables[id.index()].is_none()
+                    && self.computed_constant_here(id).is_none()
+                    && let Some(expression) = unit.variables[id].expression
+                    && found.insert(id)
+                {
+                    pending.push(expression);
+                }
+            });
+        }
+        for id in found {
+            if self.within(limits::IDS, self.module.bound() as usize) {
+                self.variable(id);
+            }
+        }
     }
 
     /// Whether a use with these qualifiers is a bare `OpLoad` of a variable that is already declared.

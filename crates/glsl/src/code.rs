@@ -3,7 +3,7 @@
 glasswing_base::codes! {
     SYNTAX = "E0301", "the text does not follow the grammar";
     RESERVED = "E0302", "a word or a name is reserved";
-    TOO_DEEP = "E0303", "expressions, statements or types nest too deeply";
+    TOO_DEEP = "E0303", "a shader nests too deeply, or grows too large";
     BAD_PRAGMA = "E0304", "a pragma is malformed";
     BAD_ATTRIBUTE = "E0305", "an attribute has the wrong arguments, or contradicts another";
     UNSUPPORTED = "E0306", "a part of the language has no implementation";

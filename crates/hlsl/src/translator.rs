@@ -13,6 +13,9 @@ use crate::scope::Scopes;
 use crate::syntax::{Cursor, Templates};
 use crate::{Conventions, Options};
 
+/// The longest name that namespaces, structures and members may add up to.
+const MAX_PATH: usize = 8192;
+
 pub struct Translator<'a> {
     pub unit: &'a mut Unit,
     pub options: &'a Options,
@@ -107,7 +110,16 @@ impl<'a> Translator<'a> {
 
     /// Two names with `separator` between them.
     pub fn join(&mut self, first: Name, separator: &str, second: Name) -> Name {
-        self.intern(&[self.text(first), separator, self.text(second)].concat())
+        let text = [self.text(first), separator, self.text(second)].concat();
+        self.unit.charge(text.len() / 64);
+        if text.len() > MAX_PATH {
+            self.give_up(
+                self.last_span(),
+                &format!("a name with all that encloses it passes the limit of {MAX_PATH} bytes"),
+            );
+            return second;
+        }
+        self.intern(&text)
     }
 
     #[inline]

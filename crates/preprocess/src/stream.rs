@@ -87,6 +87,7 @@ impl<'a> Preprocessor<'a> {
             match token.kind {
                 TokenKind::Int(IntSuffix::None) | TokenKind::Float(FloatSuffix::None) => return token,
                 TokenKind::Int(_) | TokenKind::Float(_) | TokenKind::String | TokenKind::Internal(_) => {
+                    self.count_errors(token.span, cx);
                     if self.admit(token, cx) {
                         return token;
                     }

@@ -413,22 +413,19 @@ impl Module {
         self.section(Section::Capabilities).iter().any(|&inst| self.operands(inst) == operands![capability])
     }
 
-    /// Declares a capability, once.
-    pub fn add_capability(&mut self, capability: Capability) {
-        if !self.has_capability(capability) {
-            self.add(Section::Capabilities, Op::Capability, &operands![capability]);
-        }
+    /// Declares a capability, once. Gives the instruction if it is new.
+    pub fn add_capability(&mut self, capability: Capability) -> Option<InstId> {
+        (!self.has_capability(capability))
+            .then(|| self.add(Section::Capabilities, Op::Capability, &operands![capability]))
     }
 
     pub fn has_extension(&self, name: &str) -> bool {
         self.section(Section::Extensions).iter().any(|&i| self.operands(i).iter().copied().eq(encode_string(name)))
     }
 
-    /// Declares an extension, once.
-    pub fn add_extension(&mut self, name: &str) {
-        if !self.has_extension(name) {
-            self.add_with_string(Section::Extensions, Op::Extension, &[], name, &[]);
-        }
+    /// Declares an extension, once. Gives the instruction if it is new.
+    pub fn add_extension(&mut self, name: &str) -> Option<InstId> {
+        (!self.has_extension(name)).then(|| self.add_with_string(Section::Extensions, Op::Extension, &[], name, &[]))
     }
 
     pub fn name(&mut self, target: Id, name: &str) {

@@ -10,6 +10,12 @@ use crate::{FunctionId, Op, Precision, Qualifiers, Type, Values, VariableId};
 /// How deep expressions, statements and types may nest, chains aside.
 pub const MAX_NESTING: u32 = 256;
 
+/// How large a unit may grow, in nodes and in components of constants. See [`Unit::is_too_large`](crate::Unit::is_too_large).
+pub const MAX_SIZE: usize = 1 << 23;
+
+/// How many functions may share a name. A call may have to try each.
+pub const MAX_OVERLOADS: usize = 2048;
+
 handle! { pub struct NodeId; }
 handle! { pub struct LoopId; }
 

@@ -40,6 +40,8 @@ pub struct Unit {
     pub entry_point_name: Name,
     pub modes: Modes,
     size_nodes: FxHashMap<VariableId, NodeId>,
+    /// What the unit has cost beyond its arenas, counted in nodes.
+    charged: usize,
 }
 
 impl Unit {
@@ -64,12 +66,24 @@ impl Unit {
             entry_point: None,
             modes: Modes::default(),
             size_nodes: FxHashMap::default(),
+            charged: 0,
         }
     }
 
     #[inline]
     pub fn add(&mut self, kind: NodeKind, ty: Type, qualifiers: Qualifiers, span: Span) -> NodeId {
         self.nodes.push(Node { kind, ty, qualifiers, span, operation_precision: Precision::None })
+    }
+
+    /// A few words can ask for much, as a cast to a large structure does. So parsers ask this as they go, and stop.
+    #[inline]
+    pub fn is_too_large(&self) -> bool {
+        self.nodes.len() + self.values.len() + 4 * self.variables.len() + self.charged > crate::MAX_SIZE
+    }
+
+    /// Counts time or memory that leaves no node.
+    pub fn charge(&mut self, nodes: usize) {
+        self.charged += nodes;
     }
 
     pub fn add_statement(&mut self, kind: NodeKind, span: Span) -> NodeId {

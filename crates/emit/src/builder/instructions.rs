@@ -134,11 +134,18 @@ impl Emitter<'_> {
     }
 
     pub(crate) fn capability(&mut self, capability: Capability) {
-        self.module.add_capability(capability);
+        let inst = self.module.add_capability(capability);
+        self.note_need(inst);
     }
 
     pub(crate) fn extension(&mut self, name: &str) {
-        self.module.add_extension(name);
+        let inst = self.module.add_extension(name);
+        self.note_need(inst);
+    }
+
+    /// Remembers the line that first needs something, in case the target lacks it.
+    fn note_need(&mut self, declaration: Option<InstId>) {
+        declaration.inspect(|&inst| self.module[inst].location = self.span.start);
     }
 
     /// Declares an extension that SPIR-V 1.`minor` took in, if the module is older.

@@ -72,7 +72,7 @@ impl Emitter<'_> {
     pub(super) fn require_scope(&mut self, scope: Id) {
         self.check_scope(scope);
         match self.constant_word(scope).map(Scope) {
-            Some(Scope::QueueFamily) => self.capability(Capability::VulkanMemoryModel),
+            Some(Scope::QueueFamily) => self.require_memory_model(),
             Some(Scope::Device) if self.has_vulkan_memory_model() => {
                 self.capability(Capability::VulkanMemoryModelDeviceScope);
             }
@@ -91,7 +91,7 @@ impl Emitter<'_> {
         let of_model =
             Semantics::MakeAvailable | Semantics::MakeVisible | Semantics::OutputMemory | Semantics::Volatile;
         if (classes | semantics) & of_model.0 != 0 {
-            self.capability(Capability::VulkanMemoryModel);
+            self.require_memory_model();
         }
         self.uint(classes | semantics)
     }

@@ -18,7 +18,7 @@ struct Claim {
 }
 
 impl Emitter<'_> {
-    /// Every variable has been declared.
+    /// Every variable has been declared, and the current span is that of the entry point.
     pub(crate) fn check_interface(&mut self) {
         if !self.is_strict() {
             return;
@@ -36,8 +36,7 @@ impl Emitter<'_> {
         }
         let is_empty = unit.modes.vertices == Some(0) || unit.modes.max_primitives == Some(0);
         if is_empty && matches!(unit.dialect.stage, Stage::Mesh | Stage::TessControl) {
-            let span = unit.entry_point.map_or(Span::NONE, |function| unit.functions[function].span);
-            self.forbid(span, "this stage needs room for at least one vertex and one primitive");
+            self.forbid(self.span, "this stage needs room for at least one vertex and one primitive");
         }
     }
 

@@ -7,6 +7,7 @@ mod legalized;
 mod offsets;
 mod operations;
 mod variables;
+mod versions;
 
 use glasswing_base::{Diagnostic, Span};
 

@@ -41,6 +41,15 @@ fn what_vulkan_forbids_is_refused_at_a_line() {
     }
 }
 
+#[test]
+fn a_target_that_is_too_old_is_named() {
+    let text = source("KHR_memory_scope_semantics", "shared int n;", "atomicAdd(n, 1, gl_ScopeQueueFamily, 0, 0);");
+    let error = glasswing::compile(&Shader::new("test", text, Compute), &Options::new()).unwrap_err();
+    let found = &error.diagnostics()[0];
+    assert!(found.message.contains("needs SPIR-V 1.3") && found.render(false).contains("`vulkan1.1`"), "{error}");
+    assert_eq!(found.location.as_ref().map(|place| place.line), Some(5));
+}
+
 fn listing(stage: Stage, extensions: &str, globals: &str, body: &str) -> Listing {
     Listing::new(stage, &source(extensions, globals, body), Target::Vulkan1_3, Options::new())
 }

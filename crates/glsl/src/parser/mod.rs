@@ -9,7 +9,7 @@ mod types;
 
 use glasswing_base::{Name, Span};
 use glasswing_preprocess::{Context, Preprocessor, Token, TokenKind};
-use glasswing_tree::{MAX_NESTING, NodeId};
+use glasswing_tree::{MAX_NESTING, MAX_SIZE, NodeId};
 
 use crate::check::Checker;
 use crate::keywords::{Keyword, Word};
@@ -243,13 +243,24 @@ impl<'a, 'p> Parser<'a, 'p> {
     #[inline]
     fn deepen(&mut self) -> Parsed<()> {
         self.nesting += 1;
-        if self.nesting <= MAX_NESTING {
-            return Ok(());
-        }
+        if self.nesting <= MAX_NESTING && !self.check.unit.is_too_large() { Ok(()) } else { Err(self.abandon()) }
+    }
+
+    #[cold]
+    fn abandon(&mut self) -> Stop {
         if !std::mem::replace(&mut self.is_abandoned, true) {
-            error!(self.check, TOO_DEEP, self.previous, "this nests deeper than the limit of {MAX_NESTING} levels");
+            match self.nesting > MAX_NESTING {
+                true => error!(
+                    self.check,
+                    TOO_DEEP, self.previous, "this nests deeper than the limit of {MAX_NESTING} levels"
+                ),
+                false => error!(
+                    self.check,
+                    TOO_DEEP, self.previous, "the shader grows past the limit of {MAX_SIZE} operations and values"
+                ),
+            };
         }
-        Err(Stop)
+        Stop
     }
 
     #[inline]

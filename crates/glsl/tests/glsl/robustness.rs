@@ -37,6 +37,33 @@ fn long_chains_do_not_count_as_nesting() {
     assert_eq!(disassemble(Stage::Vertex, &shader(&arms)).matches("OpIEqual").count(), 1000);
 }
 
+fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+    (1..=count).map(line).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn a_long_chain_of_specialization_constants_compiles() {
+    let chain = lines(10_000, |i| format!("const int c{i} = 1 + c{};", i - 1));
+    let text = format!("layout(constant_id = 0) const int c0 = 1; {chain} | int i = c10000;");
+    assert_eq!(disassemble(Stage::Vertex, &shader(&text)).matches("OpSpecConstantOp").count(), 10_000);
+}
+
+#[test]
+fn little_text_that_asks_for_much_meets_a_limit() {
+    let doubled = lines(18, |i| format!("struct S{i} {{ S{0} a, b; }}; const S{i} c{i} = S{i}(c{0}, c{0});", i - 1));
+    let doubled = format!("struct S0 {{ vec4 a; }}; const S0 c0 = S0(vec4(1)); {doubled}");
+    let lengths = lines(60, |i| format!("float a{i}[a{0}.length() + a{0}.length()];", i - 1));
+    for (globals, limit) in [
+        (doubled + &lines(100, |i| format!("const S18 d{i} = S18(c17, c17);")), "limit of 8388608 operations"),
+        (format!("layout(constant_id = 0) const int n = 1; float a0[n]; {lengths}"), "limit of 256 terms"),
+        (lines(2049, |i| format!("void f(float a[{i}]);")), "limit of 2048 overloads"),
+        ("\"\\q\" ".repeat(5000), "limit of 2000 errors"),
+    ] {
+        let found = diagnose(Stage::Vertex, &shader(&format!("{globals} |")), &options());
+        assert!(found.iter().any(|error| error.message.contains(limit)), "{limit}: {:?}", found.first());
+    }
+}
+
 const SAMPLE: &str = "struct S { vec3 p ; float w [ 2 ] ; } ; layout ( binding = 0 , std430 ) buffer B { S s [ ] ; } b ;
     layout ( constant_id = 0 ) const int N = 2 ; layout ( location = 0 ) out vec4 o ; const mat2 M = { { 1 , 2 } , { 3 , 4 } } ;
     float f ( in S s , out int i ) { i = N ; return s . w [ 1 ] * M [ 0 ] . y ; }

@@ -48,9 +48,11 @@ impl Translator<'_> {
     ) -> (StructId, Qualifiers) {
         let stated = block.notes.layout;
         let is_record = stated.has(LayoutFlags::SHADER_RECORD);
+        let is_texture = is_texture && !(stated.has(LayoutFlags::PUSH_CONSTANT) && self.is_modern());
         let storage = if is_texture || is_record { Storage::Buffer } else { Storage::Uniform };
         let mut shared = self.block_layout(storage, stated.flags);
         (shared.packing, shared.matrix) = (stated.packing.or(shared.packing), stated.matrix.or(shared.matrix));
+        self.unit.charge(4 * fields.len());
         let members = fields.iter().map(|field| self.block_member(field, storage, shared)).collect();
         let id = self.unit.types.add_struct(name, members, true, block.span);
         if let (Some(packing), true) = (shared.packing, !stated.flags.is_empty()) {

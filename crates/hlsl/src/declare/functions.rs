@@ -1,7 +1,7 @@
 //! Functions: their signatures, overloads and callers.
 
 use glasswing_base::{Name, Span};
-use glasswing_tree::{Function, FunctionId, Qualifiers, Storage, Type, Variable, VariableId};
+use glasswing_tree::{Function, FunctionId, MAX_OVERLOADS, Qualifiers, Storage, Type, Variable, VariableId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -78,7 +78,11 @@ impl Translator<'_> {
         let Some(id) = self.same_function(&signature) else {
             let id = self.add_function(signature);
             self.unit.functions[id].is_defined = has_body;
-            self.functions.overloads.entry(name).or_default().push(id);
+            let overloads = self.functions.overloads.entry(name).or_default();
+            overloads.push(id);
+            if overloads.len() > MAX_OVERLOADS {
+                self.give_up(span, &format!("this function has more than the limit of {MAX_OVERLOADS} overloads"));
+            }
             return id;
         };
         let earlier = &self.unit.functions[id];

@@ -1,7 +1,9 @@
 //! Structures, and what their members say beyond their types.
 
 use glasswing_base::{Name, Span};
-use glasswing_tree::{Contents, FunctionId, Layout, Member, Qualifiers, Storage, StructId, Type, TypeKind};
+use glasswing_tree::{
+    Contents, FunctionId, Layout, MAX_NESTING, Member, Node, Qualifiers, Storage, StructId, Type, TypeKind,
+};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -68,6 +70,13 @@ impl Translator<'_> {
             error!(self, BAD_TYPE, span, "a base must be a complete structure");
             return Vec::new();
         };
+        if self.lineage(base).count() >= MAX_NESTING as usize {
+            self.give_up(span, &format!("this derives from more than the limit of {MAX_NESTING} structures"));
+        }
+        self.unit.charge(self.structs.fields(base_id).len() * size_of::<Declared>() / size_of::<Node>());
+        if self.check_size(span).is_err() {
+            return Vec::new();
+        }
         self.structs.details.entry(id).and_modify(|details| details.base = Some(base));
         self.structs.fields(base_id).to_vec()
     }

@@ -34,6 +34,9 @@ impl Translator<'_> {
             // One of another type belongs to another entry point of the file.
             let Some((port, _)) = stream.filter(|it| self.unit.types.same(it.1, self.ty(vertex))) else { continue };
             let span = self.span(node);
+            if self.check_size(span).is_err() {
+                return;
+            }
             let steps =
                 [self.copy_result(port, vertex, None, span), self.operation(Op::EmitVertex, &[], Type::VOID, span)];
             let expansion = self.statements(&steps, span);

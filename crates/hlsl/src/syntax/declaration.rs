@@ -104,6 +104,7 @@ impl Translator<'_> {
     /// A name with its array sizes and annotations.
     pub(super) fn declarator(&mut self, base: TypeName, notes: &Notes) -> Parsed<Declared> {
         let (name, span) = self.path()?;
+        self.check_size(span)?;
         let type_name = TypeName { ty: self.array_sizes(base.ty)?, ..base };
         let mut declared = Declared { name, span, type_name, notes: *notes };
         self.annotations(&mut declared.notes)?;

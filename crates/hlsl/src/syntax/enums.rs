@@ -9,6 +9,9 @@ use crate::Translator;
 use crate::scope::Symbol;
 use crate::words::Key;
 
+/// A name that is not found is looked for in each namespace of a `using namespace`.
+const MAX_USED: usize = 256;
+
 impl Translator<'_> {
     /// An enumeration is another name for its underlying integer, and its enumerators are constants.
     pub(super) fn enum_type(&mut self) -> Parsed<TypeName> {
@@ -94,6 +97,9 @@ impl Translator<'_> {
             self.expect(T::RightParen, "`)`")?;
         } else if self.eat_key(Key::Namespace) {
             let name = self.path()?.0;
+            if self.scopes.used_namespaces.len() >= MAX_USED {
+                return Err(self.give_up(span, &format!("this passes the limit of {MAX_USED} namespaces in use")));
+            }
             for name in [self.qualified(name), name] {
                 self.scopes.used_namespaces.extend(Some(name).filter(|it| !self.scopes.used_namespaces.contains(it)));
             }

@@ -301,12 +301,13 @@ impl Translator<'_> {
             }
             T::Float(_) => (Value::Float(token.float()), Type::FLOAT),
             _ => {
-                let mut text = token.name();
-                while self.is_at(T::String) {
+                let mut text = self.text(token.name()).to_owned();
+                while self.is_at(T::String) && self.check_size(token.span).is_ok() {
                     let next = self.bump().name();
-                    text = self.join(text, "", next);
+                    text += self.text(next);
+                    self.unit.charge(self.text(next).len() / 16);
                 }
-                (Value::String(text), Type::opaque(Opaque::String))
+                (Value::String(self.intern(&text)), Type::opaque(Opaque::String))
             }
         };
         let node = self.unit.add_constant(&[value], ty, token.span);

@@ -13,7 +13,7 @@ mod types;
 
 use glasswing_base::{Name, Span};
 use glasswing_preprocess::{Context, Preprocessor, Token, TokenKind as T};
-use glasswing_tree::{MAX_NESTING, MatrixOrder};
+use glasswing_tree::{MAX_NESTING, MAX_SIZE, MatrixOrder};
 
 pub use self::annotations::{Modifiers, Notes};
 pub use self::attributes::Attribute;
@@ -244,6 +244,16 @@ impl Translator<'_> {
         self.cursor.depth += 1;
         if self.cursor.depth > MAX_NESTING {
             return Err(self.give_up(self.peek().span, &format!("this nests deeper than the limit of {MAX_NESTING}")));
+        }
+        self.check_size(self.peek().span)
+    }
+
+    #[inline]
+    pub fn check_size(&mut self, span: Span) -> Parsed<()> {
+        if self.unit.is_too_large() {
+            return Err(
+                self.give_up(span, &format!("the shader grows past the limit of {MAX_SIZE} operations and values"))
+            );
         }
         Ok(())
     }

@@ -36,6 +36,7 @@ impl Unit {
         if let NodeKind::Constant(values) = whole.kind {
             let offset = members[..index as usize].iter().map(|member| self.types.component_count(member.ty)).sum();
             let part = values.part(offset, self.types.component_count(member.ty));
+            self.charge(index as usize / 64);
             return Some(self.constant_part(part, member.ty, member.qualifiers, span));
         }
         let inherited = Flags::READ_ONLY | Flags::WRITE_ONLY | Flags::COHERENT | Flags::VOLATILE | Flags::RESTRICT;

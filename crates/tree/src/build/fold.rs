@@ -28,6 +28,7 @@ impl Unit {
         let (x, y) = (a.start as usize, b.start as usize);
         match op {
             Op::Equal | Op::NotEqual => {
+                self.charge(a.len as usize / 16);
                 let equal = self.values(a) == self.values(b);
                 self.add_values(&[Value::Bool(equal == (op == Op::Equal))])
             }

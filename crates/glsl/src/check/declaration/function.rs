@@ -2,8 +2,8 @@
 
 use glasswing_base::{Name, Span};
 use glasswing_tree::{
-    Contents, Flags, Function, FunctionId, Layout, NodeId, NodeKind, Qualifiers, SpirvInstruction, Storage, Type,
-    Variable,
+    Contents, Flags, Function, FunctionId, Layout, MAX_OVERLOADS, NodeId, NodeKind, Qualifiers, SpirvInstruction,
+    Storage, Type, Variable,
 };
 
 use crate::check::Checker;
@@ -168,7 +168,9 @@ impl Checker<'_> {
             return id;
         }
         let id = self.unit.functions.push(function);
-        if earlier.is_none() {
+        if earlier.is_none() && self.functions.all(name).len() == MAX_OVERLOADS {
+            error!(self, TOO_DEEP, span, "`{}` has more than the limit of {MAX_OVERLOADS} overloads", self.text(name));
+        } else if earlier.is_none() {
             self.functions.add(&self.unit.types, name, &wanted, id);
         }
         id

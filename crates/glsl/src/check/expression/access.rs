@@ -3,8 +3,8 @@
 use glasswing_base::{Span, nearest};
 use glasswing_lang::{Extension, Limit, Stage};
 use glasswing_tree::{
-    BuiltIn, Family, Flags, LayoutFlags, Node, NodeId, NodeKind, Op, Qualifiers, Scalar, Size, SlotId, Storage,
-    StructId, Swizzle, Type, TypeKind, Value,
+    BuiltIn, Family, Flags, LayoutFlags, MAX_NESTING, Node, NodeId, NodeKind, Op, Qualifiers, Scalar, Size, SlotId,
+    Storage, StructId, Swizzle, Type, TypeKind, Value,
 };
 
 use crate::check::Checker;
@@ -277,7 +277,7 @@ impl Checker<'_> {
         };
         match size {
             Size::Fixed(length) => self.unit.add_constant(&[Value::Int(length.into())], result, span),
-            Size::Specialized { node, .. } => self.unit.nodes.push(self.unit[node]),
+            Size::Specialized { node, .. } => self.specialized_length(node, span),
             Size::Open(_) if self.has_runtime_length(base) && !self.is_behind_reference(base) => {
                 self.runtime_length(base, result, span)
             }
@@ -286,6 +286,19 @@ impl Checker<'_> {
                 self.unit.add_error(span)
             }
         }
+    }
+
+    /// The expression of an array's size, once more. Sizes that are built from each other's lengths would grow without bound.
+    fn specialized_length(&mut self, size: NodeId, span: Span) -> NodeId {
+        let mut count = 0;
+        self.unit.walk(size, |_| count += 1);
+        self.unit.charge(count as usize);
+        if count > MAX_NESTING {
+            error!(self, TOO_DEEP, span, "this array's size has more than the limit of {MAX_NESTING} terms")
+                .note("give the size a name, as a constant");
+            return self.unit.add_error(span);
+        }
+        self.unit.nodes.push(self.unit[size])
     }
 
     /// A reference is only an address, so nothing tells where its block ends.
