@@ -73,7 +73,7 @@ impl Translator<'_> {
         if self.lineage(base).count() >= MAX_NESTING as usize {
             self.give_up(span, &format!("this derives from more than the limit of {MAX_NESTING} structures"));
         }
-        self.unit.charge(self.structs.fields(base_id).len() * size_of::<Declared>() / size_of::<Node>());
+        self.unit.charge(size_of_val(self.structs.fields(base_id)) / size_of::<Node>());
         if self.check_size(span).is_err() {
             return Vec::new();
         }
