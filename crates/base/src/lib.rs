@@ -4,6 +4,7 @@
 
 mod diagnostic;
 mod handle;
+mod mix;
 mod name;
 mod nearest;
 mod source;
@@ -11,6 +12,7 @@ mod span;
 
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Fix, Label, Severity};
 pub use handle::{Arena, Handle, Interner};
+pub use mix::mix;
 pub use name::{Name, Names};
 pub use nearest::nearest;
 pub use source::{FileId, FileKind, Location, Place, SourceFile, SourceMap};

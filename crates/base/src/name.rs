@@ -6,6 +6,8 @@ use std::ops::Index;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
+use crate::mix;
+
 crate::handle! {
     /// A string in [`Names`]. Handles are dense, so a vector can serve as a map from names.
     pub struct Name;
@@ -55,8 +57,8 @@ impl Names {
     #[inline(always)]
     fn find(&self, key: u64, text: &str) -> Option<Name> {
         let entry = match text.len() {
-            ..=SHORT => self.table.find(hash(key), move |entry| entry.0 == key),
-            _ => self.table.find(hash(key), |entry| entry.0 == key && self[entry.1] == *text),
+            ..=SHORT => self.table.find(mix(key), move |entry| entry.0 == key),
+            _ => self.table.find(mix(key), |entry| entry.0 == key && self[entry.1] == *text),
         };
         entry.map(|entry| entry.1)
     }
@@ -66,7 +68,7 @@ impl Names {
         let name = Name::at(self.count());
         self.text.push_str(text);
         self.bounds.push(self.text.len() as u32);
-        self.table.insert_unique(hash(key), (key, name), |entry| hash(entry.0));
+        self.table.insert_unique(mix(key), (key, name), |entry| mix(entry.0));
         name
     }
 }
@@ -98,13 +100,6 @@ fn key(bytes: &[u8]) -> u64 {
         [] => 0,
     };
     spelling | length << 56
-}
-
-/// Folds the high half of a product onto the low one, so that every byte of a key reaches every bit.
-#[inline(always)]
-fn hash(key: u64) -> u64 {
-    let product = u128::from(key) * 0x9e37_79b9_7f4a_7c15;
-    product as u64 ^ (product >> 64) as u64
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Builds the node for a call, once the parser has picked the overload.
 
-use glasswing_base::Span;
+use glasswing_base::{Name, Span};
 use glasswing_tree::{
     DeclaredPrecision, Family, Lowering, ModeFlags, NodeId, NodeKind, Op, Parametric, Qualifiers, Size, Type, Unit,
     Value,
@@ -17,7 +17,7 @@ impl Catalog {
     pub fn call(
         &self,
         site: &mut Site<'_>,
-        name: &str,
+        name: Name,
         overload: &Overload,
         arguments: &[NodeId],
         span: Span,
@@ -25,7 +25,7 @@ impl Catalog {
         if arguments.iter().any(|&argument| site.unit[argument].ty.is_error()) {
             return site.unit.add_error(span);
         }
-        let (op, parameters) = (overload.op, self.parameters(overload));
+        let (op, parameters, name) = (overload.op, self.parameters(overload), &site.unit.names[name]);
         Condition::at(overload.condition).require(name, &site.unit.dialect, span, site.diagnostics);
         Call { unit: site.unit, limits: site.limits, diagnostics: site.diagnostics, name, op, arguments, span }.check();
 

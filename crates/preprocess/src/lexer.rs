@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glasswing_base::{FileId, Names, SourceMap, Span};
 use glasswing_lang::{Extension, Gate};
 
-use crate::scan::{self, byte_at};
+use crate::scan::{self, Class, byte_at};
 use crate::token::Internal;
 use crate::{Context, IntSuffix, Token, TokenKind, code, limit};
 
@@ -123,24 +123,26 @@ impl Lexer {
     /// The next token, if it is a name or a mark that needs no second look, as most are. Else only spaces are passed.
     #[inline(always)]
     pub fn next_simple(&mut self, names: &mut Names) -> Option<Token> {
-        self.skip_spaces();
-        let (start, text) = (self.position, self.text.get(self.position..)?);
-        let bytes = text.as_bytes();
-        let (kind, payload, length) = match *bytes.first()? {
-            b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
+        let first = self.skip_spaces();
+        let start = self.position;
+        let bytes = self.text.as_bytes().get(start..)?;
+        let (kind, payload, length) = match scan::class(first) {
+            Class::Single(kind) => (kind, 0, 1),
+            Class::Letter => {
                 let length = scan::word_length(bytes);
                 if length > limit::TOKEN_LENGTH || byte_at(bytes, length) == b'\\' {
                     return None;
                 }
-                (TokenKind::Identifier, names.intern(text.get(..length)?).index() as u64, length)
+                (TokenKind::Identifier, names.intern(self.text.get(start..start + length)?).index() as u64, length)
             }
-            b'#' => return None,
-            b'/' if matches!(byte_at(bytes, 1), b'/' | b'*') => return None,
-            b'.' if byte_at(bytes, 1).is_ascii_digit() => return None,
-            _ => {
+            Class::Mark if matches!((first, byte_at(bytes, 1)), (b'/', b'/' | b'*') | (b'.', b'0'..=b'9')) => {
+                return None;
+            }
+            Class::Mark => {
                 let (kind, length) = scan::operator(bytes).filter(|found| byte_at(bytes, found.1) != b'\\')?;
                 (kind, 0, length)
             }
+            Class::Other => return None,
         };
         self.position += length;
         Some(Token { kind, flags: std::mem::take(&mut self.flags), span: self.span(start, self.position), payload })

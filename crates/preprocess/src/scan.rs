@@ -12,14 +12,45 @@ static IS_WORD: [bool; 256] = {
     table
 };
 
+/// What a token's first byte says about it.
+#[derive(Clone, Copy)]
+pub(crate) enum Class {
+    /// A whole token, whatever follows.
+    Single(TokenKind),
+    Letter,
+    /// An operator that may go on.
+    Mark,
+    Other,
+}
+
+#[inline(always)]
+pub(crate) fn class(byte: u8) -> Class {
+    static CLASSES: [Class; 256] = {
+        let (mut table, mut byte) = ([Class::Other; 256], 0u8);
+        while byte < 128 {
+            table[byte as usize] = match (byte, operator(&[byte])) {
+                (b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b';' | b'?' | b'~', Some((kind, _))) => {
+                    Class::Single(kind)
+                }
+                (b'a'..=b'z' | b'A'..=b'Z' | b'_', _) => Class::Letter,
+                (b'#', _) | (_, None) => Class::Other,
+                _ => Class::Mark,
+            };
+            byte += 1;
+        }
+        table
+    };
+    CLASSES[usize::from(byte)]
+}
+
 #[inline]
 pub(crate) fn word_length(bytes: &[u8]) -> usize {
     bytes.iter().position(|&byte| !IS_WORD[byte as usize]).unwrap_or(bytes.len())
 }
 
 #[inline]
-pub(crate) fn byte_at(bytes: &[u8], index: usize) -> u8 {
-    bytes.get(index).copied().unwrap_or(0)
+pub(crate) const fn byte_at(bytes: &[u8], index: usize) -> u8 {
+    if index < bytes.len() { bytes[index] } else { 0 }
 }
 
 #[inline]
@@ -31,7 +62,7 @@ pub(crate) fn starts_number(bytes: &[u8]) -> bool {
 macro_rules! operators {
     ($($text:literal [$($byte:literal)+] $kind:ident $(($inner:path))?,)*) => {
         #[inline(always)]
-        pub(crate) fn operator(bytes: &[u8]) -> Option<(TokenKind, usize)> {
+        pub(crate) const fn operator(bytes: &[u8]) -> Option<(TokenKind, usize)> {
             match [byte_at(bytes, 0), byte_at(bytes, 1), byte_at(bytes, 2)].as_slice() {
                 $([$($byte,)+ ..] => Some((TokenKind::$kind $(($inner))?, $text.len())),)*
                 _ => None,

@@ -131,7 +131,8 @@ impl Interned {
         let mut hasher = FxBuildHasher.build_hasher();
         hasher.write_u64(u64::from(key ^ op.0 << 16) << 32 | u64::from(ty.0));
         operands.iter().for_each(|operand| hasher.write_u32(operand.word()));
-        hasher.finish() as u32
+        // Floats differ mostly in their high bits, which must reach the low ones too.
+        glasswing_base::mix(hasher.finish()) as u32
     }
 
     /// The table takes a place from the low bits, and a tag from the high ones.

@@ -163,7 +163,8 @@ const DIMS: [(&str, Dim); 6] = [
 
 fn split_sampler(text: &str) -> Option<Sampler> {
     let (scalar, kind, mut rest) = TEXEL_TYPES.into_iter().find_map(|scalar| {
-        let rest = text.strip_prefix(scalar.prefix())?;
+        // Comparing with an empty prefix would cost more than all the rest: it makes the processor probe a bad address.
+        let rest = if scalar == Scalar::Float { text } else { text.strip_prefix(scalar.prefix())? };
         KINDS.into_iter().find_map(|(stem, kind)| Some((scalar, kind, rest.strip_prefix(stem)?)))
     })?;
     let mut take = |part: &str| rest.strip_prefix(part).map(|after| rest = after).is_some();

@@ -252,11 +252,10 @@ impl Checker<'_> {
         self.check_placement(overload.op, callee.name, callee.span);
         let written = Arguments::from_slice(arguments);
         let copies = self.pass_arguments(&formals, arguments, span);
-        let mut name = SmallVec::<[u8; 64]>::new();
-        name.extend_from_slice(self.text(callee.name).as_bytes());
+
         let (limits, obeys_precision) = (self.options.limits, self.obeys_precision);
         let mut site = Site { unit: self.unit, limits, diagnostics: self.diagnostics, obeys_precision };
-        let call = self.catalog.call(&mut site, str::from_utf8(&name).unwrap_or_default(), overload, arguments, span);
+        let call = self.catalog.call(&mut site, callee.name, overload, arguments, span);
         if !copies.is_empty() {
             // The call's precision does not reach the temporaries.
             for (&argument, _) in arguments.iter().zip(&written).filter(|(now, before)| now != before) {
