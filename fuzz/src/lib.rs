@@ -3,6 +3,7 @@
 mod mutate;
 
 use glasswing::{DebugInfo, Error, Language, Optimization, Options, Shader, Stage, Target};
+use libfuzzer_sys::Corpus;
 
 pub use self::mutate::{fill, splice};
 
@@ -23,7 +24,7 @@ pub fn catch_stack_overflows() {
 }
 
 /// A first line such as `//comp` picks the stage. The length picks the options, so mutations reach them all.
-pub fn compile(bytes: &[u8], language: Language) {
+pub fn compile(bytes: &[u8], language: Language) -> Corpus {
     let named =
         STAGES.into_iter().find(|suffix| bytes.get(2..).is_some_and(|rest| rest.starts_with(suffix.as_bytes())));
     let stage = named.and_then(Stage::from_suffix).unwrap_or(Stage::Fragment);
@@ -42,8 +43,14 @@ pub fn compile(bytes: &[u8], language: Language) {
             for module in program.modules() {
                 glasswing_spirv::Module::read(module.words()).expect("our own module must read back");
             }
+            Corpus::Keep
         }
-        Err(error) => render(&error),
+        Err(error) => {
+            render(&error);
+            // Shaders with many errors would crowd out those that reach the emitter.
+            let errors = error.diagnostics().iter().filter(|it| it.code.starts_with('E')).count();
+            if errors > 2 { Corpus::Reject } else { Corpus::Keep }
+        }
     }
 }
 

@@ -42,7 +42,9 @@ pub fn splice(bytes: &[u8], other: &[u8], seed: u32) -> Option<Vec<u8>> {
 #[macro_export]
 macro_rules! shader_target {
     ($language:expr) => {
-        libfuzzer_sys::fuzz_target!(init: $crate::catch_stack_overflows(), |bytes: &[u8]| $crate::compile(bytes, $language));
+        libfuzzer_sys::fuzz_target!(init: $crate::catch_stack_overflows(), |bytes: &[u8]| -> libfuzzer_sys::Corpus {
+            $crate::compile(bytes, $language)
+        });
 
         libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
             match $crate::splice(&bytes[..size], &bytes[..size], seed).filter(|it| seed % 3 != 0 && it.len() <= most) {

@@ -166,6 +166,8 @@ bitflags::bitflags! {
         const TIGHT_REGISTERS = 1 << 38;
         /// `%` of integers takes the dividend's sign, in HLSL before 2021 too.
         const TRUNCATED_REMAINDER = 1 << 39;
+        /// HLSL states a `[[vk::offset]]`. glslang ignores those, so no command line has to accept a wrong one.
+        const STATED_OFFSETS = 1 << 40;
     }
 }
 

@@ -114,3 +114,31 @@ void main() { gl_Position = scene.view * texture(maps[1], at.xy) * scene.lights[
     let folder = Folder::new(&[("a.vert", shader)]);
     insta::assert_snapshot!(folder.succeed("glslang -l -q --reflect-strict-array-suffix a.vert").out);
 }
+
+#[test]
+fn hlsl_that_glslang_gets_right_is_valid_or_refused() {
+    let compile = |text: &str| {
+        let folder = Folder::new(&[("a.vert.hlsl", text)]);
+        let run = folder.run("glslang -V -e main a.vert.hlsl -o a.spv");
+        if run.code == 0 { Ok(folder.assembly("a.spv")) } else { Err(run.err) }
+    };
+    let twice = compile("void main(out float4 a : SV_Position, out float4 b : SV_Position) { a = 1; b = 2; }");
+    assert_eq!(twice.unwrap().matches("BuiltIn Position").count(), 1);
+    let local = compile("float4 main(float4 a : A) : SV_Position { groupshared float4 b = a; return b; }");
+    assert!(!local.unwrap().contains("Workgroup"));
+    let sampled =
+        compile("[[vk::image_format(\"rgba8\")]] Texture2D t; float4 main() : SV_Position { return t[0.xx]; }");
+    assert!(!sampled.unwrap().contains("Rgba8"));
+    let misplaced = compile("cbuffer C { [[vk::offset(2)]] float4 a; }; float4 main() : SV_Position { return a; }");
+    assert!(misplaced.unwrap_err().contains("a multiple of 4"));
+}
+
+#[test]
+fn what_vulkan_forbids_is_accepted_where_the_original_accepts_it() {
+    let folder = Folder::new(&[("a.comp.hlsl", "[numthreads(1, 1, 1)] float main() : SV_Target { return 1; }")]);
+    folder.succeed("glslang -V -e main a.comp.hlsl");
+    folder.succeed("dxc -spirv -T cs_6_0 -Vd a.comp.hlsl -Fo a.spv");
+    for line in ["compile a.comp.hlsl", "dxc -spirv -T cs_6_0 a.comp.hlsl -Fo a.spv"] {
+        assert!(folder.run(line).err.contains("a compute shader has no outputs"), "{line}");
+    }
+}

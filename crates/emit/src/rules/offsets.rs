@@ -1,7 +1,7 @@
 //! The rules for the members of buffers. They are the loosest that Vulkan has, those of `scalarBlockLayout`.
 
 use glasswing_spirv::{Id, Op};
-use glasswing_tree::{Contents, Member, Size, StructId, Type};
+use glasswing_tree::{Contents, Member, ModeFlags, Size, StructId, Type};
 
 use crate::Emitter;
 use crate::types::Setting;
@@ -10,7 +10,8 @@ impl Emitter<'_> {
     /// `ty` is the SPIR-V type of the structure `id`, whose members lie at `offsets`.
     pub(crate) fn check_members(&mut self, ty: Id, id: StructId, setting: Setting, offsets: &[u32]) {
         let members = &self.unit.types.structs[id].members;
-        if !self.is_strict() || self.is_too_large || setting.packing.is_none() || offsets.len() != members.len() {
+        let applies = self.is_strict() || self.unit.modes.has(ModeFlags::STATED_OFFSETS);
+        if !applies || self.is_too_large || setting.packing.is_none() || offsets.len() != members.len() {
             return;
         }
         let mut order: Vec<usize> = (0..members.len()).collect();

@@ -48,7 +48,7 @@ impl Emitter<'_> {
         let (sampler, contents) = (inner.as_sampler(), types.contents(inner));
         // Legalizing takes HLSL's arrays and structures of resources apart.
         let is_bound = qualifiers.storage.is_uniform_or_buffer() && !self.unit.dialect.is_hlsl();
-        let texel = sampler.map(|it| if it.scalar == Scalar::Float16 { Scalar::Float } else { it.scalar });
+
         let is_subpass = sampler.is_some_and(|sampler| sampler.kind == SamplerKind::Subpass);
         Some(match qualifiers.built_in {
             Some(BuiltIn::FragCoord) if self.unit.modes.has(ModeFlags::PIXEL_CENTER_INTEGER) => {
@@ -66,9 +66,7 @@ impl Emitter<'_> {
             _ if is_bound && types.sizes(variable.ty).nth(1).is_some() => {
                 ("arrays of arrays of resources", "use one array, and compute the index")
             }
-            _ if layout.format.zip(texel).is_some_and(|(format, texel)| format.scalar() != texel) => {
-                ("images whose format holds another type than their texels", "change the format or the texel type")
-            }
+
             _ if layout.input_attachment_index.is_some()
                 && !is_subpass
                 && !layout.has(LayoutFlags::TILE_ATTACHMENT) =>
@@ -84,9 +82,7 @@ impl Emitter<'_> {
             _ if layout.has(LayoutFlags::PUSH_CONSTANT) && types.is_array(variable.ty) => {
                 ("arrays of push constant blocks", "put the array inside the block")
             }
-            _ if layout.format.is_some() && is_subpass => {
-                ("subpass inputs with a format", "the render pass gives the format")
-            }
+
             _ => return None,
         })
     }

@@ -11,10 +11,10 @@ const MATRICES: &str = "KHR_cooperative_matrix KHR_memory_scope_semantics";
 
 /// The stage, the extensions, the globals, the statements, and a part of the message.
 #[rustfmt::skip]
-const REFUSED: [(Stage, &str, &str, &str, &str); 16] = [
+const REFUSED: [(Stage, &str, &str, &str, &str); 15] = [
     (Fragment, "", "layout(pixel_center_integer) in vec4 gl_FragCoord;", "vec4 p = gl_FragCoord;", "pixel_center_integer"),
     (Fragment, "", "buffer B { vec4 a; layout(offset = 8) float b; };", "", "inside another member"),
-    (Fragment, "", "buffer B { layout(offset = 2) float b; };", "", "a multiple of 4"),
+    
     (Vertex, "", "layout(location = 0) in dvec4 a; layout(location = 1) in vec4 b;", "", "location 1 is already taken"),
     (ClosestHit, "EXT_ray_tracing", "out vec4 color;", "color = vec4(1);", "has no outputs"),
     (ClosestHit, "EXT_ray_tracing", "rayPayloadInEXT float a; rayPayloadInEXT float b;", "", "only one"),

@@ -145,8 +145,12 @@ impl Translator<'_> {
             Scalar::Uint64 => [R64ui; 3],
             _ => [R32f, Rg32f, Rgba32f],
         };
-        let stated = declared.notes.layout.format.filter(|_| has_format || !self.is_modern());
+        let stated = declared.notes.layout.format.filter(|_| has_format || !self.checks_format(declared));
         stated.or(is_implied.then(|| formats[usize::from(sampler.components.min(3)) - 1]))
+    }
+
+    fn checks_format(&self, declared: &Declared) -> bool {
+        self.is_modern() || declared.notes.has(Modifiers::CHECKED_FORMAT)
     }
 
     /// The binding and the set that a declaration asks for.
@@ -189,6 +193,17 @@ impl Translator<'_> {
         (layout.binding, layout.set) = self.binding(&declared.notes);
         if let Some(sampler) = inner.as_sampler() {
             layout.input_attachment_index = declared.notes.layout.input_attachment_index;
+            let is_checked = self.checks_format(&declared);
+            if let Some(format) = layout.format.filter(|format| is_checked && format.scalar() != sampler.scalar) {
+                error!(
+                    self,
+                    BAD_TYPE,
+                    declared.span,
+                    "`{}` is not a format for texels of `{}`",
+                    format.name(),
+                    sampler.scalar.name()
+                );
+            }
             if sampler.kind == SamplerKind::Texture && declared.notes.has(Modifiers::COMBINED) {
                 ty = self.with_innermost(ty, Type::sampler(Sampler { kind: SamplerKind::Combined, ..sampler }));
             }

@@ -90,7 +90,8 @@ impl Translator<'_> {
         let folded = value.filter(|&value| is_const && self.unit[value].qualifiers.is_constant());
         let storage = match folded {
             Some(_) => Storage::Const,
-            _ if notes.has(Modifiers::GROUP_SHARED) => Storage::Shared,
+            // glslang gives the word no meaning inside a function.
+            _ if notes.has(Modifiers::GROUP_SHARED) && (!in_function || self.is_modern()) => Storage::Shared,
             _ if notes.has(Modifiers::STATIC) || !in_function => Storage::Global,
             _ if is_const && !self.unit.types.contents(ty).intersects(Contents::OPAQUE) => Storage::ReadOnly,
             _ => Storage::Temporary,

@@ -28,9 +28,9 @@ pub struct Entry {
     function: Option<FunctionId>,
     /// The wrapper in the making, which is finished when the whole text is read.
     wrapper: Option<Wrapper>,
-    /// The built-in inputs; each exists once.
+    /// The built-in inputs and outputs; each exists once.
     pub inputs: FxHashMap<BuiltIn, VariableId>,
-    outputs: FxHashSet<BuiltIn>,
+    outputs: FxHashMap<BuiltIn, VariableId>,
     /// By built-in, and by whether they are outputs.
     distances: FxHashMap<(BuiltIn, bool), Distances>,
     /// The ordinary inputs and outputs, with the locations that each takes, and its semantic.
@@ -43,6 +43,12 @@ pub struct Entry {
     /// Each `discard` in a stage that has none.
     pub discards: Vec<(FunctionId, Span)>,
     pub stages: stages::StageState,
+}
+
+impl Entry {
+    fn built_ins(&mut self, are_outputs: bool) -> &mut FxHashMap<BuiltIn, VariableId> {
+        if are_outputs { &mut self.outputs } else { &mut self.inputs }
+    }
 }
 
 struct Wrapper {

@@ -39,16 +39,12 @@ impl Translator<'_> {
             BuiltIn::PrimitiveId | BuiltIn::ViewIndex => qualifiers.flags -= Flags::PATCH,
             _ => {}
         }
-        if let Some(&known) = self.entry.inputs.get(&built_in).filter(|_| !is_output) {
+        if let Some(&known) = self.entry.built_ins(is_output).get(&built_in) {
             return Home::Variable(known);
         }
         let id = self.port_variable(declared, ty, qualifiers, Layout::NONE, &state.port);
         self.unit.globals.push(id);
-        if is_output {
-            self.entry.outputs.insert(built_in);
-        } else {
-            self.entry.inputs.insert(built_in, id);
-        }
+        self.entry.built_ins(is_output).insert(built_in, id);
         Home::Variable(id)
     }
 
@@ -100,7 +96,7 @@ impl Translator<'_> {
             _ if has_one_shape && (!own.is_numeric() || own.is_matrix() || own.rows() != ty.rows()) => {
                 format!("must be a `{}`, not a `{}`", self.spell(ty), self.spell(own))
             }
-            _ if port.is_output && self.entry.outputs.contains(&built_in) => "is already an output".to_owned(),
+            _ if port.is_output && self.entry.outputs.contains_key(&built_in) => "is already an output".to_owned(),
             _ => return None,
         })
     }

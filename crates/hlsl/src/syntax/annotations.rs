@@ -22,6 +22,8 @@ bitflags::bitflags! {
         const COMBINED = 1 << 6;
         /// `[[vk::image_format("unknown")]]`
         const UNKNOWN_FORMAT = 1 << 7;
+        /// The format is from `[[vk::image_format]]`. glslang's own ways of stating one take any.
+        const CHECKED_FORMAT = 1 << 8;
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glasswing_base::{Name, Span};
 use glasswing_preprocess::TokenKind as T;
-use glasswing_tree::{BuiltIn, Flags, ImageFormat, LayoutFlags, NodeId, Value};
+use glasswing_tree::{BuiltIn, Flags, ImageFormat, LayoutFlags, ModeFlags, NodeId, Value};
 
 use super::{Modifiers, Notes, Parsed};
 use crate::Translator;
@@ -104,7 +104,10 @@ impl Translator<'_> {
             match attribute.name.as_str() {
                 "vk::location" => layout.location = self.attribute_number(attribute, 0),
                 "vk::index" => layout.index = self.attribute_number(attribute, 0),
-                "vk::offset" => layout.offset = self.attribute_number(attribute, 0),
+                "vk::offset" => {
+                    layout.offset = self.attribute_number(attribute, 0);
+                    self.unit.modes.flags |= ModeFlags::STATED_OFFSETS;
+                }
                 "vk::constant_id" => layout.constant_id = self.attribute_number(attribute, 0),
                 "vk::input_attachment_index" => layout.input_attachment_index = self.attribute_number(attribute, 0),
                 "vk::binding" => (layout.binding, layout.set) = self.binding_and_set(attribute),
@@ -115,6 +118,7 @@ impl Translator<'_> {
                 "vk::combinedimagesampler" => notes.modifiers |= Modifiers::COMBINED,
                 "vk::builtin" => notes.built_in = self.attribute_choice(attribute, &BUILT_INS),
                 "vk::image_format" => {
+                    notes.modifiers |= Modifiers::CHECKED_FORMAT;
                     if let Some(text) = self.attribute_string(attribute) {
                         self.note_format(&self.text(text).to_ascii_lowercase(), attribute, &mut notes);
                     }

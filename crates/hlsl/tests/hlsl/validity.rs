@@ -21,7 +21,7 @@ const REFUSED: [(Stage, &str, &str, &str); 22] = [
     (Fragment, "struct S { ByteAddressBuffer b; };", "ConstantBuffer<S> c; void main() {}", "a structure of numbers"),
     (Fragment, "Texture2D t; SamplerState s;", "float4 main(int2 i : I) : SV_Target { return t.Sample(s, 0, i); }", "must be a constant"),
     (Fragment, "Texture2D t; SamplerState s;", "float4 main(int2 i : I) : SV_Target { return t.Gather(s, 0, i, i, i, i); }", "must be a constant"),
-    (Fragment, "", "[[vk::image_format(\"r32ui\")]] RWTexture2D<float> t; void main() { t[0.xx] = 1; }", "another type than their texels"),
+    (Fragment, "", "[[vk::image_format(\"r32ui\")]] RWTexture2D<float> t; void main() { t[0.xx] = 1; }", "not a format for texels"),
     (Fragment, "", "[[vk::input_attachment_index(0)]] Texture2D t; float4 main() : SV_Target { return t[0.xx]; }", "input attachments"),
     (Fragment, "", "float2 main() : SV_Depth { return 0; }", "must be a `float`"),
     (Vertex, "", "float3 main() : SV_Position { return 0; }", "must be a `float4`"),
@@ -62,6 +62,16 @@ fn what_has_a_valid_module_gets_it() {
         let assembly = compile(stage, text).unwrap_or_else(|error| panic!("{error}"));
         assert!(assembly.contains(present) && !assembly.contains(absent), "{text}\n{assembly}");
     }
+}
+
+#[test]
+fn debug_information_keeps_no_structure_of_resources() {
+    let text =
+        "struct Layer { Texture2D t; float gain; }; float main(Layer layers[2]) : SV_Target { return layers[1].gain; }";
+    let options = crate::options().debug_info(glasswing::DebugInfo::Full);
+    let module = glasswing::compile(&glasswing::Shader::new("test.hlsl", text, Fragment), &options).unwrap();
+    let assembly = glasswing_spirv::assembly(module.words(), glasswing_spirv::IdStyle::Named).unwrap();
+    assert!(assembly.contains("DebugLocalVariable") && !assembly.contains("%Layer = OpTypeStruct"), "{assembly}");
 }
 
 #[test]

@@ -4,7 +4,7 @@
 
 use glasswing_spirv::{Block, DebugInfo, Function, Id, InstId, Op};
 
-use crate::ir::{Cfg, Effect, IdMap, Ir, Memory, merge_inst, terminator};
+use crate::ir::{Cfg, Effect, Flags, IdMap, Ir, Memory, merge_inst, terminator};
 
 struct Marker<'a> {
     ir: &'a Ir,
@@ -48,6 +48,11 @@ pub fn remove_dead_code(ir: &mut Ir, function: &mut Function, cfg: &Cfg) -> bool
 /// A debugger is told that a dead value is unknown, or it would go on showing the one before.
 fn keep_description(ir: &mut Ir, inst: InstId, op: DebugInfo, dead: &IdMap) -> bool {
     let subject = ir.described(inst);
+    // Vulkan has no structures of resources, not even for a value that is unknown.
+    let ty = ir.type_of(subject);
+    if ir.has(ty, Flags::RESOURCE) && matches!(ir.op_of(ty), Op::TypeStruct | Op::TypeArray) {
+        return false;
+    }
     let is_dead = ir.def(subject).is_some_and(|def| dead.has(def));
     if op == DebugInfo::DebugDeclare {
         let is_variable = matches!(ir.op_of(subject), Op::Variable | Op::FunctionParameter);

@@ -47,7 +47,12 @@ impl Checker<'_> {
         // Without a packing of the block's own, the emitter works the offsets out.
         let moves =
             |layout: &Layout| layout.align.is_some_and(|align| layout.offset.is_none_or(|offset| offset % align != 0));
-        let is_explicit = written.packing.is_some() || layouts.iter().any(moves);
+        let is_misaligned = |(member, layout): (&Member, &Layout)| {
+            let bytes = self.unit.types.scalar_of(member.ty).map_or(1, |scalar| scalar.bits().div_ceil(8));
+            layout.offset.is_some_and(|offset| offset % bytes != 0)
+        };
+        let is_explicit =
+            written.packing.is_some() || layouts.iter().any(moves) || members.iter().zip(&layouts).any(is_misaligned);
         if is_memory(block) && is_explicit && has_offsets(whole.packing) {
             self.place_offsets(members, &mut layouts);
         }
