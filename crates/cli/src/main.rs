@@ -1,4 +1,5 @@
 //! The `glasswing` program. It also answers to the command lines of other compilers.
+#![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
 
 mod dxc;
 mod formats;
@@ -6,11 +7,12 @@ mod glslang;
 mod glslc;
 mod native;
 mod output;
+#[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
+mod start;
 mod words;
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::process::ExitCode;
 
 /// A command line, which takes its arguments and gives an exit code.
 type Tool = fn(&[OsString]) -> u8;
@@ -19,13 +21,18 @@ type Tool = fn(&[OsString]) -> u8;
 const TOOLS: &[(&str, Tool)] =
     &[("glslang", glslang::run), ("glslangValidator", glslang::run), ("glslc", glslc::run), ("dxc", dxc::run)];
 
-fn main() -> ExitCode {
+#[cfg(not(all(target_os = "linux", target_env = "gnu", not(test))))]
+fn main() -> std::process::ExitCode {
+    run().into()
+}
+
+fn run() -> u8 {
     let arguments: Vec<OsString> = std::env::args_os().collect();
     let tool = |name: Option<&std::ffi::OsStr>| TOOLS.iter().find(|tool| name.is_some_and(|name| name == tool.0));
     let own_name = arguments.first().and_then(|path| Path::new(path).file_stem());
-    ExitCode::from(match (tool(own_name), tool(arguments.get(1).map(OsString::as_os_str))) {
+    match (tool(own_name), tool(arguments.get(1).map(OsString::as_os_str))) {
         (Some((_, run)), _) => run(&arguments[1..]),
         (None, Some((_, run))) => run(&arguments[2..]),
         (None, None) => native::run(&arguments),
-    })
+    }
 }
