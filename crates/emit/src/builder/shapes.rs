@@ -184,7 +184,8 @@ impl Emitter<'_> {
 
     fn held_scalars(&mut self, ty: Id) -> u32 {
         let inner = self.scalar_type_of(ty);
-        if self.module.op_of(inner) == Op::TypePointer {
+        // Only a reference's type is used before it is defined.
+        if matches!(self.module.op_of(inner), Op::TypePointer | Op::Nop) {
             return HOLDS_POINTER;
         }
         if self.module.op_of(inner) != Op::TypeStruct {

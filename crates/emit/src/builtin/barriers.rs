@@ -59,6 +59,9 @@ impl Emitter<'_> {
     fn scoped_barrier(&mut self, call: Call<'_>, instruction: S) -> Id {
         let values = self.values(call.arguments);
         let [ref scopes @ .., classes, semantics] = values[..] else { return Id::NONE };
+        if let &[execution, _] = scopes {
+            self.check_execution_scope(execution);
+        }
         let mut operands = Ids::new();
         for &scope in scopes {
             self.require_scope(scope);
@@ -86,6 +89,7 @@ impl Emitter<'_> {
             let outer = std::mem::replace(&mut self.specializing, true);
             let joined = self.op(S::BitwiseOr, self.type_of(classes), &operands![classes, semantics]);
             self.specializing = outer;
+            self.check_fixed(joined);
             return joined;
         };
         let of_model =

@@ -30,7 +30,7 @@ impl Emitter<'_> {
     /// Emits `node`, a call of a built-in function, with its arguments. Gives `Id::NONE` if it returns nothing.
     pub(crate) fn built_in_function(&mut self, node: NodeId, op: Op, arguments: &[NodeId]) -> Id {
         let call = Call { node, op, arguments };
-        self.check_call(op, arguments, self.unit[node].span);
+        self.check_operation(node, op, arguments);
         for &capability in op.capabilities() {
             self.require_with_extension(capability);
         }

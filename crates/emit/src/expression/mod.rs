@@ -171,7 +171,10 @@ impl Emitter<'_> {
             }
             Op::Negate => spirv::Op::SNegate,
             Op::LogicalNot => spirv::Op::LogicalNot,
-            Op::BitwiseNot => spirv::Op::Not,
+            Op::BitwiseNot => {
+                self.check_operation(id, op, &[operand]);
+                spirv::Op::Not
+            }
             Op::CopyObject => spirv::Op::CopyObject,
             Op::ReferenceToUint64 => spirv::Op::ConvertPtrToU,
             Op::Uint64ToReference => spirv::Op::ConvertUToPtr,

@@ -122,6 +122,7 @@ impl Emitter<'_> {
         let (mut end, mut alignment) = (self.uint(0), None);
         for member in &definition.members {
             let part = self.lay(member.ty, self.member_setting(member, outer));
+            self.check_heap_member(member, part.ty, parts.len() + 1 == definition.members.len());
             let offset = match self.unit.layout(member.qualifiers) {
                 layout if layout.has(LayoutFlags::EXPLICIT_OFFSET) => self.uint(layout.offset.unwrap_or(0)),
                 _ if parts.is_empty() => end,

@@ -1,13 +1,17 @@
 //! The sizes and constants that cooperative matrices, cooperative vectors and tensor layouts must agree on.
 
 use glasswing_spirv::Scope;
-use glasswing_tree::{Family, NodeId, NodeKind, Op, Parametric, Size, Unit};
+use glasswing_tree::{Family, NodeId, NodeKind, Op, Parametric, Scalar, Size, Type, Unit};
 
 /// The places of a cooperative matrix's parameters. NVIDIA's have the width of their components before these.
 const SCOPE: usize = 0;
 const ROWS: usize = 1;
 const COLUMNS: usize = 2;
 const USE: usize = 3;
+
+/// The values of `gl_MatrixUseB` and `gl_MatrixUseAccumulator`.
+const USE_B: i64 = 1;
+const ACCUMULATOR: i64 = 2;
 
 /// `gl_ComponentTypeSignedInt8PackedNV` and its unsigned twin, which put four values in one component.
 const PACKED: [i64; 2] = [1_000_491_000, 1_000_491_001];
@@ -23,18 +27,19 @@ fn parameter(parametric: &Parametric, place: usize) -> Option<i64> {
 
 pub(super) fn type_problem(parametric: &Parametric) -> Option<&'static str> {
     let is_group = |scope| [Scope::Subgroup, Scope::Workgroup].iter().any(|it| i64::from(it.0) == scope);
+    let scope = parameter(parametric, SCOPE + usize::from(parametric.family == Family::CooperativeMatrixNv));
     match parametric.family {
-        Family::CooperativeMatrix if !parameter(parametric, SCOPE).is_none_or(is_group) => {
+        Family::CooperativeMatrix | Family::CooperativeMatrixNv if !scope.is_none_or(is_group) => {
             Some("a cooperative matrix spans `gl_ScopeSubgroup` or `gl_ScopeWorkgroup`")
         }
-        Family::CooperativeMatrix if parameter(parametric, USE).is_some_and(|it| it > 2) => {
+        Family::CooperativeMatrix if parameter(parametric, USE).is_some_and(|it| it > ACCUMULATOR) => {
             Some("a cooperative matrix's use must be one of the `gl_MatrixUse*` constants")
         }
         _ => None,
     }
 }
 
-pub(super) fn call_problem(unit: &Unit, op: Op, arguments: &[NodeId]) -> Option<&'static str> {
+pub(super) fn call_problem(unit: &Unit, result: Type, op: Op, arguments: &[NodeId]) -> Option<&'static str> {
     let int = |index: usize| unit.constant_int(*arguments.get(index)?);
     let size = |index: usize, place| parameter(unit.types.as_parametric(unit[arguments[index]].ty)?, place);
     let counts_dimensions = |each: i64| differ(size(0, 0).map(|it| it * each), Some(arguments.len() as i64 - 1));
@@ -76,9 +81,44 @@ pub(super) fn call_problem(unit: &Unit, op: Op, arguments: &[NodeId]) -> Option<
         | Op::SetTensorViewDimensionsNV
         | Op::SetTensorViewStrideNV => (counts_dimensions(1), "this needs one value for each dimension"),
         Op::SliceTensorLayoutNV => (counts_dimensions(2), "this needs an offset and a span for each dimension"),
+        Op::VectorToCoopmatQCOM => return conversion_problem(unit, unit[arguments[0]].ty, result),
+        Op::CoopmatToVectorQCOM => return conversion_problem(unit, result, unit[arguments[0]].ty),
+        Op::BitcastQCOM => {
+            let bits = |ty| array_shape(unit, ty).and_then(|(scalar, length)| Some(length? * i64::from(scalar.bits())));
+            (differ(bits(result), bits(unit[arguments[0]].ty)), "both arrays must have the same number of bytes")
+        }
         _ => return None,
     };
     is_wrong.then_some(problem)
+}
+
+/// Each invocation's `array` is a row of the `matrix`, or a column of a `gl_MatrixUseB`.
+fn conversion_problem(unit: &Unit, array: Type, matrix: Type) -> Option<&'static str> {
+    let ((element, length), matrix) = (array_shape(unit, array)?, unit.types.as_parametric(matrix)?);
+    let (component, usage) = (matrix.component.component()?, parameter(matrix, USE)?);
+    let bits = |count: Option<i64>, scalar: Scalar| count.map(|count| count * i64::from(scalar.bits()));
+    let line = bits(parameter(matrix, if usage == USE_B { ROWS } else { COLUMNS }), component);
+    let (is_factor, own) = (usage != ACCUMULATOR, bits(length, element));
+    let integers = if is_factor { [Scalar::Int8, Scalar::Uint8] } else { [Scalar::Int, Scalar::Uint] };
+    Some(if differ(parameter(matrix, SCOPE), Some(Scope::Subgroup.0.into())) {
+        "the matrix must span `gl_ScopeSubgroup`"
+    } else if element != component && element != Scalar::Uint {
+        "the array must hold the matrix's components, or `uint`"
+    } else if !integers.contains(&component) && ![Scalar::Float, Scalar::Float16].contains(&component) {
+        "a factor holds floats or 8-bit integers, and an accumulator floats or 32-bit integers"
+    } else if is_factor && differ(line, Some(256)) {
+        "each invocation's part of a factor must have 32 bytes"
+    } else if differ(own, line) {
+        "the array must have the size of a row of the matrix, or of a column of a `gl_MatrixUseB`"
+    } else {
+        return None;
+    })
+}
+
+/// The elements of an array of scalars, and their number if it is known now.
+fn array_shape(unit: &Unit, ty: Type) -> Option<(Scalar, Option<i64>)> {
+    let (element, size) = unit.types.as_array(ty)?;
+    Some((element.component()?, if let Size::Fixed(length) = size { Some(length.into()) } else { None }))
 }
 
 /// The sizes of the arrays that the functions among the arguments take.

@@ -1,7 +1,8 @@
 //! The rules for the members of buffers. They are the loosest that Vulkan has, those of `scalarBlockLayout`.
 
+use glasswing_base::Span;
 use glasswing_spirv::{Id, Op};
-use glasswing_tree::{Contents, Member, ModeFlags, Size, StructId, Type};
+use glasswing_tree::{Contents, LayoutFlags, Member, ModeFlags, Size, StructId, Type};
 
 use crate::Emitter;
 use crate::types::Setting;
@@ -19,24 +20,44 @@ impl Emitter<'_> {
         let mut previous: Option<(&Member, u32)> = None;
         for index in order {
             let (member, offset, part) = (&members[index], offsets[index], self.part_type(ty, index as u32));
-            let name = &self.unit.names[member.name];
-            let alignment = if offset.is_multiple_of(8) { 8 } else { self.largest_scalar_bytes(part) };
-            let span = if member.span.is_none() { self.span } else { member.span };
-            if let Some(problem) = self.open_size_problem(member.ty, part, index + 1 == members.len()) {
-                self.forbid(span, problem);
+            if !self.check_member(member, part, offset, index + 1 == members.len()) {
                 return;
-            } else if !offset.is_multiple_of(alignment) {
-                self.forbid(span, format!("`{name}` needs an offset that is a multiple of {alignment}, not {offset}"));
-                return;
-            } else if let Some((other, end)) =
-                previous.and_then(|it| Some((it.0, self.end_beyond(it, offset, setting)?)))
-            {
+            }
+            if let Some((other, end)) = previous.and_then(|it| Some((it.0, self.end_beyond(it, offset, setting)?))) {
+                let (name, span) = (&self.unit.names[member.name], self.member_span(member));
                 self.forbid(span, format!("`{name}` begins at byte {offset}, inside another member"))
                     .label(other.span, format!("this one ends at byte {end}"));
                 return;
             }
             previous = Some((member, offset));
         }
+    }
+
+    /// Other offsets than the stated ones are known only to the driver.
+    pub(crate) fn check_heap_member(&mut self, member: &Member, part: Id, is_last: bool) {
+        let layout = self.unit.layout(member.qualifiers);
+        let offset = layout.offset.filter(|_| layout.has(LayoutFlags::EXPLICIT_OFFSET));
+        if self.is_strict() {
+            self.check_member(member, part, offset.unwrap_or(0), is_last);
+        }
+    }
+
+    /// Whether `member`, of the SPIR-V type `part`, may lie there.
+    fn check_member(&mut self, member: &Member, part: Id, offset: u32, is_last: bool) -> bool {
+        let (name, span) = (&self.unit.names[member.name], self.member_span(member));
+        let alignment = if offset.is_multiple_of(8) { 8 } else { self.largest_scalar_bytes(part) };
+        if let Some(problem) = self.open_size_problem(member.ty, part, is_last) {
+            self.forbid(span, problem);
+        } else if !offset.is_multiple_of(alignment) {
+            self.forbid(span, format!("`{name}` needs an offset that is a multiple of {alignment}, not {offset}"));
+        } else {
+            return true;
+        }
+        false
+    }
+
+    fn member_span(&self, member: &Member) -> Span {
+        if member.span.is_none() { self.span } else { member.span }
     }
 
     /// Where a member at an offset ends, if that is past `limit`. The padding after its last component is free.

@@ -1,14 +1,13 @@
 //! The rules for single operations, most of them calls of built-in functions.
 
-use glasswing_base::Span;
 use glasswing_lang::{Extension, Stage};
 use glasswing_spirv::{Id, Scope, StorageClass};
-use glasswing_tree::{Lowering, NodeId, Op, Parametric, Scalar, Unit};
+use glasswing_tree::{Contents, Lowering, NodeId, Op, Parametric, Scalar, Unit};
 
 use super::cooperative;
 use crate::Emitter;
 
-fn call_problem(unit: &Unit, op: Op, arguments: &[NodeId]) -> Option<&'static str> {
+fn call_problem(unit: &Unit, node: NodeId, op: Op, arguments: &[NodeId]) -> Option<&'static str> {
     let exceeds =
         |index: usize, most: Option<u32>| unit.constant_int(arguments[index]) > Some(most.unwrap_or(0).into());
     match op.lowering() {
@@ -20,17 +19,20 @@ fn call_problem(unit: &Unit, op: Op, arguments: &[NodeId]) -> Option<&'static st
         {
             Some("this is more vertices or primitives than the shader has room for")
         }
-        _ => cooperative::call_problem(unit, op, arguments),
+        _ if op == Op::BitwiseNot && unit.types.contents(unit[node].ty).contains(Contents::COOPERATIVE_MATRIX) => {
+            Some("a cooperative matrix has no bitwise operations")
+        }
+        _ => cooperative::call_problem(unit, unit[node].ty, op, arguments),
     }
 }
 
 impl Emitter<'_> {
     #[inline]
-    pub(crate) fn check_call(&mut self, op: Op, arguments: &[NodeId], span: Span) {
+    pub(crate) fn check_operation(&mut self, node: NodeId, op: Op, arguments: &[NodeId]) {
         if self.is_strict()
-            && let Some(problem) = call_problem(self.unit, op, arguments)
+            && let Some(problem) = call_problem(self.unit, node, op, arguments)
         {
-            self.forbid(span, problem);
+            self.forbid(self.unit[node].span, problem);
         }
     }
 
@@ -46,6 +48,22 @@ impl Emitter<'_> {
         if let Some(word) = self.constant_word(scope).filter(|&word| self.is_strict() && !is_known(word)) {
             self.forbid(self.span, format!("Vulkan has no scope numbered {}", word as i32))
                 .note("use one of the `gl_Scope*` constants");
+        }
+        self.check_fixed(scope);
+    }
+
+    /// For the invocations that a barrier waits for.
+    pub(crate) fn check_execution_scope(&mut self, scope: Id) {
+        let scope = self.constant_word(scope).filter(|_| self.is_strict()).map(Scope);
+        if scope.is_some_and(|scope| scope != Scope::Workgroup && scope != Scope::Subgroup) {
+            self.forbid(self.span, "a barrier waits for `gl_ScopeSubgroup` or `gl_ScopeWorkgroup`");
+        }
+    }
+
+    /// For a scope or for semantics. Only NVIDIA's cooperative matrices lift this rule.
+    pub(crate) fn check_fixed(&mut self, value: Id) {
+        if self.is_strict() && self.constant_word(value).is_none() && !self.requests(Extension::NV_cooperative_matrix) {
+            self.forbid(self.span, "a scope or semantics must be a constant, and not a specialization constant");
         }
     }
 

@@ -7,18 +7,28 @@ use crate::{Listing, source};
 
 const MESH: &str = "layout(points, max_vertices = 1, max_primitives = 1) out;";
 const SCOPES: &str = "KHR_memory_scope_semantics";
+const CONVERSION: &str = "KHR_cooperative_matrix KHR_memory_scope_semantics QCOM_cooperative_matrix_conversion";
 const MATRICES: &str = "KHR_cooperative_matrix KHR_memory_scope_semantics";
 
 /// The stage, the extensions, the globals, the statements, and a part of the message.
 #[rustfmt::skip]
-const REFUSED: [(Stage, &str, &str, &str, &str); 15] = [
+const REFUSED: [(Stage, &str, &str, &str, &str); 25] = [
     (Fragment, "", "layout(pixel_center_integer) in vec4 gl_FragCoord;", "vec4 p = gl_FragCoord;", "pixel_center_integer"),
     (Fragment, "", "buffer B { vec4 a; layout(offset = 8) float b; };", "", "inside another member"),
-    
+    (Fragment, "EXT_buffer_reference", "layout(buffer_reference) buffer N; layout(buffer_reference) buffer N { layout(offset = 4) N next; }; uniform U { N n; };", "", "a multiple of 8"),
+    (Compute, "EXT_descriptor_heap EXT_structured_descriptor_heap", "resourceheap H { texture2D all[]; uint n; } h;", "uint n = h.n;", "only the last member"),
     (Vertex, "", "layout(location = 0) in dvec4 a; layout(location = 1) in vec4 b;", "", "location 1 is already taken"),
     (ClosestHit, "EXT_ray_tracing", "out vec4 color;", "color = vec4(1);", "has no outputs"),
     (ClosestHit, "EXT_ray_tracing", "rayPayloadInEXT float a; rayPayloadInEXT float b;", "", "only one"),
     (Compute, SCOPES, "shared int n;", "atomicAdd(n, 1, 16, 0, 0);", "no scope numbered 16"),
+    (Compute, SCOPES, "", "controlBarrier(gl_ScopeDevice, gl_ScopeDevice, 0, 0);", "a barrier waits for"),
+    (Compute, SCOPES, "shared int n; layout(constant_id = 0) const int s = 0;", "atomicAdd(n, 1, gl_ScopeDevice, s, 0);", "not a specialization constant"),
+    (Compute, MATRICES, "", "coopmat<int, gl_ScopeSubgroup, 8, 8, gl_MatrixUseA> m; m = ~m;", "no bitwise"),
+    (Compute, "NV_cooperative_matrix KHR_memory_scope_semantics", "", "fcoopmatNV<32, 7, 8, 8> m; m = m + m;", "gl_ScopeSubgroup"),
+    (Compute, CONVERSION, "", "int a[8]; coopmat<float, 3, 64, 8, gl_MatrixUseA> m; vectorToCoopmatQCOM(a, m);", "or `uint`"),
+    (Compute, CONVERSION, "", "float a[4]; coopmat<float, 3, 4, 64, gl_MatrixUseB> m; coopmatToVectorQCOM(m, a);", "32 bytes"),
+    (Compute, CONVERSION, "", "uint a[8]; coopmat<int, 3, 64, 8, gl_MatrixUseA> m; vectorToCoopmatQCOM(a, m);", "8-bit integers"),
+    (Compute, CONVERSION, "", "uint a[7]; coopmat<float, 3, 64, 8, gl_MatrixUseA> m; vectorToCoopmatQCOM(a, m);", "the size of a row"),
     (Compute, MATRICES, "", "coopmat<float, gl_ScopeSubgroup, 8, 8, 3> m; m = m + m;", "gl_MatrixUse"),
     (Compute, "NV_cooperative_matrix KHR_memory_scope_semantics", "", "fcoopmatNV<32, 3, 16, 8> m; m = coopMatMulAddNV(m, m, m);", "M by K"),
     (Compute, "NV_cooperative_vector", "buffer B { float w[]; };", "coopvecNV<float, 4> v; coopVecMatMulNV(v, v, 0, w, 0, 0, 5, 4, 0, false, 0);", "M components"),

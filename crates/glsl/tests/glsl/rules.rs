@@ -15,6 +15,7 @@ const RULES: &[(Stage, &str, &str)] = &[
     (Vertex, "E0201", "#version «420¦410»\nlayout(location = 0) out «¦»smooth float x;"),
     (Fragment, "E0202", "«layout(location = 0) in¦shared» float x;"),
     // Conversions and overloads.
+    (Compute, "E0404", "#extension GL_KHR_cooperative_matrix : require\ncoopmat<int, 3, 8, 8, 0> m; | m = m «*¦>>» 2;"),
     (Vertex, "E0403", "#version «450¦310 es» | float f = 1;"),
     (Vertex, "E0403", "| «uint u = 1¦int i = 1u»;"),
     (

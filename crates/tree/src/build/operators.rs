@@ -221,7 +221,8 @@ impl Unit {
             }
             Op::ShiftLeft | Op::ShiftRight => {
                 let shapes_fit = right.is_scalar() || self.same_dimensions(left, right);
-                return (a.is_integer() && b.is_integer() && shapes_fit && !left.is_matrix()).then_some((op, left));
+                let is_matrix = left.is_matrix() || self.types.contents(left).contains(Contents::COOPERATIVE_MATRIX);
+                return (a.is_integer() && b.is_integer() && shapes_fit && !is_matrix).then_some((op, left));
             }
             Op::Modulo | Op::BitwiseAnd | Op::BitwiseOr | Op::BitwiseXor => is_number && a.is_integer(),
             _ => is_number,
