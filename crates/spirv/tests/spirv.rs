@@ -121,3 +121,15 @@ fn the_grammar_knows_what_enables_a_value() {
     assert!(Op::DPdxFine.entry().unwrap().capabilities().eq([Capability::DerivativeControl]));
     assert_eq!(format!("{:?} {:?}", Op::IAdd, Op(65000)), "OpIAdd Op(65000)");
 }
+
+#[test]
+fn listings_do_not_repeat_a_long_name() {
+    let (mut module, long) = (Module::new(Version::V1_0), "n".repeat(201));
+    let member = module.intern_type(Op::TypeBool, &[]);
+    module.name(member, &long);
+    module.add_global(Op::TypeStruct, Id::NONE, &[member.into(); 3]);
+    let words = module.write().unwrap();
+    for listing in [glslang_listing(&words), assembly(&words, IdStyle::Named)] {
+        assert_eq!(listing.unwrap().matches(&long).count(), 1);
+    }
+}

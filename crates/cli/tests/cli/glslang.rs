@@ -116,6 +116,18 @@ void main() { gl_Position = scene.view * texture(maps[1], at.xy) * scene.lights[
 }
 
 #[test]
+fn listings_that_outgrow_their_shader_stop_at_a_limit() {
+    let (a, b) = ("a".repeat(1000), "b".repeat(1000));
+    let nested: String = (1..20).map(|level| format!("struct S{level} {{ S{} {a}, {b}; }};", level - 1)).collect();
+    let names = format!("#version 450\nstruct S0 {{ int n; }}; {nested} uniform S19 s; void main() {{ S19 t = s; }}");
+    let chain = format!("#version 450\nvoid main() {{ int n; n{}; }}", "+n".repeat(20_000));
+    let folder = Folder::new(&[("names.vert", &names), ("chain.vert", &chain)]);
+    let run = folder.run("glslang -l -q names.vert");
+    assert!(run.code != 0 && run.err.contains("limit of 1048576 names"), "{}", run.err);
+    assert!(folder.succeed("glslang -i chain.vert").out.trim_end().ends_with("limit of 256 MiB"));
+}
+
+#[test]
 fn hlsl_that_glslang_gets_right_is_valid_or_refused() {
     let compile = |text: &str| {
         let folder = Folder::new(&[("a.vert.hlsl", text)]);

@@ -82,3 +82,21 @@ fn loose_uniforms_that_differ_are_shown_where_they_stand() {
     assert_eq!(first.location.as_ref().unwrap().to_string(), "a.frag:4:14");
     assert_eq!(first.labels[0].location.to_string(), "a.vert:3:14");
 }
+
+#[test]
+fn splitting_samplers_out_of_structures_has_limits() {
+    let long = "n".repeat(600);
+    let calls = format!(
+        "struct S {{ sampler2D t[60]; }}; uniform S s[400]; void f(S s[400]) {{}} void g() {{ {} }}",
+        "f(s);".repeat(400)
+    );
+    for (globals, expected) in [
+        ("struct S { sampler2D t[300]; }; uniform S s[300]; void g() {}".to_owned(), "limit of 65536 samplers"),
+        (format!("struct S {{ sampler2D {long}; }}; uniform S {long}; void g() {{}}"), "limit of 1024 bytes"),
+        (calls, "limit of 8388608 operations"),
+    ] {
+        let shader = Shader::new("test", format!("#version 450\n{globals} void main() {{ g(); }}"), Stage::Fragment);
+        let error = link(&[shader], &Options::new().auto_map(true).relaxed_vulkan(true)).unwrap_err();
+        assert!(error.to_string().contains(expected), "{error}");
+    }
+}

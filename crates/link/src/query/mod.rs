@@ -14,7 +14,10 @@ use self::list::{Entry, List};
 use crate::object;
 
 /// Names visited for one listing. Arrays of structures multiply them.
-const MOST_NAMES: usize = 1 << 22;
+const MOST_NAMES: usize = 1 << 20;
+
+/// A name counts once more for each of these in its length, as nested structures multiply long names too.
+const NAME_BYTES: usize = 128;
 
 /// The `--reflect-*` flags.
 #[derive(Clone, Copy, Debug, Default)]
@@ -126,8 +129,8 @@ impl Query<'_> {
     }
 
     /// Counts one name. Gives whether the listing is still within its limit.
-    fn has_room(&mut self) -> bool {
-        self.lists.names_visited += 1;
+    fn has_room(&mut self, name: &str) -> bool {
+        self.lists.names_visited += 1 + name.len() / NAME_BYTES;
         self.lists.names_visited <= MOST_NAMES
     }
 
@@ -165,14 +168,14 @@ impl Query<'_> {
             if is_input { &mut self.lists.inputs } else { &mut self.lists.outputs }.add(name, entry);
         } else if let Some((element, _)) = array {
             for index in 0..size.max(1) {
-                if !self.has_room() {
+                if !self.has_room(&name) {
                     return;
                 }
                 self.interface_part(format!("{name}[{index}]"), element, is_input);
             }
         } else if let Some(definition) = unit.types.as_struct(ty) {
             for member in definition.members.iter().filter(|member| !member.qualifiers.has(Flags::HIDDEN)) {
-                if self.has_room() {
+                if self.has_room(&name) {
                     self.interface_part(member_name(&name, &unit.names[member.name]), member.ty, is_input);
                 }
             }

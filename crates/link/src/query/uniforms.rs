@@ -113,7 +113,7 @@ impl Query<'_> {
         let size = last.map_or(0, |last| last.entry.offset.unwrap_or(0).saturating_add(self.measure(&last).size));
         let members = Some(self.count_members(id, part.first_only));
         for element in 0..unit.types.element_count(variable.ty) {
-            if !self.has_room() {
+            if !self.has_room(name) {
                 break;
             }
             let name = if unit.types.is_array(variable.ty) { format!("{name}[{element}]") } else { name.to_owned() };
@@ -127,7 +127,7 @@ impl Query<'_> {
     fn count_members(&mut self, id: StructId, first_only: bool) -> u32 {
         let types = &self.unit.types;
         types.structs[id].members.iter().fold(0, |sum: u32, member| {
-            let inner = types.struct_id(types.innermost(member.ty)).filter(|_| self.has_room());
+            let inner = types.struct_id(types.innermost(member.ty)).filter(|_| self.has_room(""));
             let elements = if first_only { 1 } else { types.element_count(member.ty) };
             sum.saturating_add(inner.map_or(1, |inner| self.count_members(inner, false).saturating_mul(elements)))
         })
@@ -187,7 +187,7 @@ impl Query<'_> {
                 (Step::Index(None), _, Some((ty, size))) => {
                     let count = if part.first_only || part.hides_indices { 1 } else { size.value().unwrap_or(1) };
                     for index in 0..count {
-                        if !self.has_room() {
+                        if !self.has_room(&part.name) {
                             break;
                         }
                         let element = Part { hides_indices: false, ..self.element(&part, ty, index, true) };
@@ -206,7 +206,7 @@ impl Query<'_> {
     fn expand(&mut self, part: &Part) {
         let types = &self.unit.types;
         let array = types.as_array(part.ty);
-        if !self.has_room() {
+        if !self.has_room(&part.name) {
             return;
         }
         if self.is_leaf(part.ty) {

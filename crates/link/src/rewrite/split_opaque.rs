@@ -4,7 +4,7 @@
 
 use glasswing_base::Diagnostics;
 use glasswing_tree::{
-    Contents, Member, NodeId, NodeKind, Qualifiers, Size, Storage, Type, TypeKind, Unit, Variable, VariableId,
+    Contents, MAX_SIZE, Member, NodeId, NodeKind, Qualifiers, Size, Storage, Type, TypeKind, Unit, Variable, VariableId,
 };
 use rustc_hash::FxHashMap;
 
@@ -12,6 +12,9 @@ use crate::code;
 
 /// Variables made for one unit.
 const MOST_PARTS: u32 = 1 << 16;
+
+/// The bytes in the name of a part.
+const LONGEST_PATH: usize = 1024;
 
 #[derive(Default)]
 struct Splitter {
@@ -42,7 +45,11 @@ pub(super) fn split(unit: &mut Unit, diagnostics: &mut Diagnostics) {
                 return;
             }
             let (path, mut parts) = (unit.names[variable.name].to_owned(), Vec::new());
-            add_parts(unit, &path, variable, &mut parts);
+            if add_parts(unit, &path, variable, &mut parts).is_none() {
+                let message = format!("the path to a sampler or an image passes the limit of {LONGEST_PATH} bytes");
+                diagnostics.error(code::CANNOT_RELAX, variable.span, message);
+                return;
+            }
             splitter.parts.insert(id, parts);
         }
     }
@@ -66,23 +73,26 @@ pub(super) fn split(unit: &mut Unit, diagnostics: &mut Diagnostics) {
     }
 }
 
-fn add_parts(unit: &mut Unit, path: &str, part: Variable, parts: &mut Vec<VariableId>) {
+/// Gives `None` if a path is too long.
+fn add_parts(unit: &mut Unit, path: &str, part: Variable, parts: &mut Vec<VariableId>) -> Option<()> {
     match unit.types.kind(part.ty) {
         _ if !has_opaque(unit, part.ty) => {}
+        _ if path.len() > LONGEST_PATH => return None,
         TypeKind::Array(ty, size) => {
             for index in 0..size.value().unwrap_or(1) {
-                add_parts(unit, &format!("{path}[{index}]"), Variable { ty, ..part }, parts);
+                add_parts(unit, &format!("{path}[{index}]"), Variable { ty, ..part }, parts)?;
             }
         }
         TypeKind::Struct(id) => {
             for member in unit.types.structs[id].members.clone() {
                 let qualifiers = Qualifiers { storage: part.qualifiers.storage, ..member.qualifiers };
                 let path = format!("{path}.{}", &unit.names[member.name]);
-                add_parts(unit, &path, Variable { ty: member.ty, qualifiers, ..part }, parts);
+                add_parts(unit, &path, Variable { ty: member.ty, qualifiers, ..part }, parts)?;
             }
         }
         _ => parts.push(unit.variables.push(Variable { name: unit.names.intern(path), value: None, ..part })),
     }
+    Some(())
 }
 
 impl Splitter {
@@ -154,6 +164,13 @@ impl Splitter {
                     list.extend(parts.into_iter().flatten().map(|part| unit.add_symbol(part, span)));
                 }
                 unit[id].kind = NodeKind::Call { function, arguments: unit.add_list(&list) };
+                if unit.is_too_large() {
+                    let message = format!(
+                        "the samplers that calls pass on take the shader past the limit of {MAX_SIZE} operations and values"
+                    );
+                    diagnostics.error(code::CANNOT_RELAX, span, message);
+                    return;
+                }
             }
             if !is_possible {
                 let message =

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{bits, imported_set, string};
+use super::{MAX_NAME, bits, imported_set, string};
 use crate::read::{Field, scan};
 use crate::{Category, FPEncoding, Id, Inst, InstId, Kind, Module, Op, ReadError};
 
@@ -150,9 +150,6 @@ struct Names {
     by_id: FxHashMap<Id, String>,
     taken: FxHashSet<String>,
 }
-
-/// Longer names, which nested types can make, give way to the number.
-const MAX_NAME: usize = 200;
 
 impl Names {
     fn of(&self, id: Id) -> String {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::glslang_names::name;
-use super::{bits, imported_set, string};
+use super::{MAX_NAME, bits, imported_set, string};
 use crate::read::{Field, scan};
 use crate::{Category, FPEncoding, Id, InstId, Kind, Module, Op, ReadError};
 
@@ -38,7 +38,7 @@ impl Lister {
     fn id(&self, id: u32) -> String {
         match self.notes.get(id as usize).map_or("", String::as_str) {
             _ if id == 0 => String::new(),
-            "" => id.to_string(),
+            note if note.is_empty() || note.len() > MAX_NAME => id.to_string(),
             note => format!("{id}({note})"),
         }
     }

@@ -9,6 +9,9 @@ pub use glslang::glslang_listing;
 
 use crate::{Id, Kind, Module};
 
+/// An id with a longer name is shown by its number alone, as each use would repeat the name.
+const MAX_NAME: usize = 200;
+
 /// The instruction set that `set` imports, if the grammar has it.
 fn imported_set(module: &Module, set: u32) -> Option<Kind> {
     Kind::of_import(&module.text(module.def(Id(set))?, 0))

@@ -9,6 +9,9 @@ use crate::{
     SelectControl, Storage, Type, TypeKind, Unit, Value, Values, VariableId,
 };
 
+/// Each operator of a chain is indented more than the one before, so the text grows as the square of its length.
+const MAX_MEBIBYTES: usize = 256;
+
 #[derive(Clone, Copy)]
 enum Item {
     Node(NodeId),
@@ -37,20 +40,30 @@ pub(super) fn write_tree(unit: &Unit, out: &mut String) {
     (writer.span, writer.depth) = (Span::NONE, 1);
     writer.line(0, "Linker Objects\n");
     for &global in &unit.globals {
+        if writer.is_full() {
+            break;
+        }
         (writer.span, writer.depth) = (Span::NONE, 2);
         writer.symbol(global, unit.variables[global].ty, unit.variables[global].qualifiers);
         writer.write_pending();
     }
+    if writer.is_full() {
+        put!(out, "WARNING: the tree is cut short, at the limit of {MAX_MEBIBYTES} MiB\n");
+    }
 }
 
 impl Writer<'_> {
+    fn is_full(&self) -> bool {
+        self.out.len() > MAX_MEBIBYTES << 20
+    }
+
     /// Starts a line, `deeper` levels below the current item.
     fn line(&mut self, deeper: usize, text: &str) {
         match self.unit.sources.logical(self.span) {
             location if location.line == 0 => put!(self.out, "{}:? ", location.number),
             location => put!(self.out, "{}:{}", location.number, location.line),
         }
-        self.out.extend(std::iter::repeat_n("  ", self.depth + deeper));
+        self.out.push_str(&"  ".repeat(self.depth + deeper));
         self.out.push_str(text);
     }
 
@@ -69,7 +82,9 @@ impl Writer<'_> {
     }
 
     fn write_pending(&mut self) {
-        while let Some((item, span, depth)) = self.pending.pop() {
+        while !self.is_full()
+            && let Some((item, span, depth)) = self.pending.pop()
+        {
             (self.span, self.depth) = (span, depth);
             let waiting = self.pending.len();
             match item {
@@ -259,6 +274,9 @@ impl Writer<'_> {
     }
 
     fn value(&mut self, value: Value, scalar: Scalar) {
+        if self.is_full() {
+            return;
+        }
         self.line(1, "");
         match value {
             Value::Bool(value) => put!(self.out, "{value} (const bool)"),
