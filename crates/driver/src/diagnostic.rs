@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use glasswing_base::{self as base, Code, FileKind, Place, SourceMap, Span};
 use glasswing_lang::Stage;
+use glasswing_preprocess::limit::ERRORS;
 
 /// Whether a diagnostic stops the compilation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -189,9 +190,22 @@ impl Log {
 
     /// Gives whether there was no error among them.
     pub(crate) fn add(&mut self, sources: &SourceMap, found: base::Diagnostics) -> bool {
-        let is_clean = !found.has_errors();
-        self.0.extend(found.into_vec().into_iter().map(|found| Diagnostic::resolve(sources, found)));
-        is_clean
+        self.extend(found.into_vec().into_iter().map(|found| Diagnostic::resolve(sources, found)))
+    }
+
+    /// Adds what one step found, up to the limit. Gives whether there was no error among them.
+    pub(crate) fn extend(&mut self, found: impl Iterator<Item = Diagnostic>) -> bool {
+        let mut errors = 0;
+        for diagnostic in found {
+            errors += usize::from(diagnostic.is_error());
+            if errors > ERRORS {
+                self.error(crate::code::TOO_LARGE, format!("stopped at the limit of {ERRORS} errors"));
+                self.0.last_mut().expect("it was just added").location = diagnostic.location;
+                break;
+            }
+            self.0.push(diagnostic);
+        }
+        errors == 0
     }
 
     pub fn error_count(&self) -> usize {

@@ -189,15 +189,13 @@ pub fn map(stages: &mut [Unit], settings: &Settings, log: &mut Log) -> Option<()
 fn report(stages: &[Unit], problems: Problems, log: &mut Log) -> Option<()> {
     let none = SourceMap::default();
     let sources = |stage| stages.iter().find(|unit| unit.dialect.stage == stage).map_or(&none, |unit| &unit.sources);
-    let mut is_clean = true;
-    for problem in problems.0 {
+    let resolved = problems.0.into_iter().map(|problem| {
         let mut diagnostic = Diagnostic::resolve(sources(problem.stage), problem.diagnostic);
         diagnostic.labels.extend(problem.other.and_then(|(stage, label)| Label::resolve(sources(stage), label)));
         (diagnostic.linking, diagnostic.glslang_lines) = (Some(problem.stage), problem.glslang_lines);
-        is_clean &= !diagnostic.is_error();
-        log.0.push(diagnostic);
-    }
-    is_clean.then_some(())
+        diagnostic
+    });
+    log.extend(resolved).then_some(())
 }
 
 /// Emits a linked and mapped stage, and optimizes it.

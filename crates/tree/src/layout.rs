@@ -50,6 +50,7 @@ pub fn is_row_major(unit: &Unit, qualifiers: Qualifiers, inherited: bool) -> boo
 #[derive(Debug, Default)]
 pub struct Ruler {
     structs: FxHashMap<(StructId, Packing, bool), Extent>,
+    offsets: FxHashMap<(StructId, Packing, bool), Vec<u32>>,
 }
 
 impl Ruler {
@@ -79,6 +80,16 @@ impl Ruler {
         let mut end = 0;
         let place = |member| self.place(unit, id, member, packing, row_major, &mut end);
         unit.types.structs[id].members.iter().map(place).collect()
+    }
+
+    /// The same as [`Ruler::member_offsets`], for a caller that asks again and again.
+    pub fn known_offsets(&mut self, unit: &Unit, id: StructId, packing: Packing, row_major: bool) -> &[u32] {
+        let key = (id, packing, row_major);
+        if !self.offsets.contains_key(&key) {
+            let offsets = self.member_offsets(unit, id, packing, row_major);
+            self.offsets.insert(key, offsets);
+        }
+        &self.offsets[&key]
     }
 
     /// The offset of `member` of `owner`, when the members before it reach to `end`. Moves `end` past it.

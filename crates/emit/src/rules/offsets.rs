@@ -94,9 +94,9 @@ impl Emitter<'_> {
             (Some((element, size)), ..) => (self.reach(element, setting), unit.default_length(size)),
             (_, Some(id), _) => {
                 let Some(member) = unit.types.structs[id].members.last() else { return 0 };
-                let offsets = self.types.ruler.member_offsets(unit, id, packing, setting.is_row_major());
-                return offsets[offsets.len() - 1]
-                    .saturating_add(self.reach(member.ty, self.member_setting(member, setting)));
+                let offsets = self.types.ruler.known_offsets(unit, id, packing, setting.is_row_major());
+                let last = offsets[offsets.len() - 1];
+                return last.saturating_add(self.reach(member.ty, self.member_setting(member, setting)));
             }
             (.., Some(scalar)) if ty.is_matrix() => {
                 let (length, count) =

@@ -100,3 +100,11 @@ fn splitting_samplers_out_of_structures_has_limits() {
         assert!(error.to_string().contains(expected), "{error}");
     }
 }
+
+#[test]
+fn the_errors_of_a_link_have_a_limit() {
+    let inputs: String = (0..7000).map(|index| format!("in float v{index};\n")).collect();
+    let error = program(&[("a.frag", &format!("{inputs} void main() {{}}"))]).unwrap_err();
+    let errors: Vec<_> = error.diagnostics().iter().filter(|it| it.is_error()).collect();
+    assert_eq!((errors.len(), errors[2000].message.as_str()), (2001, "stopped at the limit of 2000 errors"));
+}

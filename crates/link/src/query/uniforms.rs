@@ -147,7 +147,7 @@ impl Query<'_> {
         let within = unit
             .layout(member.qualifiers)
             .offset
-            .unwrap_or_else(|| self.ruler.member_offsets(unit, id, part.packing, part.row_major)[index as usize]);
+            .unwrap_or_else(|| self.ruler.known_offsets(unit, id, part.packing, part.row_major)[index as usize]);
         let offset = part.entry.offset.map(|offset| offset.saturating_add(within));
         Part {
             name: member_name(&part.name, &unit.names[member.name]),

@@ -4,7 +4,8 @@
 
 use glasswing_base::Diagnostics;
 use glasswing_tree::{
-    Contents, MAX_SIZE, Member, NodeId, NodeKind, Qualifiers, Size, Storage, Type, TypeKind, Unit, Variable, VariableId,
+    Contents, MAX_SIZE, Member, NodeId, NodeKind, Qualifiers, Size, Storage, StructId, Type, TypeKind, Unit, Variable,
+    VariableId,
 };
 use rustc_hash::FxHashMap;
 
@@ -21,7 +22,8 @@ struct Splitter {
     /// The parts of each split variable, in the order of their paths.
     parts: FxHashMap<VariableId, Vec<VariableId>>,
     plain_types: FxHashMap<Type, Type>,
-    counts: FxHashMap<Type, u32>,
+    /// For each structure, the number of parts before each member, and then of all.
+    counts: FxHashMap<StructId, Vec<u32>>,
 }
 
 fn has_opaque(unit: &Unit, ty: Type) -> bool {
@@ -99,12 +101,23 @@ impl Splitter {
     /// The parts in a type.
     fn count(&mut self, unit: &Unit, ty: Type) -> u32 {
         let inner = unit.types.innermost(ty);
-        let each = self.counts.get(&inner).copied().unwrap_or_else(|| match unit.types.as_struct(inner) {
-            Some(it) => it.members.iter().fold(0, |sum: u32, member| sum.saturating_add(self.count(unit, member.ty))),
+        let each = match unit.types.struct_id(inner) {
+            Some(id) => self.count_before(unit, id, unit.types.structs[id].members.len()),
             None => has_opaque(unit, inner).into(),
-        });
-        self.counts.insert(inner, each);
+        };
         each.saturating_mul(unit.types.element_count(ty))
+    }
+
+    /// The parts in the members before the one at `index`.
+    fn count_before(&mut self, unit: &Unit, id: StructId, index: usize) -> u32 {
+        if !self.counts.contains_key(&id) {
+            let mut sums = vec![0u32];
+            for (before, member) in unit.types.structs[id].members.iter().enumerate() {
+                sums.push(sums[before].saturating_add(self.count(unit, member.ty)));
+            }
+            self.counts.insert(id, sums);
+        }
+        self.counts[&id][index]
     }
 
     /// The parts that an access names, if its indices are constant.
@@ -113,8 +126,7 @@ impl Splitter {
         while let Some(base) = unit.accessed(node) {
             first += match unit[node].kind {
                 NodeKind::Member { index, .. } => {
-                    let earlier = &unit.types.as_struct(unit[base].ty)?.members[..index as usize];
-                    earlier.iter().map(|member| self.count(unit, member.ty) as usize).sum()
+                    self.count_before(unit, unit.types.struct_id(unit[base].ty)?, index as usize) as usize
                 }
                 NodeKind::Binary { right, .. } => {
                     unit.constant_int(right)? as usize * self.count(unit, unit[node].ty) as usize
