@@ -48,7 +48,6 @@ impl Emitter<'_> {
         let (sampler, contents) = (inner.as_sampler(), types.contents(inner));
         // Legalizing takes HLSL's arrays and structures of resources apart.
         let is_bound = qualifiers.storage.is_uniform_or_buffer() && !self.unit.dialect.is_hlsl();
-
         let is_subpass = sampler.is_some_and(|sampler| sampler.kind == SamplerKind::Subpass);
         Some(match qualifiers.built_in {
             Some(BuiltIn::FragCoord) if self.unit.modes.has(ModeFlags::PIXEL_CENTER_INTEGER) => {
@@ -66,7 +65,6 @@ impl Emitter<'_> {
             _ if is_bound && types.sizes(variable.ty).nth(1).is_some() => {
                 ("arrays of arrays of resources", "use one array, and compute the index")
             }
-
             _ if layout.input_attachment_index.is_some()
                 && !is_subpass
                 && !layout.has(LayoutFlags::TILE_ATTACHMENT) =>
@@ -82,7 +80,6 @@ impl Emitter<'_> {
             _ if layout.has(LayoutFlags::PUSH_CONSTANT) && types.is_array(variable.ty) => {
                 ("arrays of push constant blocks", "put the array inside the block")
             }
-
             _ => return None,
         })
     }
