@@ -49,4 +49,5 @@ glasswing_base::codes! {
     RESERVED_NAME = "W0301", "a name with two underscores in a row is reserved";
     IGNORED = "W0302", "an attribute or a qualifier has no effect";
     NOT_PORTABLE = "W0303", "this version of the language does not promise to allow this";
+    MOVED_MEMBER = "W0304", "a member's `offset` does not suit its alignment, and is rounded up";
 }

@@ -1,6 +1,6 @@
 //! The sizes and constants that cooperative matrices, cooperative vectors and tensor layouts must agree on.
 
-use glasswing_spirv::Scope;
+use glasswing_spirv::{CooperativeMatrixLayout, Scope};
 use glasswing_tree::{Family, NodeId, NodeKind, Op, Parametric, Scalar, Size, Type, Unit};
 
 /// The places of a cooperative matrix's parameters. NVIDIA's have the width of their components before these.
@@ -55,6 +55,19 @@ pub(super) fn call_problem(unit: &Unit, result: Type, op: Op, arguments: &[NodeI
             let is_wrong = pairs.iter().any(|(a, b)| differ(size(a.0, a.1 + 1), size(b.0, b.1 + 1)));
             (is_wrong, "the matrices must be of M by K, K by N and M by N components")
         }
+        Op::CoopMatLoad | Op::CoopMatStore => {
+            // A block has 4 rows of 16 bytes, and the stride says how many of them are interleaved.
+            let stride = int(3).filter(|it| [1, 2, 4].contains(it))?;
+            let (down, across) = match CooperativeMatrixLayout(int(4)? as u32) {
+                CooperativeMatrixLayout::RowBlockedInterleavedARM => (1, stride),
+                CooperativeMatrixLayout::ColumnBlockedInterleavedARM => (stride, 1),
+                _ => return None,
+            };
+            let bits = i64::from(unit.types.scalar_of(unit[arguments[0]].ty)?.bits());
+            let is_wrong = size(0, ROWS).is_some_and(|rows| rows % (4 * down) != 0)
+                || size(0, COLUMNS).is_some_and(|columns| columns * bits % (128 * across) != 0);
+            (is_wrong, "the matrix must consist of whole groups of interleaved blocks, each 4 rows of 16 bytes")
+        }
         Op::CoopMatMulAdd => (int(3).is_some_and(|it| !(0..32).contains(&it)), "these are no `gl_MatrixOperands*`"),
         Op::CoopMatTransposeNV | Op::CoopMatTransposeEXT => {
             let is_wrong = differ(size(0, ROWS), size(1, COLUMNS)) || differ(size(0, COLUMNS), size(1, ROWS));
@@ -95,7 +108,10 @@ pub(super) fn call_problem(unit: &Unit, result: Type, op: Op, arguments: &[NodeI
 /// Each invocation's `array` is a row of the `matrix`, or a column of a `gl_MatrixUseB`.
 fn conversion_problem(unit: &Unit, array: Type, matrix: Type) -> Option<&'static str> {
     let ((element, length), matrix) = (array_shape(unit, array)?, unit.types.as_parametric(matrix)?);
-    let (component, usage) = (matrix.component.component()?, parameter(matrix, USE)?);
+    let component = matrix.component.component()?;
+    let Some(usage) = parameter(matrix, USE) else {
+        return Some("the matrix's use cannot be a specialization constant");
+    };
     let bits = |count: Option<i64>, scalar: Scalar| count.map(|count| count * i64::from(scalar.bits()));
     let line = bits(parameter(matrix, if usage == USE_B { ROWS } else { COLUMNS }), component);
     let (is_factor, own) = (usage != ACCUMULATOR, bits(length, element));

@@ -12,10 +12,10 @@ const MATRICES: &str = "KHR_cooperative_matrix KHR_memory_scope_semantics";
 
 /// The stage, the extensions, the globals, the statements, and a part of the message.
 #[rustfmt::skip]
-const REFUSED: [(Stage, &str, &str, &str, &str); 25] = [
+const REFUSED: [(Stage, &str, &str, &str, &str); 26] = [
     (Fragment, "", "layout(pixel_center_integer) in vec4 gl_FragCoord;", "vec4 p = gl_FragCoord;", "pixel_center_integer"),
     (Fragment, "", "buffer B { vec4 a; layout(offset = 8) float b; };", "", "inside another member"),
-    (Fragment, "EXT_buffer_reference", "layout(buffer_reference) buffer N; layout(buffer_reference) buffer N { layout(offset = 4) N next; }; uniform U { N n; };", "", "a multiple of 8"),
+    (Fragment, "EXT_buffer_reference", "layout(buffer_reference) buffer N; layout(buffer_reference) buffer N { N next; layout(offset = 4) int n; }; uniform U { N n; };", "", "inside another member"),
     (Compute, "EXT_descriptor_heap EXT_structured_descriptor_heap", "resourceheap H { texture2D all[]; uint n; } h;", "uint n = h.n;", "only the last member"),
     (Vertex, "", "layout(location = 0) in dvec4 a; layout(location = 1) in vec4 b;", "", "location 1 is already taken"),
     (ClosestHit, "EXT_ray_tracing", "out vec4 color;", "color = vec4(1);", "has no outputs"),
@@ -24,6 +24,7 @@ const REFUSED: [(Stage, &str, &str, &str, &str); 25] = [
     (Compute, SCOPES, "", "controlBarrier(gl_ScopeDevice, gl_ScopeDevice, 0, 0);", "a barrier waits for"),
     (Compute, SCOPES, "shared int n; layout(constant_id = 0) const int s = 0;", "atomicAdd(n, 1, gl_ScopeDevice, s, 0);", "not a specialization constant"),
     (Compute, MATRICES, "", "coopmat<int, gl_ScopeSubgroup, 8, 8, gl_MatrixUseA> m; m = ~m;", "no bitwise"),
+    (Compute, MATRICES, "buffer B { uint w[]; };", "coopmat<float, 3, 8, 8, 0> m; coopMatLoad(m, w, 0, 4, gl_CooperativeMatrixLayoutRowBlockedInterleavedARM);", "interleaved blocks"),
     (Compute, "NV_cooperative_matrix KHR_memory_scope_semantics", "", "fcoopmatNV<32, 7, 8, 8> m; m = m + m;", "gl_ScopeSubgroup"),
     (Compute, CONVERSION, "", "int a[8]; coopmat<float, 3, 64, 8, gl_MatrixUseA> m; vectorToCoopmatQCOM(a, m);", "or `uint`"),
     (Compute, CONVERSION, "", "float a[4]; coopmat<float, 3, 4, 64, gl_MatrixUseB> m; coopmatToVectorQCOM(m, a);", "32 bytes"),
@@ -97,4 +98,18 @@ fn a_built_in_with_two_names_is_one_variable() {
 fn a_cooperative_matrix_is_incremented_by_a_matrix() {
     let body = "coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseAccumulator> m; m++;";
     listing(Compute, MATRICES, "", body).has("OpConstantComposite");
+}
+
+#[test]
+fn a_misaligned_offset_is_rounded_up_under_the_default_packing() {
+    let globals = "uniform U { float gain; layout(offset = 4) vec4 tint; float last; };";
+    listing(Fragment, "", globals, "gain;").has("%U 1 Offset 16").has("%U 2 Offset 32");
+    let globals =
+        "layout(buffer_reference) buffer N; layout(buffer_reference) buffer N { layout(offset = 4) N next; };";
+    listing(Fragment, "EXT_buffer_reference", globals, "N node; node = node.next;").has("%N 0 Offset 8");
+}
+
+#[test]
+fn a_string_ends_at_a_null_character() {
+    listing(Fragment, "EXT_debug_printf", "", r#"debugPrintfEXT("one\0 and more");"#).has(r#"OpString "one""#);
 }

@@ -55,6 +55,7 @@ const CASES: &[(&str, &str)] = &[
     ("W0301", "float two__lines;"),
     ("W0302", "#extension GL_EXT_control_flow_attributes : require | [[unroll]] if (true) {}"),
     ("W0303", "#version 400\nfloat one() { return 1; }"),
+    ("W0304", "layout(binding = 0) uniform Scene { float gain; layout(offset = 4) vec4 tint; };"),
 ];
 
 fn rendered(case: &str) -> (&'static str, String) {

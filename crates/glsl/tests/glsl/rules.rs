@@ -30,7 +30,7 @@ const RULES: &[(Stage, &str, &str)] = &[
     (Vertex, "E0413", "| vec4(1).«rgb¦rgz»;"),
     (Vertex, "E0410", "| mat2(«mat3(1)¦mat3(1), 1»);"),
     (Vertex, "E0517", "«float¦sampler2D» f();"),
-    (Vertex, "E0513", "layout(binding = 0) buffer B { layout(offset = «4¦2») float x; };"),
+    (Vertex, "E0513", "layout(binding = 0, std430) buffer B { layout(offset = «4¦2») float x; };"),
     // Scopes.
     (Vertex, "E0501", "| for (int i = 0; i < 2; i++) { «{ int i; }¦int i;» }"),
     (Vertex, "E0501", "#version «450¦310 es»\nfloat sin(int i) { return 0.0; }"),

@@ -2,7 +2,7 @@
 
 use glasswing_base::Span;
 use glasswing_lang::Stage;
-use glasswing_tree::layout::{Ruler, location_count, round_up, xfb_size};
+use glasswing_tree::layout::{Extent, Ruler, location_count, round_up, xfb_size};
 use glasswing_tree::{
     Flags, Layout, LayoutFlags, MatrixOrder, Member, ModeFlags, Packing, Qualifiers, SamplerKind, Storage, Type,
     TypeKind,
@@ -12,7 +12,7 @@ use super::block::inherit;
 use super::layout_check::is_memory;
 use super::layout_names::LOCATIONS;
 use crate::check::Checker;
-use crate::features;
+use crate::{code, features};
 
 fn has_offsets(packing: Option<Packing>) -> bool {
     matches!(packing, Some(Packing::Std140 | Packing::Std430 | Packing::Scalar))
@@ -47,14 +47,14 @@ impl Checker<'_> {
         // Without a packing of the block's own, the emitter works the offsets out.
         let moves =
             |layout: &Layout| layout.align.is_some_and(|align| layout.offset.is_none_or(|offset| offset % align != 0));
+        let mut ruler = Ruler::default();
         let is_misaligned = |(member, layout): (&Member, &Layout)| {
-            let bytes = self.unit.types.scalar_of(member.ty).map_or(1, |scalar| scalar.bits().div_ceil(8));
-            layout.offset.is_some_and(|offset| offset % bytes != 0)
+            layout.offset.is_some_and(|offset| offset % self.measure_member(&mut ruler, member, layout).1 != 0)
         };
         let is_explicit =
             written.packing.is_some() || layouts.iter().any(moves) || members.iter().zip(&layouts).any(is_misaligned);
         if is_memory(block) && is_explicit && has_offsets(whole.packing) {
-            self.place_offsets(members, &mut layouts);
+            self.place_offsets(members, &mut layouts, written.packing.is_some());
         }
 
         for (member, layout) in members.iter_mut().zip(&mut layouts) {
@@ -175,24 +175,35 @@ impl Checker<'_> {
         }
     }
 
-    fn place_offsets(&mut self, members: &[Member], layouts: &mut [Layout]) {
+    /// A member's extent, and what its `offset` must be a multiple of.
+    fn measure_member(&self, ruler: &mut Ruler, member: &Member, layout: &Layout) -> (Extent, u32) {
+        let packing = layout.packing.unwrap_or(Packing::Std140);
+        let extent = ruler.measure(self.unit, member.ty, packing, layout.matrix == Some(MatrixOrder::RowMajor));
+        // Vulkan's relaxed layout, like HLSL, aligns a vector as its components, unless it would straddle 16 bytes.
+        let may_be_loose = member.ty.is_vector() && self.unit.modes.has(ModeFlags::HLSL_OFFSETS);
+        let fits = |&bytes: &u32| round_up(layout.offset.unwrap_or(0), bytes) % 16 + extent.size <= 16;
+        (extent, may_be_loose.then(|| extent.size / member.ty.rows()).filter(fits).unwrap_or(extent.alignment))
+    }
+
+    fn place_offsets(&mut self, members: &[Member], layouts: &mut [Layout], has_own_packing: bool) {
         let (mut ruler, mut end) = (Ruler::default(), 0u32);
-        let dialect = &self.unit.dialect;
         for (member, layout) in members.iter().zip(layouts) {
-            let packing = layout.packing.unwrap_or(Packing::Std140);
-            let extent = ruler.measure(self.unit, member.ty, packing, layout.matrix == Some(MatrixOrder::RowMajor));
-            // Vulkan's relaxed layout, like HLSL, aligns a vector as its components.
-            let is_loose = member.ty.is_vector() && self.unit.modes.has(ModeFlags::HLSL_OFFSETS);
-            let natural = if is_loose { extent.size / member.ty.rows() } else { extent.alignment };
+            let (extent, natural) = self.measure_member(&mut ruler, member, layout);
             if let Some(offset) = layout.offset {
-                if offset % natural != 0 {
+                if offset % natural != 0 && has_own_packing {
                     error!(
                         self,
                         BAD_LAYOUT_VALUE,
                         member.span,
                         "the offset of this member must be a multiple of {natural}, not {offset}"
                     );
-                } else if offset < end && !dialect.is_spirv() {
+                } else if offset % natural != 0 {
+                    // Builds rely on glslang, which moves the member without a word.
+                    let moved = round_up(offset, natural);
+                    let message =
+                        format!("this member moves to offset {moved}, as {offset} is no multiple of {natural}");
+                    self.diagnostics.warning(code::MOVED_MEMBER, member.span, message);
+                } else if offset < end && !self.unit.dialect.is_spirv() {
                     error!(
                         self,
                         OVERLAP,
