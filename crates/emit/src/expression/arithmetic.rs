@@ -110,7 +110,12 @@ impl Emitter<'_> {
     fn compare_whole(&mut self, op: Op, left: Id, mut right: Id, precision: Precision) -> Id {
         let (ty, bool) = (self.type_of(left), self.scalar_type(Scalar::Bool));
         let (reduce, combine) = if op == Op::Equal { (S::All, S::LogicalAnd) } else { (S::Any, S::LogicalOr) };
-        if self.is_scalar_type(ty) || self.is_vector_type(ty) {
+        let is_plain = self.is_scalar_type(ty) || self.is_vector_type(ty);
+        let has_rule = matches!(self.module.op_of(ty), S::TypeStruct | S::TypeArray | S::TypeMatrix | S::TypePointer);
+        if !(is_plain || has_rule) || self.scalar_of(ty).is_some_and(Scalar::is_storage_only) {
+            return self.unsupported(self.span, "comparing values of this type");
+        }
+        if is_plain {
             let mut left = left;
             // Of two structures, one may be in a block, which holds a `bool` as a `uint`.
             if ty != self.type_of(right) {

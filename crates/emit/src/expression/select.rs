@@ -109,7 +109,13 @@ impl Emitter<'_> {
         ty.is_scalar()
             || ty.is_vector()
             || self.unit.types.referent(ty).is_some()
-            || (self.at_least(4) && ty != Type::VOID)
+            || (self.at_least(4) && ty != Type::VOID && !self.has_hidden_parts(ty))
+    }
+
+    /// SPIR-V does not count these types as composites.
+    fn has_hidden_parts(&self, ty: Type) -> bool {
+        use glasswing_tree::Family::*;
+        matches!(self.unit.types.family(ty), Some(CooperativeMatrix | CooperativeMatrixNv | TensorLayout | TensorView))
     }
 
     /// Old HLSL always evaluates both sides of `?:`. Others may where they have no effects.

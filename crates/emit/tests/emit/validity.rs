@@ -113,3 +113,20 @@ fn a_misaligned_offset_is_rounded_up_under_the_default_packing() {
 fn a_string_ends_at_a_null_character() {
     listing(Fragment, "EXT_debug_printf", "", r#"debugPrintfEXT("one\0 and more");"#).has(r#"OpString "one""#);
 }
+
+#[test]
+fn a_comparison_that_spirv_lacks_is_an_error() {
+    for ty in ["tensorLayoutNV<2>", "tensorViewNV<2>", "tensorViewNV<2>[2]", "spirv_type(id = 26)", "bfloat16_t[2]"] {
+        let text =
+            source("NV_cooperative_matrix2 EXT_spirv_intrinsics EXT_bfloat16", "", &format!("{ty} a, b; a == b;"));
+        let error = glasswing::compile(&Shader::new("test", text, Compute), &Options::new().target(Target::Vulkan1_3))
+            .unwrap_err();
+        assert!(error.to_string().contains("comparing values of this type"), "{error}");
+    }
+}
+
+#[test]
+fn a_cooperative_matrix_is_chosen_by_a_branch() {
+    let body = "coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseA> a, b; a = first ? a : b;";
+    listing(Compute, MATRICES, "bool first;", body).has("OpBranchConditional").lacks("OpSelect ");
+}
