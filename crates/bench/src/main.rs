@@ -1,6 +1,7 @@
 //! The project's benchmarks. `docs/performance.md` says how to run them.
 
 mod count;
+mod order;
 mod repeat;
 mod shapes;
 
@@ -10,7 +11,8 @@ fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["count", compiler] => count::run(compiler),
+        ["order", compiler] => order::run(compiler),
         ["repeat", rounds, ref files @ ..] => repeat::run(rounds.parse()?, files),
-        _ => Err("usage: glasswing-bench count COMPILER | repeat ROUNDS FILE...".into()),
+        _ => Err("usage: glasswing-bench count COMPILER | order COMPILER | repeat ROUNDS FILE...".into()),
     }
 }
