@@ -30,6 +30,8 @@ pub(crate) struct Known {
     combines_samplers: bool,
     /// For each structure asked about, a bit for each scalar type that it holds.
     held: FxHashMap<Id, u32>,
+    /// The default of each specialization constant that is a size.
+    pub(crate) lengths: FxHashMap<Id, u32>,
 }
 
 impl Known {

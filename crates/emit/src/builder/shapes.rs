@@ -144,7 +144,7 @@ impl Emitter<'_> {
             Op::TypeVector | Op::TypeMatrix => self.type_operand(ty, 1).word(),
             Op::TypeArray | Op::TypeVectorIdEXT => {
                 let size = self.type_operand(ty, 1).id();
-                if self.module.op_of(size) == Op::SpecConstantOp { 1 } else { self.type_operand(size, 0).word() }
+                self.known.lengths.get(&size).copied().unwrap_or_else(|| self.type_operand(size, 0).word())
             }
             _ => 1,
         }

@@ -57,12 +57,15 @@ pub(super) fn call_problem(unit: &Unit, result: Type, op: Op, arguments: &[NodeI
         }
         Op::CoopMatLoad | Op::CoopMatStore => {
             // A block has 4 rows of 16 bytes, and the stride says how many of them are interleaved.
-            let stride = int(3).filter(|it| [1, 2, 4].contains(it))?;
+            let stride = int(3)?;
             let (down, across) = match CooperativeMatrixLayout(int(4)? as u32) {
                 CooperativeMatrixLayout::RowBlockedInterleavedARM => (1, stride),
                 CooperativeMatrixLayout::ColumnBlockedInterleavedARM => (stride, 1),
                 _ => return None,
             };
+            if ![1, 2, 4].contains(&stride) {
+                return Some("the stride of interleaved blocks must be 1, 2 or 4");
+            }
             let bits = i64::from(unit.types.scalar_of(unit[arguments[0]].ty)?.bits());
             let is_wrong = size(0, ROWS).is_some_and(|rows| rows % (4 * down) != 0)
                 || size(0, COLUMNS).is_some_and(|columns| columns * bits % (128 * across) != 0);

@@ -3,7 +3,7 @@
 use glasswing_base::Span;
 use glasswing_lang::Stage;
 use glasswing_tree::layout::location_count;
-use glasswing_tree::{BuiltIn, Storage, Variable};
+use glasswing_tree::{BuiltIn, Flags, Qualifiers, Storage, Type, Variable};
 
 use crate::Emitter;
 
@@ -40,9 +40,20 @@ impl Emitter<'_> {
         }
     }
 
-    /// GLSL has its own check, but counts as OpenGL does, and does not know where `gl_FragColor` goes.
+    /// GLSL has its own check, but counts as OpenGL does. It knows neither where `gl_FragColor` goes, nor the size
+    /// that an array gets from its uses.
     fn check_locations(&mut self, variables: &[&Variable]) {
-        let mut claims: Vec<Claim> = variables.iter().filter_map(|variable| self.claim(variable)).collect();
+        let mut claims: Vec<Claim> = Vec::new();
+        for &&Variable { ty, qualifiers, span, .. } in
+            variables.iter().filter(|it| it.qualifiers.storage.is_interface())
+        {
+            let ty = self.inside_array(ty, qualifiers.is_per_vertex(self.unit.dialect.stage));
+            claims.extend(self.claim(ty, qualifiers, span));
+            // Either a block has a location, or each of its members has.
+            let block = self.unit.types.as_struct(ty).filter(|it| it.is_block);
+            let members = block.into_iter().flat_map(|it| &it.members);
+            claims.extend(members.filter_map(|it| self.claim(it.ty, it.qualifiers, it.span)));
+        }
         claims.sort_by_key(|claim| (claim.space, claim.first));
         let overlap = |pair: &&[Claim]| pair[0].space == pair[1].space && pair[1].first - pair[0].first < pair[0].count;
         if let Some(&[first, second]) = claims.windows(2).find(overlap) {
@@ -56,16 +67,18 @@ impl Emitter<'_> {
         }
     }
 
-    fn claim(&self, &Variable { ty, qualifiers, span, .. }: &Variable) -> Option<Claim> {
-        let (types, layout) = (&self.unit.types, self.unit.layout(qualifiers));
+    fn claim(&self, ty: Type, qualifiers: Qualifiers, span: Span) -> Option<Claim> {
+        let layout = self.unit.layout(qualifiers);
         let is_color = matches!(qualifiers.built_in, Some(BuiltIn::FragColor | BuiltIn::FragData));
-        let is_whole = qualifiers.storage.is_interface() && layout.component.is_none() && !types.is_block(ty);
-        let first = layout.location.or(is_color.then_some(0)).filter(|_| is_whole)?;
-        let is_arrayed = qualifiers.is_per_vertex(self.unit.dialect.stage);
-        let outer_sizes = usize::from(is_arrayed) + usize::from(qualifiers.has(glasswing_tree::Flags::PER_VIEW));
-        let ty = (0..outer_sizes).fold(ty, |ty, _| types.as_array(ty).map_or(ty, |array| array.0));
+        let first = layout.location.or(is_color.then_some(0)).filter(|_| layout.component.is_none())?;
+        let ty = self.inside_array(ty, qualifiers.has(Flags::PER_VIEW));
         let space = (qualifiers.storage == Storage::Out, layout.index.unwrap_or(0));
         Some(Claim { space, first, count: location_count(self.unit, ty, false), span })
+    }
+
+    /// The elements for several vertices or views share their locations.
+    fn inside_array(&self, ty: Type, is_shared: bool) -> Type {
+        self.unit.types.as_array(ty).filter(|_| is_shared).map_or(ty, |array| array.0)
     }
 }
 

@@ -23,6 +23,10 @@ impl Emitter<'_> {
             if !self.check_member(member, part, offset, index + 1 == members.len()) {
                 return;
             }
+            if self.unit.layout(member.qualifiers).has(LayoutFlags::BUFFER_TYPE) {
+                self.forbid(self.member_span(member), "only a heap can have a `buffer_type` as a member");
+                return;
+            }
             if let Some((other, end)) = previous.and_then(|it| Some((it.0, self.end_beyond(it, offset, setting)?))) {
                 let (name, span) = (&self.unit.names[member.name], self.member_span(member));
                 self.forbid(span, format!("`{name}` begins at byte {offset}, inside another member"))

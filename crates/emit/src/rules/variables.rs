@@ -2,7 +2,7 @@
 
 use glasswing_lang::{Stage, Stages};
 use glasswing_spirv::StorageClass as Class;
-use glasswing_tree::{BuiltIn, Contents, Dim, LayoutFlags, ModeFlags, SamplerKind, Scalar, Storage, Variable};
+use glasswing_tree::{BuiltIn, Contents, Dim, Flags, LayoutFlags, ModeFlags, SamplerKind, Scalar, Storage, Variable};
 
 use crate::Emitter;
 
@@ -11,6 +11,9 @@ const DRAWING: Stages = {
     use Stage::*;
     Stages::of(&[Vertex, TessControl, TessEvaluation, Geometry, Fragment, Task, Mesh])
 };
+
+/// What SPIR-V has no null constant of.
+const NO_NULL: Contents = Contents::REFERENCE.union(Contents::TENSOR_ADDRESSING);
 
 /// The memory that only some stages have.
 const PLACES: [(Class, Stages, &str); 7] = [
@@ -26,7 +29,15 @@ const PLACES: [(Class, Stages, &str); 7] = [
 impl Emitter<'_> {
     /// `variable` is being declared: at its first use, or after all code if it has none.
     pub(crate) fn check_variable(&mut self, variable: &Variable, class: Class) {
-        if !self.is_strict() || class == Class::Function {
+        if !self.is_strict() {
+            return;
+        }
+        if variable.qualifiers.has(Flags::NULL_INITIALIZED) && self.unit.types.contents(variable.ty).intersects(NO_NULL)
+        {
+            self.forbid(self.span, "`{}` cannot initialize a reference, a tensor layout or a tensor view")
+                .note("assign it a value instead; a null reference is `Block(uvec2(0))`");
+        }
+        if class == Class::Function {
             return;
         }
         let (stage, is_hlsl) = (self.unit.dialect.stage, self.unit.dialect.is_hlsl());

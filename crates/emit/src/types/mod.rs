@@ -190,6 +190,7 @@ impl Emitter<'_> {
                 let id = self.specialized_value(node);
                 self.is_sizing = outer;
                 if self.is_constant(id) {
+                    self.known.lengths.entry(id).or_insert_with(|| self.unit.default_length(size));
                     id
                 } else {
                     self.unsupported(self.unit[node].span, "this expression, as a size,")

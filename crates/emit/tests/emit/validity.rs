@@ -12,12 +12,18 @@ const MATRICES: &str = "KHR_cooperative_matrix KHR_memory_scope_semantics";
 
 /// The stage, the extensions, the globals, the statements, and a part of the message.
 #[rustfmt::skip]
-const REFUSED: [(Stage, &str, &str, &str, &str); 26] = [
+const REFUSED: [(Stage, &str, &str, &str, &str); 32] = [
     (Fragment, "", "layout(pixel_center_integer) in vec4 gl_FragCoord;", "vec4 p = gl_FragCoord;", "pixel_center_integer"),
     (Fragment, "", "buffer B { vec4 a; layout(offset = 8) float b; };", "", "inside another member"),
     (Fragment, "EXT_buffer_reference", "layout(buffer_reference) buffer N; layout(buffer_reference) buffer N { N next; layout(offset = 4) int n; }; uniform U { N n; };", "", "inside another member"),
     (Compute, "EXT_descriptor_heap EXT_structured_descriptor_heap", "resourceheap H { texture2D all[]; uint n; } h;", "uint n = h.n;", "only the last member"),
     (Vertex, "", "layout(location = 0) in dvec4 a; layout(location = 1) in vec4 b;", "", "location 1 is already taken"),
+    (Fragment, "", "layout(location = 0) in B { float a[]; }; layout(location = 2) in float b;", "a[2];", "location 2 is already taken"),
+    (Fragment, "", "in B { layout(location = 0) float a[]; layout(location = 2) float b; };", "a[2];", "location 2 is already taken"),
+    (Compute, "EXT_descriptor_heap EXT_structured_descriptor_heap", "layout(buffer_type) buffer T { uint n; }; buffer B { T t; };", "", "only a heap"),
+    (Compute, "EXT_null_initializer EXT_buffer_reference", "layout(buffer_reference) buffer N { int n; }; struct S { N p; };", "S s = {}; s.p.n = 1;", "cannot initialize"),
+    (Compute, "EXT_null_initializer NV_cooperative_matrix2", "shared tensorLayoutNV<2> t = {};", "", "cannot initialize"),
+    (Compute, MATRICES, "buffer B { uint w[]; };", "coopmat<float, 3, 16, 16, 0> m; coopMatLoad(m, w, 0, 3, gl_CooperativeMatrixLayoutRowBlockedInterleavedARM);", "1, 2 or 4"),
     (ClosestHit, "EXT_ray_tracing", "out vec4 color;", "color = vec4(1);", "has no outputs"),
     (ClosestHit, "EXT_ray_tracing", "rayPayloadInEXT float a; rayPayloadInEXT float b;", "", "only one"),
     (Compute, SCOPES, "shared int n;", "atomicAdd(n, 1, 16, 0, 0);", "no scope numbered 16"),
@@ -129,4 +135,32 @@ fn a_comparison_that_spirv_lacks_is_an_error() {
 fn a_cooperative_matrix_is_chosen_by_a_branch() {
     let body = "coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseA> a, b; a = first ? a : b;";
     listing(Compute, MATRICES, "bool first;", body).has("OpBranchConditional").lacks("OpSelect ");
+}
+
+#[test]
+fn a_null_initializer_acts_in_each_turn_of_a_loop() {
+    let body = "for (int i = 0; i < 3; i++) { int count = {}; sum += count; }";
+    assert_eq!(listing(Compute, "EXT_null_initializer", "buffer B { int sum; };", body).count("OpStore %count"), 1);
+    listing(Compute, "EXT_null_initializer", "buffer B { int sum; };", "int count = {}; sum = count;")
+        .lacks("OpStore %count");
+}
+
+#[test]
+fn a_constructor_counts_a_computed_size_by_its_default() {
+    let globals = "layout(constant_id = 0) const int n = 2; const int m = n + 1; vector<float, m> v;";
+    for (body, expected) in [("vector<float, m>(1, 2);", "give 2"), ("vector<float, n>(1, 2, 3);", "left over")] {
+        let shader = Shader::new("test", source("EXT_long_vector", globals, body), Compute);
+        let error = glasswing::compile(&shader, &Options::new().target(Target::Vulkan1_3)).unwrap_err();
+        assert!(error.to_string().contains(expected), "{error}");
+    }
+    listing(Compute, "EXT_long_vector", "layout(constant_id = 0) const int n = 0;", "vector<float, n>(1);")
+        .has("Replicate");
+    listing(Compute, "EXT_long_vector", globals, "v = vector<float, m>(1, 2, 3);").has("%float_3").lacks("Replicate");
+    for (body, components) in [("vec2(v);", 2), ("vec4(v, 1);", 3), ("mat2(v, v);", 4)] {
+        assert_eq!(
+            listing(Compute, "EXT_long_vector", globals, body).count("OpCompositeExtract"),
+            components,
+            "{body}"
+        );
+    }
 }

@@ -21,7 +21,7 @@ pub struct Flow {
     pub has_precise: bool,
     /// How many branches, loops and switches enclose this point.
     branches: u32,
-    loops: u32,
+    pub(super) loops: u32,
     switches: u32,
     interlock: Option<Op>,
 }

@@ -142,6 +142,10 @@ impl Unit {
                 }
             }));
         }
+        // A constant of a vector whose size is computed has room only for a value to repeat.
+        if len == 1 && self.types.family(ty).is_some() {
+            return None;
+        }
         for &argument in arguments {
             if let NodeKind::Constant(values) = self[argument].kind {
                 self.values.extend_from_within(values.start as usize..(values.start + values.len) as usize);

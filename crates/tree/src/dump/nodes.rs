@@ -266,7 +266,12 @@ impl Writer<'_> {
         let types = &self.unit.types;
         let Some(definition) = types.as_struct(types.innermost(ty)) else {
             let scalar = types.scalar_of(ty).unwrap_or(Scalar::Int);
-            return remaining.take(types.component_count(ty) as usize).for_each(|&value| self.value(value, scalar));
+            // A vector whose size is 0 by default lists no value, though it holds one.
+            let is_empty = types
+                .as_parametric(types.innermost(ty))
+                .is_some_and(|it| it.parameters.first().and_then(|size| size.value()) == Some(0));
+            let values = remaining.take(types.component_count(ty) as usize);
+            return values.filter(|_| !is_empty).for_each(|&value| self.value(value, scalar));
         };
         for _ in 0..types.element_count(ty).min(remaining.len() as u32) {
             definition.members.iter().for_each(|member| self.components(remaining, member.ty));

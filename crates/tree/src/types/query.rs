@@ -155,7 +155,8 @@ impl Types {
             TypeKind::Struct(id) => self.structs[id].component_count,
             TypeKind::Parametric(id) => match self.parameters(id) {
                 Parametric { family: Family::LongVector | Family::CooperativeVector, parameters, .. } => {
-                    parameters.first().and_then(|size| size.value()).unwrap_or(1)
+                    // A default of 0 is for the host to replace, so a constant still needs the value to repeat.
+                    parameters.first().and_then(|size| size.value()).unwrap_or(1).max(1)
                 }
                 _ => 1,
             },

@@ -12,8 +12,7 @@ impl Checker<'_> {
     pub(super) fn initialize(&mut self, id: VariableId, initializer: Initializer, span: Span) -> Option<NodeId> {
         let Variable { ty, qualifiers, .. } = self.unit.variables[id];
         if matches!(&initializer, Initializer::List(items, _) if items.is_empty()) {
-            self.initialize_to_zero(id, span);
-            return None;
+            return self.initialize_to_zero(id, span);
         }
         let is_allowed = match qualifiers.storage {
             _ if self.unit.types.contents(ty).intersects(Contents::RAY_QUERY | Contents::HIT_OBJECT) => false,
@@ -84,19 +83,27 @@ impl Checker<'_> {
         None
     }
 
-    fn initialize_to_zero(&mut self, id: VariableId, span: Span) {
-        let Variable { ty, qualifiers, .. } = self.unit.variables[id];
+    fn initialize_to_zero(&mut self, id: VariableId, span: Span) -> Option<NodeId> {
+        let Variable { ty, qualifiers, span: name, .. } = self.unit.variables[id];
         let is_writable = matches!(qualifiers.storage, Storage::Temporary | Storage::Global | Storage::Shared);
         if !self.require(&features::NULL_INITIALIZER, span) {
-            self.abandon(id);
+            return self.abandon(id);
         } else if !is_writable || self.unit.types.contents(ty).intersects(Contents::OPAQUE | Contents::OPEN_ARRAY) {
             error!(
                 self,
                 BAD_INITIALIZER, span, "`{{}}` initializes only a writable variable of known size that is not opaque"
             );
-            self.abandon(id);
+            return self.abandon(id);
         }
         self.unit.variables[id].qualifiers.flags |= Flags::NULL_INITIALIZED;
+        if self.flow.loops == 0 {
+            return None;
+        }
+        // SPIR-V initializes once for each call, so each turn of a loop copies from a twin that stays zero.
+        let twin = Variable { name: self.unit.names.intern("zero"), is_used: true, ..self.unit.variables[id] };
+        let twin = self.unit.variables.push(twin);
+        let (target, zero) = (self.unit.add_symbol(id, name), self.unit.add_symbol(twin, name));
+        self.unit.assign(Op::Assign, target, zero, name)
     }
 
     /// A list in braces means the constructor of `ty`, but allows only implicit conversions.

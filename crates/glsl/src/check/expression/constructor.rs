@@ -96,7 +96,7 @@ impl Checker<'_> {
         {
             return Ok(node);
         }
-        let needed = self.unit.types.component_count(ty);
+        let needed = self.default_component_count(ty);
         let mut given = 0u32;
         for (position, &argument) in arguments.iter().enumerate() {
             let from = self.unit[argument].ty;
@@ -113,10 +113,10 @@ impl Checker<'_> {
                 }
                 given = needed;
             }
-            given = given.saturating_add(self.unit.types.component_count(from));
+            given = given.saturating_add(self.default_component_count(from));
             self.check_conversion(argument, scalar)?;
         }
-        if given != 1 && given < needed {
+        if given < needed && (given != 1 || self.is_long_vector(self.unit[arguments[0]].ty)) {
             return Err(format!("it has {needed} components, but the arguments give {given}"));
         }
         // What can only be stored can only be converted, not put together.
@@ -273,7 +273,7 @@ impl Checker<'_> {
         let scalar = wanted.component.component();
         match (wanted.family, scalar, &*arguments) {
             (Family::LongVector | Family::CooperativeVector, Some(scalar), _) => {
-                self.long_vector(ty, wanted, scalar, arguments, span)
+                self.numeric(ty, scalar, arguments, span)
             }
             (Family::CooperativeMatrix | Family::CooperativeMatrixNv, Some(scalar), &[only]) => {
                 self.cooperative_matrix(ty, wanted, scalar, only, span)
@@ -286,24 +286,11 @@ impl Checker<'_> {
         }
     }
 
-    fn long_vector(
-        &mut self,
-        ty: Type,
-        wanted: &Parametric,
-        scalar: Scalar,
-        arguments: &mut [NodeId],
-        span: Span,
-    ) -> Built {
-        if let Size::Fixed(_) = wanted.parameters[0] {
-            return self.numeric(ty, scalar, arguments, span);
-        }
-        // The number of components is not known, so it cannot be checked.
-        match arguments.iter().find(|&&argument| {
-            self.unit.types.element(self.unit[argument].ty).is_none() && !self.unit[argument].ty.is_scalar()
-                || self.unit.types.is_array(self.unit[argument].ty)
-        }) {
-            Some(&bad) => Err(format!("an argument is `{}`", self.type_of(bad))),
-            None => Ok(self.unit.construct_numeric(ty, scalar, arguments, span)),
+    /// A size that is a specialization constant counts by its default. That may be 0, for the host to replace.
+    fn default_component_count(&self, ty: Type) -> u32 {
+        match self.unit.types.as_parametric(ty) {
+            Some(vector) => self.unit.default_length(vector.parameters[0]).max(1),
+            None => self.unit.types.component_count(ty),
         }
     }
 
