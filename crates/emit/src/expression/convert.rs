@@ -47,6 +47,13 @@ impl Emitter<'_> {
                 return self.with_precision(result, precision);
             }
             (Float, Float) => Op::FConvert,
+            // Vulkan converts the microscaling types only to other floats.
+            (Float, Signed | Unsigned) if from >= Scalar::FloatE2M1 => {
+                let float = self.scalar_type(Scalar::Float);
+                let wide = self.with_component_type(ty, float);
+                let wide = self.convert(value, wide, Precision::None);
+                return self.convert(wide, ty, precision);
+            }
             (Float, Signed) => Op::ConvertFToS,
             (Float, Unsigned) => Op::ConvertFToU,
             (Signed, Float) => Op::ConvertSToF,

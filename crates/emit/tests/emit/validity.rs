@@ -164,3 +164,10 @@ fn a_constructor_counts_a_computed_size_by_its_default() {
         );
     }
 }
+
+#[test]
+fn a_microscaling_float_becomes_an_integer_through_float() {
+    listing(Compute, "EXT_float_e2m3", "floate2m3_t small;", "int n = int(small);")
+        .has("OpFConvert %float")
+        .has("OpConvertFToS");
+}
