@@ -50,7 +50,7 @@ pub fn per_vertex_type(unit: &Unit, variable: &Variable) -> Type {
 pub fn location_size(unit: &Unit, variable: &Variable) -> u32 {
     let mut ty = per_vertex_type(unit, variable);
     if variable.qualifiers.has(Flags::PER_VIEW) {
-        ty = unit.types.as_array(ty).map_or(ty, |(element, _)| element);
+        ty = unit.types.without_outer_size(ty);
     }
     // OpenGL gives a vertex input one location however wide it is; Vulkan does not.
     let is_vertex_input = unit.dialect.stage == Stage::Vertex && variable.qualifiers.storage == Storage::In;

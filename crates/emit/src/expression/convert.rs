@@ -48,7 +48,7 @@ impl Emitter<'_> {
             }
             (Float, Float) => Op::FConvert,
             // Vulkan converts the microscaling types only to other floats.
-            (Float, Signed | Unsigned) if from >= Scalar::FloatE2M1 => {
+            (Float, Signed | Unsigned) if from.is_microscaling() => {
                 let float = self.scalar_type(Scalar::Float);
                 let wide = self.with_component_type(ty, float);
                 let wide = self.convert(value, wide, Precision::None);

@@ -78,7 +78,7 @@ impl Emitter<'_> {
 
     /// The elements for several vertices or views share their locations.
     fn inside_array(&self, ty: Type, is_shared: bool) -> Type {
-        self.unit.types.as_array(ty).filter(|_| is_shared).map_or(ty, |array| array.0)
+        if is_shared { self.unit.types.without_outer_size(ty) } else { ty }
     }
 }
 

@@ -79,6 +79,11 @@ impl Types {
         std::iter::successors(self.as_array(ty), |&(element, _)| self.as_array(element)).map(|(_, size)| size)
     }
 
+    /// The element of an array, and any other type as it is.
+    pub fn without_outer_size(&self, ty: Type) -> Type {
+        self.as_array(ty).map_or(ty, |(element, _)| element)
+    }
+
     /// The type without any array sizes.
     #[inline]
     pub fn innermost(&self, mut ty: Type) -> Type {

@@ -120,6 +120,11 @@ impl Scalar {
         self as u8 >= Scalar::BFloat16 as u8
     }
 
+    /// The OCP microscaling formats, from `floate2m1_t` on.
+    pub const fn is_microscaling(self) -> bool {
+        self as u8 >= Scalar::FloatE2M1 as u8
+    }
+
     /// The types that take a precision qualifier.
     pub const fn has_precision(self) -> bool {
         matches!(self, Scalar::Int | Scalar::Uint | Scalar::Float)

@@ -256,7 +256,7 @@ impl Checker<'_> {
     pub(super) fn check_variable_layout(&mut self, id: VariableId, span: Span) {
         let Variable { ty, qualifiers, .. } = self.unit.variables[id];
         self.check_layout(
-            if self.is_per_vertex(qualifiers) { self.without_outer_size(ty) } else { ty },
+            if self.is_per_vertex(qualifiers) { self.unit.types.without_outer_size(ty) } else { ty },
             qualifiers,
             span,
         );

@@ -442,7 +442,8 @@ impl Checker<'_> {
         if let Some((_, problem)) = rules.into_iter().find(|rule| rule.0) {
             error!(self, BAD_REDECLARATION, span, "cannot redeclare `{}` like this: {problem}", self.text(new.name));
         } else if is_array && member.qualifiers.has(Flags::PER_VIEW) {
-            let (old, new) = (self.without_outer_size(member.ty), self.without_outer_size(new.ty));
+            let (old, new) =
+                (self.unit.types.without_outer_size(member.ty), self.unit.types.without_outer_size(new.ty));
             if !self.unit.types.same(old, new) {
                 self.resize(old, new, member.qualifiers, (span, Span::NONE));
             }

@@ -67,7 +67,7 @@ impl Checker<'_> {
             return;
         }
         if qualifiers.has(Flags::PER_VIEW) && !self.unit.types.is_block(ty) {
-            ty = self.without_outer_size(ty);
+            ty = self.unit.types.without_outer_size(ty);
         }
         let (space, count) = match qualifiers.storage {
             storage @ (Storage::In | Storage::Out) => (storage, location_count(self.unit, ty, is_vertex_input)),
@@ -100,10 +100,6 @@ impl Checker<'_> {
         } else {
             self.claim(claim);
         }
-    }
-
-    pub(super) fn without_outer_size(&self, ty: Type) -> Type {
-        self.unit.types.as_array(ty).map_or(ty, |array| array.0)
     }
 
     fn claim(&mut self, claim: Claim) {

@@ -134,7 +134,7 @@ impl Checker<'_> {
             return Err(format!("`{}` does not convert to `{}`", from.name(), to.name()));
         }
         // SPIR-V can convert from the microscaling types, but not to them.
-        if to >= Scalar::FloatE2M1 && self.unit.constant(argument).is_none() {
+        if to.is_microscaling() && self.unit.constant(argument).is_none() {
             return Err(format!("only a constant converts to `{}`", to.name()));
         }
         Ok(())
