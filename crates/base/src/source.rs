@@ -165,6 +165,13 @@ impl SourceMap {
         file.marks.push(LineMark { from_line: file.line_of(offset).0, line, number, name });
     }
 
+    /// Gives the first main file another name.
+    pub fn rename_main(&mut self, name: &str) {
+        if let Some(file) = self.files.values_mut().find(|file| matches!(file.kind, FileKind::Main(_))) {
+            file.name = name.into();
+        }
+    }
+
     pub fn file(&self, id: FileId) -> &SourceFile {
         &self.files[id]
     }

@@ -2,6 +2,7 @@
 #![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
 
 mod dxc;
+mod flags;
 mod formats;
 mod glslang;
 mod glslc;
@@ -9,7 +10,6 @@ mod native;
 mod output;
 #[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
 mod start;
-mod words;
 
 use std::ffi::OsString;
 use std::path::Path;

@@ -12,7 +12,7 @@ mod generate;
 #[allow(unsafe_code)]
 mod vulkan;
 
-use glasswing_driver::{Log, Settings, Source, target_for};
+use glasswing_driver::{Log, Settings, Source, TargetChoice};
 use glasswing_lang::{Client, Language};
 
 pub use generate::{Program, generate};
@@ -30,7 +30,7 @@ pub struct Shader {
 
 impl Shader {
     pub fn glsl(stage: Stage, text: &str) -> Self {
-        let settings = Settings { target: Some(target_for(Client::Vulkan { minor: 1 })), ..Settings::default() };
+        let settings = Settings { target: TargetChoice::of(Client::Vulkan { minor: 1 }), ..Settings::default() };
         Self { source: Source { name: "test".into(), text: text.into(), stage }, settings, constants: Vec::new() }
     }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use glasswing_base::{self as base, Code, FileKind, Place, SourceMap, Span};
 use glasswing_lang::Stage;
+use glasswing_link::BlockInstance;
 use glasswing_preprocess::limit::ERRORS;
 
 /// Whether a diagnostic stops the compilation.
@@ -54,13 +55,29 @@ pub struct Fix {
     pub replacement: String,
 }
 
-/// A position as the shader names it, after `#line`. The compatible command lines report this one.
+/// A position as the shader names it, after `#line`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Logical {
+pub struct Logical {
     pub name: Option<String>,
     pub number: i32,
     pub line: i32,
     pub column: u32,
+}
+
+/// What only the compatible forms of a diagnostic show. It is no part of the stable interface.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Origin {
+    pub logical: Option<Logical>,
+    /// The stage whose linking found it.
+    pub linking: Option<Stage>,
+    /// The two declarations of a block whose instance names differ.
+    pub instances: Vec<BlockInstance>,
+}
+
+impl Origin {
+    pub fn of(diagnostic: &Diagnostic) -> &Origin {
+        &diagnostic.origin
+    }
 }
 
 /// An error or a warning.
@@ -80,11 +97,7 @@ pub struct Diagnostic {
     pub notes: Vec<String>,
     /// Edits, each of which would mend it.
     pub fixes: Vec<Fix>,
-    pub(crate) logical: Option<Logical>,
-    /// The stage whose linking found it.
-    pub(crate) linking: Option<Stage>,
-    /// Lines that follow the message in glslang's form only.
-    pub(crate) glslang_lines: Vec<String>,
+    pub(crate) origin: Origin,
 }
 
 /// Of a long chain of macros or includes, only this many links are shown.
@@ -139,6 +152,7 @@ impl Diagnostic {
             Some(Fix { message: fix.message, location, replacement: fix.replacement })
         };
         let name = at.name.map(str::to_owned);
+        let logical = at.file.map(|_| Logical { name, number: at.number, line: at.line, column: at.column });
         Diagnostic {
             severity: if found.severity == base::Severity::Error { Severity::Error } else { Severity::Warning },
             code: found.code.id,
@@ -147,9 +161,7 @@ impl Diagnostic {
             labels,
             notes: found.notes,
             fixes: found.fixes.into_iter().filter_map(fix).collect(),
-            logical: at.file.map(|_| Logical { name, number: at.number, line: at.line, column: at.column }),
-            linking: None,
-            glslang_lines: Vec::new(),
+            origin: Origin { logical, ..Origin::default() },
         }
     }
 
@@ -215,28 +227,10 @@ impl Log {
     pub fn has_errors(&self) -> bool {
         self.0.iter().any(Diagnostic::is_error)
     }
-
-    /// Drops the warnings, except those that the shader asked for with `#extension NAME : warn`.
-    pub fn suppress_warnings(&mut self) {
-        self.0.retain(|diagnostic| diagnostic.is_error() || diagnostic.code == glasswing_lang::code::EXTENSION_USED.id);
-    }
-}
-
-impl Diagnostic {
-    /// The labels, notes and fixes, a line each, for the forms that show no source text.
-    pub(crate) fn details(&self) -> impl Iterator<Item = String> {
-        let labels = self.labels.iter().map(|Label { location, message }| match location.file.as_str() {
-            "" => format!("{message} (line {})", location.line),
-            file => format!("{message} ({file}, line {})", location.line),
-        });
-        let fixes = self.fixes.iter().map(|fix| format!("{}: `{}`", fix.message, fix.replacement.trim()));
-        let all = labels.chain(self.notes.iter().cloned()).chain(fixes);
-        all.flat_map(|detail| detail.lines().map(printable).collect::<Vec<_>>())
-    }
 }
 
 /// Users' text, with the characters that a terminal would obey spelled out.
-pub(crate) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
         if character.is_control() && character != '\t' {

@@ -2,37 +2,37 @@
 //!
 //! The command lines and the C library need every step and every setting, so they call this crate. It promises no
 //! stable interface; Rust programs use the `glasswing` crate.
+//!
+//! A step gives `None` only if it added an error to its [`Log`]. Only [`FileIncluder`] and [`read_text`] touch files.
+//! Start reading at [`Settings`], and then at [`compile`].
 
 mod diagnostic;
+#[cfg(feature = "hlsl")]
+mod dxc;
 mod files;
-mod glslang_log;
 #[cfg(feature = "hlsl")]
 mod library;
 pub mod names;
+mod optimize;
 mod pipeline;
 mod processes;
 #[cfg(feature = "render")]
 mod render;
 mod settings;
-pub mod shaderc;
+mod target;
+mod warnings;
 
-pub use diagnostic::{Diagnostic, Fix, Label, Location, Log, Severity};
+pub use diagnostic::{Diagnostic, Fix, Label, Location, Log, Logical, Origin, Severity, printable};
 pub use files::{FileIncluder, cause, classify, decode, read_text, unreadable};
 pub use glasswing_base::Code;
 #[cfg(feature = "hlsl")]
 pub use glasswing_hlsl as hlsl;
+pub use glasswing_lint::code as lint_code;
 pub use glasswing_preprocess::{IncludeRequest, Included, Includer, Style};
-pub use glslang_log::GlslangForm;
-#[cfg(feature = "hlsl")]
-pub use library::compile_library;
-pub use pipeline::{Source, compile, dialect, generate, link, map, parse, preprocess};
-pub use settings::{Optimization, Settings, target_for};
-
-/// The codes of the warnings that [`Settings::lints`] turns on: uninitialized, missing return, unused variable.
-pub const LINTS: [&str; 3] = {
-    use glasswing_lint::code::*;
-    [UNINITIALIZED.id, MISSING_RETURN.id, UNUSED_VARIABLE.id]
-};
+pub use pipeline::{Source, compile, dialect, generate, link, map, parse, preprocess, reborrow};
+pub use settings::{Optimization, Settings};
+pub use target::TargetChoice;
+pub use warnings::{Level, Warnings};
 
 /// The codes of this crate's diagnostics.
 pub mod code {
@@ -42,6 +42,5 @@ pub mod code {
         BAD_SETTING = "E0003", "the options do not fit the shader";
         UNREADABLE = "E0004", "a file cannot be read";
         NO_STAGE = "E0005", "the stage of a shader is not known";
-
     }
 }

@@ -23,8 +23,22 @@ pub fn spirv_version(name: &str, prefix: &str) -> Option<SpirvVersion> {
     minor(name, prefix, 6).map(SpirvVersion)
 }
 
+/// What an option puts in the place of a `#version` line.
+#[derive(Clone, Copy)]
+pub struct Version {
+    pub number: u16,
+    pub profile: Option<Profile>,
+}
+
+impl Version {
+    pub fn force(self, settings: &mut crate::Settings) {
+        settings.preprocess.version = Some(self.number);
+        settings.preprocess.profile = self.profile;
+    }
+}
+
 /// `450`, `450core`, `310es`
-pub fn version(name: &str) -> Option<(u16, Option<Profile>)> {
+pub fn version(name: &str) -> Option<Version> {
     let (number, profile) = name.split_at_checked(3)?;
     let profile = match profile {
         "" => None,
@@ -33,8 +47,7 @@ pub fn version(name: &str) -> Option<(u16, Option<Profile>)> {
         "compatibility" => Some(Profile::Compatibility),
         _ => return None,
     };
-    Some((
-        number.parse().ok().filter(|number| DESKTOP_VERSIONS.contains(number) || ES_VERSIONS.contains(number))?,
-        profile,
-    ))
+    let number =
+        number.parse().ok().filter(|number| DESKTOP_VERSIONS.contains(number) || ES_VERSIONS.contains(number))?;
+    Some(Version { number, profile })
 }

@@ -1,15 +1,16 @@
 //! The steps from text to words. Each adds to a [`Log`], and gives `None` if it found an error.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glasswing_base::{Diagnostics, FileId, FileKind, Names, SourceMap, Span};
-use glasswing_lang::{Behavior, Dialect, Extension, Language, Stage};
-use glasswing_link::Problems;
-use glasswing_preprocess::{Context, Includer, Preprocessor, Style, VersionOptions};
-use glasswing_spirv::Module;
+use glasswing_lang::{Dialect, Language, Stage};
+use glasswing_link::{Observer, Problems};
+use glasswing_preprocess::{Context, Includer, Preprocessor, Purpose, Style};
 use glasswing_tree::{ModeFlags, Unit};
 
-use crate::{Diagnostic, Label, Log, Optimization, Settings, code, processes};
+use crate::optimize::optimize;
+use crate::{Diagnostic, Label, Log, Settings, code};
 
 /// One shader's text.
 #[derive(Clone, Debug)]
@@ -35,37 +36,37 @@ fn open(source: &Source, settings: &Settings, log: &mut Log) -> Option<Opened> {
         log.error(code::TOO_LARGE, "the shader has more than the limit of a gigabyte of text");
         return None;
     };
-    let preamble = Some(&*settings.preamble).filter(|text| !text.is_empty());
-    let preamble = preamble.and_then(|text| sources.add_file("", text.into(), FileKind::Preamble));
-    let options = VersionOptions {
-        language: settings.language,
-        stage: source.stage,
-        target: settings.target,
-        default: settings.default_version,
-        version: settings.version,
-        profile: settings.profile,
-        relaxed_errors: settings.relaxed_errors,
-    };
+    let preamble = preamble(source, settings);
+    let preamble = (!preamble.is_empty()).then(|| sources.add_file("", preamble.into(), FileKind::Preamble)).flatten();
+    let purpose = Purpose { language: settings.language, stage: source.stage, target: settings.target.resolve() };
     let mut diagnostics = Diagnostics::default();
-    let mut dialect = glasswing_preprocess::deduce(sources.file(main), &options, &mut diagnostics);
+    #[cfg_attr(not(feature = "hlsl"), expect(unused_mut))]
+    let mut dialect = glasswing_preprocess::deduce(sources.file(main), purpose, &settings.preprocess, &mut diagnostics);
     #[cfg(feature = "hlsl")]
     if dialect.is_hlsl() && (settings.hlsl.hlsl_2021 || settings.hlsl.conventions == glasswing_hlsl::Conventions::Dxc) {
         // HLSL 2021 and DXC came with shader model 6.
         dialect.version = 600;
     }
-    if settings.includes_enabled {
-        dialect.extensions.set(Extension::GOOGLE_cpp_style_line_directive, Behavior::Enable);
-        dialect.extensions.set(Extension::GOOGLE_include_directive, Behavior::Enable);
-    }
     Some(Opened { sources, dialect, diagnostics, preamble, main })
 }
 
+/// The text that is read before a shader.
+#[cfg_attr(not(feature = "hlsl"), expect(unused_variables))]
+fn preamble<'a>(source: &Source, settings: &'a Settings) -> Cow<'a, str> {
+    #[cfg(feature = "hlsl")]
+    if settings.language == Language::Hlsl && settings.hlsl.conventions == glasswing_hlsl::Conventions::Dxc {
+        return (crate::dxc::predefined_macros(settings, source.stage) + &settings.preprocess.preamble).into();
+    }
+    Cow::Borrowed(&settings.preprocess.preamble)
+}
+
 impl Opened {
-    fn preprocessor<'a>(&self, includer: Option<&'a mut dyn Includer>) -> Preprocessor<'a> {
-        match self.preamble {
+    fn preprocessor<'a>(&self, settings: &Settings, includer: Option<&'a mut dyn Includer>) -> Preprocessor<'a> {
+        let preprocessor = match self.preamble {
             Some(preamble) => Preprocessor::new(preamble, &[self.main], &self.sources, includer),
             None => Preprocessor::new(self.main, &[], &self.sources, includer),
-        }
+        };
+        preprocessor.with_options(&settings.preprocess)
     }
 }
 
@@ -82,7 +83,7 @@ pub fn preprocess(
     log: &mut Log,
 ) -> Option<String> {
     let opened = open(source, settings, log)?;
-    let preprocessor = opened.preprocessor(includer);
+    let preprocessor = opened.preprocessor(settings, includer);
     let Opened { mut sources, mut dialect, mut diagnostics, .. } = opened;
     let names = &mut Names::default();
     let mut context = Context { names, sources: &mut sources, dialect: &mut dialect, diagnostics: &mut diagnostics };
@@ -92,7 +93,7 @@ pub fn preprocess(
 
 pub fn parse(source: &Source, settings: &Settings, includer: Option<&mut dyn Includer>, log: &mut Log) -> Option<Unit> {
     let opened = open(source, settings, log)?;
-    let mut preprocessor = opened.preprocessor(includer);
+    let mut preprocessor = opened.preprocessor(settings, includer);
     let Opened { sources, dialect, mut diagnostics, .. } = opened;
     let mut unit = Unit::new(dialect, Names::default(), sources);
     // Growing would copy the nodes, while room that stays unused costs no memory.
@@ -100,50 +101,21 @@ pub fn parse(source: &Source, settings: &Settings, includer: Option<&mut dyn Inc
     unit.entry_point_name = unit.names.intern(settings.entry_point_name());
     unit.modes.flags.set(ModeFlags::HLSL_OFFSETS, settings.hlsl_offsets || settings.language == Language::Hlsl);
     match settings.language {
-        Language::Glsl => parse_glsl(&mut unit, &mut preprocessor, settings, &mut diagnostics),
+        Language::Glsl => glasswing_glsl::parse(&mut unit, &mut preprocessor, &settings.for_glsl(), &mut diagnostics),
         Language::Hlsl => parse_hlsl(&mut unit, &mut preprocessor, settings, &mut diagnostics),
     }
-    if settings.lints && !diagnostics.has_errors() {
+    if settings.warnings.lints && !diagnostics.has_errors() {
         glasswing_lint::check(&unit, &mut diagnostics);
     }
-    if unit.dialect.is_relaxed_vulkan() && !unit.dialect.is_hlsl() && !diagnostics.has_errors() {
-        glasswing_link::relax(&mut unit, &settings.blocks, settings.mapping.auto_bindings, &mut diagnostics);
+    if !diagnostics.has_errors() {
+        glasswing_link::rewrite(&mut unit, &settings.rewrites, &settings.mapping, &mut diagnostics);
     }
-    if !log.add(&unit.sources, diagnostics) {
-        return None;
-    }
-    if settings.invert_y && settings.language == Language::Glsl {
-        glasswing_link::invert_y(&mut unit);
-    }
-    if settings.combine_textures {
-        glasswing_link::combine_textures(&mut unit);
-    }
-    Some(unit)
-}
-
-fn parse_glsl(unit: &mut Unit, text: &mut Preprocessor<'_>, settings: &Settings, diagnostics: &mut Diagnostics) {
-    let mut options = glasswing_glsl::Options::new(&settings.link.limits);
-    options.source_entry_point = settings.source_entry_point.as_deref().unwrap_or("main");
-    options.entry_point = settings.entry_point_name();
-    options.auto_bindings = settings.mapping.auto_bindings;
-    options.auto_locations = settings.mapping.auto_locations;
-    options.debug_declarations = settings.emit.debug_info;
-    options.large_bindings = settings.mapping.large_bindings;
-    options.no_link = settings.emit.no_link;
-    glasswing_glsl::parse(unit, text, &options, diagnostics);
+    log.add(&unit.sources, diagnostics).then_some(unit)
 }
 
 #[cfg(feature = "hlsl")]
 fn parse_hlsl(unit: &mut Unit, text: &mut Preprocessor<'_>, settings: &Settings, diagnostics: &mut Diagnostics) {
-    let options = glasswing_hlsl::Options {
-        source_entry_point: settings.source_entry_point.clone(),
-        resource_set_binding: settings.mapping.resource_sets_of(unit.dialect.stage),
-        functionality1: settings.emit.hlsl_functionality1,
-        debug_info: settings.emit.debug_info,
-        invert_y: settings.invert_y || settings.hlsl.invert_y,
-        ..settings.hlsl.clone()
-    };
-    glasswing_hlsl::parse(unit, text, &options, diagnostics);
+    glasswing_hlsl::parse(unit, text, &settings.for_hlsl(unit.dialect.stage), diagnostics);
 }
 
 /// The name and the stage of each entry point of an HLSL library.
@@ -151,11 +123,11 @@ fn parse_hlsl(unit: &mut Unit, text: &mut Preprocessor<'_>, settings: &Settings,
 pub(crate) fn library_entry_points(
     source: &Source,
     settings: &Settings,
-    includer: &mut dyn Includer,
+    includer: Option<&mut dyn Includer>,
     log: &mut Log,
 ) -> Option<Vec<(String, Stage)>> {
     let opened = open(source, settings, log)?;
-    let mut text = opened.preprocessor(Some(includer));
+    let mut text = opened.preprocessor(settings, includer);
     let Opened { sources, dialect, mut diagnostics, .. } = opened;
     let mut unit = Unit::new(dialect, Names::default(), sources);
     let found = glasswing_hlsl::library_entry_points(&mut unit, &mut text, &mut diagnostics);
@@ -169,13 +141,18 @@ fn parse_hlsl(_: &mut Unit, _: &mut Preprocessor<'_>, _: &Settings, diagnostics:
 }
 
 /// Gives one unit for each stage, in pipeline order. With `no_link`, the units stay apart.
-pub fn link(mut units: Vec<Unit>, settings: &Settings, dump: Option<&mut String>, log: &mut Log) -> Option<Vec<Unit>> {
+pub fn link(
+    mut units: Vec<Unit>,
+    settings: &Settings,
+    observer: Option<Observer<'_>>,
+    log: &mut Log,
+) -> Option<Vec<Unit>> {
     if settings.emit.no_link {
         units.iter_mut().for_each(glasswing_link::finish_unlinked);
         return Some(units);
     }
     let mut problems = Problems::default();
-    let stages = glasswing_link::link(units, &settings.link, dump, &mut problems);
+    let stages = glasswing_link::link(units, &settings.link, observer, &mut problems);
     report(&stages, problems, log).map(|()| stages)
 }
 
@@ -183,6 +160,9 @@ pub fn link(mut units: Vec<Unit>, settings: &Settings, dump: Option<&mut String>
 pub fn map(stages: &mut [Unit], settings: &Settings, log: &mut Log) -> Option<()> {
     let mut problems = Problems::default();
     glasswing_link::map(stages, &settings.mapping, &mut problems);
+    if settings.warnings.lints {
+        stages.iter().for_each(|unit| glasswing_link::check_shared_bindings(unit, &mut problems));
+    }
     report(stages, problems, log)
 }
 
@@ -192,7 +172,8 @@ fn report(stages: &[Unit], problems: Problems, log: &mut Log) -> Option<()> {
     let resolved = problems.0.into_iter().map(|problem| {
         let mut diagnostic = Diagnostic::resolve(sources(problem.stage), problem.diagnostic);
         diagnostic.labels.extend(problem.other.and_then(|(stage, label)| Label::resolve(sources(stage), label)));
-        (diagnostic.linking, diagnostic.glslang_lines) = (Some(problem.stage), problem.glslang_lines);
+        diagnostic.origin.linking = Some(problem.stage);
+        diagnostic.origin.instances = problem.instances;
         diagnostic
     });
     log.extend(resolved).then_some(())
@@ -201,23 +182,21 @@ fn report(stages: &[Unit], problems: Problems, log: &mut Log) -> Option<()> {
 /// Emits a linked and mapped stage, and optimizes it.
 pub fn generate(unit: &Unit, settings: &Settings, log: &mut Log) -> Option<Vec<u32>> {
     let mut diagnostics = Diagnostics::default();
-    let mut options = settings.emit.clone();
-    options.odd_matrices_as_arrays = unit.dialect.is_hlsl() && settings.optimization != Optimization::Off;
-    if options.lines {
-        options.processes = processes::list(settings, &unit.dialect);
-    }
+    let options = settings.for_emit(&unit.dialect);
     let words = glasswing_emit::emit(unit, &options, &mut diagnostics).and_then(|mut module| {
         optimize(&mut module, unit.dialect.is_hlsl(), settings, &mut diagnostics);
         if options.odd_matrices_as_arrays {
             glasswing_emit::check_legalized(&module, unit, &options, &mut diagnostics);
         }
-        check_extensions(&module, unit, &settings.allowed_extensions, &mut diagnostics);
+        #[cfg(feature = "hlsl")]
+        check_extensions(&module, unit, &settings.hlsl.allowed_extensions, &mut diagnostics);
         module.write().map_err(|error| diagnostics.error(code::TOO_LARGE, Span::NONE, error.to_string())).ok()
     });
     log.add(&unit.sources, diagnostics).then_some(words)?
 }
 
-fn check_extensions(module: &Module, unit: &Unit, allowed: &[String], diagnostics: &mut Diagnostics) {
+#[cfg(feature = "hlsl")]
+fn check_extensions(module: &glasswing_spirv::Module, unit: &Unit, allowed: &[String], diagnostics: &mut Diagnostics) {
     for &inst in module.section(glasswing_spirv::Section::Extensions).iter().filter(|_| !allowed.is_empty()) {
         let name = module.text(inst, 0);
         let is_named = unit.modes.spirv_requirements.extensions.iter().any(|&it| unit.names[it] == name);
@@ -231,28 +210,21 @@ fn check_extensions(module: &Module, unit: &Unit, allowed: &[String], diagnostic
     }
 }
 
-#[cfg(feature = "optimizer")]
-fn optimize(module: &mut Module, is_hlsl: bool, settings: &Settings, diagnostics: &mut Diagnostics) {
-    use glasswing_opt::{Goal, Options};
-    let goal = if settings.optimization == Optimization::Size { Goal::Size } else { Goal::Speed };
-    let options = Options { goal, keep_bindings: settings.keep_bindings };
-    match settings.optimization {
-        Optimization::Off => {}
-        _ if is_hlsl => glasswing_opt::legalize(module, &options, diagnostics),
-        Optimization::Default => {}
-        _ => glasswing_opt::optimize(module, &options),
-    }
-}
-
-#[cfg(not(feature = "optimizer"))]
-fn optimize(_: &mut Module, _: bool, settings: &Settings, diagnostics: &mut Diagnostics) {
-    if matches!(settings.optimization, Optimization::Speed | Optimization::Size) {
-        diagnostics.error(code::NOT_BUILT_IN, Span::NONE, "optimizing needs the cargo feature `optimizer`");
-    }
-}
-
-/// Every step, for one shader that is a whole stage.
+/// Every step, for one shader that is a whole stage or a whole library.
 pub fn compile(
+    source: &Source,
+    settings: &Settings,
+    includer: Option<&mut dyn Includer>,
+    log: &mut Log,
+) -> Option<Vec<u32>> {
+    #[cfg(feature = "hlsl")]
+    if settings.hlsl.is_library {
+        return crate::library::compile(source, settings, includer, log);
+    }
+    compile_stage(source, settings, includer, log)
+}
+
+pub(crate) fn compile_stage(
     source: &Source,
     settings: &Settings,
     includer: Option<&mut dyn Includer>,
@@ -262,4 +234,9 @@ pub fn compile(
     let mut stages = link(vec![unit], settings, None, log)?;
     map(&mut stages, settings, log)?;
     generate(stages.first()?, settings, log)
+}
+
+/// Lends an includer to one call, so that it can serve the next too.
+pub fn reborrow<'a>(includer: &'a mut Option<&mut dyn Includer>) -> Option<&'a mut dyn Includer> {
+    includer.as_mut().map(|includer| &mut **includer as &mut dyn Includer)
 }

@@ -37,7 +37,7 @@ pub(crate) fn list(settings: &Settings, dialect: &Dialect) -> Vec<String> {
         (mapping.hlsl_registers, "hlsl-iomap"),
         (mapping.auto_bindings, "auto-map-bindings"),
         (mapping.auto_locations, "auto-map-locations"),
-        (settings.invert_y, "invert-y"),
+        (settings.rewrites.invert_y, "invert-y"),
     ]));
     if let Some(target) = dialect.target {
         let (client, environment) = match target.client {
@@ -49,7 +49,7 @@ pub(crate) fn list(settings: &Settings, dialect: &Dialect) -> Vec<String> {
         list.push(format!("target-env {environment}"));
     }
     list.extend(switches(&[
-        (settings.relaxed_errors, "relaxed-errors"),
+        (settings.preprocess.relaxed_errors, "relaxed-errors"),
         (settings.link.keep_uncalled, "keep-uncalled"),
         (settings.hlsl_offsets || dialect.is_hlsl(), "hlsl-offsets"),
         (settings.entry_point.is_none(), "entry-point main"),

@@ -26,3 +26,27 @@ pub struct Options {
     /// What was done to the source, such as `client vulkan100`. Written with `lines` only.
     pub processes: Vec<String>,
 }
+
+/// The flags for debug information. Each takes back an earlier one that contradicts it.
+impl Options {
+    pub fn add_lines(&mut self) {
+        self.lines = true;
+        self.strip = false;
+    }
+
+    pub fn strip_names(&mut self) {
+        self.lines = false;
+        self.strip = true;
+    }
+
+    pub fn add_debug_info(&mut self) {
+        self.debug_info = true;
+        self.debug_source = false;
+        self.strip = false;
+    }
+
+    pub fn add_debug_info_with_source(&mut self) {
+        self.add_debug_info();
+        self.debug_source = true;
+    }
+}

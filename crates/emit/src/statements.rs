@@ -25,7 +25,9 @@ impl Emitter<'_> {
                 scope.inspect(|&scope| self.leave_scope(scope));
             }
             NodeKind::Declaration { variable, initializer } => {
-                self.variable(variable);
+                if self.has_debug_info() {
+                    self.variable(variable);
+                }
                 initializer.inspect(|&it| self.statement(it));
             }
             NodeKind::Loop(id) => self.loop_statement(&unit.loops[id]),

@@ -14,7 +14,7 @@ pub struct Module {
 }
 
 impl Module {
-    /// The stage of its entry point.
+    /// The stage of its entry point, or [`Stage::Library`].
     pub fn stage(&self) -> Stage {
         self.stage
     }
@@ -78,8 +78,8 @@ fn run<T>(
     steps: impl FnOnce(&mut Settings, &mut Log) -> Option<T>,
 ) -> Result<(T, Vec<Diagnostic>), Error> {
     let mut log = Log::default();
-    let result = steps(&mut options.resolve()?, &mut log);
-    options.apply_levels(&mut log);
+    let result = steps(&mut options.checked_settings()?, &mut log);
+    options.settings.warnings.apply(&mut log);
     match result.filter(|_| !log.has_errors()) {
         Some(result) => Ok((result, log.0)),
         None => Err(Error::new(log)),
@@ -88,8 +88,12 @@ fn run<T>(
 
 fn stages(shaders: &[Shader], settings: &mut Settings, mut includer: Includes<'_>, log: &mut Log) -> Option<Vec<Unit>> {
     let parse = |shader: &Shader| {
-        settings.language = shader.language;
-        driver::parse(&shader.source, settings, includer.as_mut().map(|it| &mut **it as &mut dyn Includer), log)
+        if shader.stage() == Stage::Library {
+            log.error(code::BAD_SETTING, "a library is compiled alone; it cannot be linked or reflected");
+            return None;
+        }
+        shader.configure(settings, log)?;
+        driver::parse(&shader.source, settings, driver::reborrow(&mut includer), log)
     };
     // Every shader is parsed, so that all errors are found at once.
     let units: Vec<Option<Unit>> = shaders.iter().map(parse).collect();
@@ -97,11 +101,16 @@ fn stages(shaders: &[Shader], settings: &mut Settings, mut includer: Includes<'_
     driver::map(&mut stages, settings, log).map(|()| stages)
 }
 
-fn modules(stages: &[Unit], settings: &Settings, log: &mut Log) -> Option<Vec<Module>> {
-    if settings.target.is_none() {
+fn require_spirv(settings: &Settings, log: &mut Log) -> Option<()> {
+    if settings.target.client.is_none() {
         log.error(code::BAD_SETTING, "the target `source` has no SPIR-V; choose Vulkan or OpenGL");
         return None;
     }
+    Some(())
+}
+
+fn modules(stages: &[Unit], settings: &Settings, log: &mut Log) -> Option<Vec<Module>> {
+    require_spirv(settings, log)?;
     let module = |unit: &Unit| {
         Some(Module {
             stage: Stage::of(unit.dialect.stage),
@@ -113,10 +122,16 @@ fn modules(stages: &[Unit], settings: &Settings, log: &mut Log) -> Option<Vec<Mo
 }
 
 fn compile_any(shader: &Shader, options: &Options, includer: Includes<'_>) -> Result<Module, Error> {
-    let (module, warnings) = run(options, |settings, log| {
-        modules(&stages(std::slice::from_ref(shader), settings, includer, log)?, settings, log)?.pop()
+    let (words, warnings) = run(options, |settings, log| {
+        if shader.stage() == Stage::Library {
+            shader.configure(settings, log)?;
+            require_spirv(settings, log)?;
+            return driver::compile(&shader.source, settings, includer, log);
+        }
+        let stages = stages(std::slice::from_ref(shader), settings, includer, log)?;
+        modules(&stages, settings, log)?.pop().map(Module::into_words)
     })?;
-    Ok(Module { warnings, ..module })
+    Ok(Module { stage: shader.stage(), words, warnings })
 }
 
 /// Compiles one shader. An `#include` is an error.
@@ -149,9 +164,14 @@ pub fn link_with(shaders: &[Shader], options: &Options, includer: &mut dyn Inclu
 }
 
 fn check_any(shaders: &[Shader], options: &Options, includer: Includes<'_>) -> Result<Vec<Diagnostic>, Error> {
+    if let [library] = shaders
+        && library.stage() == Stage::Library
+    {
+        return compile_any(library, options, includer).map(|module| module.warnings);
+    }
     let checked = run(options, |settings, log| {
         let stages = stages(shaders, settings, includer, log)?;
-        settings.target.map_or(Some(()), |_| modules(&stages, settings, log).map(drop))
+        settings.target.client.map_or(Some(()), |_| modules(&stages, settings, log).map(drop))
     });
     checked.map(|((), warnings)| warnings)
 }
@@ -174,7 +194,7 @@ pub fn check_with(
 
 fn preprocess_any(shader: &Shader, options: &Options, includer: Includes<'_>) -> Result<String, Error> {
     let text = run(options, |settings, log| {
-        settings.language = shader.language;
+        shader.configure(settings, log)?;
         driver::preprocess(&shader.source, settings, includer, Style::Glslc, log)
     });
     text.map(|(text, _)| text)

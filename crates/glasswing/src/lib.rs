@@ -84,9 +84,9 @@ pub use compile::{
 };
 pub use error::Error;
 pub use glasswing_driver::{
-    Diagnostic, FileIncluder, Fix, IncludeRequest, Included, Includer, Label, Location, Optimization, Severity,
+    Diagnostic, FileIncluder, Fix, IncludeRequest, Included, Includer, Label, Level, Location, Optimization, Severity,
 };
 pub use glasswing_link::ResourceClass;
-pub use options::{DebugInfo, Level, Options, Target, Warning};
+pub use options::{DebugInfo, Dialect, Options, Target, Warning};
 pub use reflection::Reflection;
 pub use shader::{Language, Shader, Stage};

@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use glasswing_driver::{Log, Optimization, Settings, Severity, code, names, target_for};
-use glasswing_lang::{Client, SpirvVersion};
+use glasswing_driver::{Level, Optimization, Settings, code, lint_code, names};
+use glasswing_lang::SpirvVersion;
 use glasswing_link::{ResourceClass, Shift};
 
 use crate::Error;
@@ -79,18 +79,30 @@ pub enum Warning {
     MissingReturn,
     /// A local variable is never used.
     UnusedVariable,
+    /// Two HLSL resources end up on one binding, as those in `register(t0)` and `register(u0)` do.
+    SharedBinding,
 }
 
-/// What becomes of a warning.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+impl Warning {
+    fn code(self) -> &'static str {
+        match self {
+            Warning::Uninitialized => lint_code::UNINITIALIZED.id,
+            Warning::MissingReturn => lint_code::MISSING_RETURN.id,
+            Warning::UnusedVariable => lint_code::UNUSED_VARIABLE.id,
+            Warning::SharedBinding => glasswing_link::code::SHARED_BINDING.id,
+        }
+    }
+}
+
+/// Whose conventions HLSL follows where glslang and DXC give one source different interfaces.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Level {
-    /// It is dropped.
-    Allow,
-    /// It is reported.
-    Warn,
-    /// It is an error.
-    Deny,
+pub enum Dialect {
+    /// glslang's.
+    #[default]
+    Glslang,
+    /// DXC's layouts, bindings, locations, names and predefined macros.
+    Dxc,
 }
 
 /// Choices for a compilation. The default is Vulkan 1.0, no optimization, names kept and every warning on.
@@ -100,30 +112,20 @@ pub enum Level {
 #[must_use]
 pub struct Options {
     pub(crate) settings: Settings,
-    target: Target,
-    spirv: Option<u8>,
-    relaxed: bool,
-    all_warnings: Level,
-    warnings: Vec<(Warning, Level)>,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        let mut settings = Settings { includes_enabled: true, lints: true, ..Settings::default() };
+        let mut settings = Settings::default();
+        settings.preprocess.includes_enabled = true;
+        settings.warnings.lints = true;
         #[cfg(feature = "hlsl")]
         {
-            settings.hlsl.hlsl_2021 = true;
+            settings.hlsl.set_version(glasswing_driver::hlsl::LanguageVersion::V2021);
             settings.hlsl.requires_entry_point = true;
         }
         settings.emit.strict = true;
-        Options {
-            settings,
-            target: Target::default(),
-            spirv: None,
-            relaxed: false,
-            all_warnings: Level::Warn,
-            warnings: Vec::new(),
-        }
+        Options { settings }
     }
 }
 
@@ -140,27 +142,45 @@ impl Options {
 
     /// The API to compile for.
     pub fn target(self, target: Target) -> Options {
-        Options { target, ..self }
+        self.with(|settings| settings.target.client = names::client(TARGETS[target as usize].1))
     }
 
     /// SPIR-V 1.`minor` in place of the target's default. A compilation refuses a version above 1.6.
     pub fn spirv_minor_version(self, minor: u8) -> Options {
-        Options { spirv: Some(minor), ..self }
+        self.with(|settings| settings.target.spirv = Some(SpirvVersion(minor)))
     }
 
     /// Lets a Vulkan shader have loose uniforms and atomic counters, which are gathered into blocks.
     pub fn relaxed_vulkan(self, relaxed: bool) -> Options {
-        Options { relaxed, ..self }
+        self.with(|settings| settings.target.relaxed = relaxed)
     }
 
     /// Defines a macro. `name` may have parameters, as in `SQUARE(x)`.
     pub fn define(self, name: &str, value: &str) -> Options {
-        self.with(|settings| settings.define(name, value))
+        self.with(|settings| settings.preprocess.define(name, value))
     }
 
     /// The name of the entry point in the module. In HLSL, it also picks the function. The default is `main`.
     pub fn entry_point(self, name: &str) -> Options {
         self.with(|settings| settings.entry_point = Some(name.to_owned()))
+    }
+
+    /// The conventions that HLSL follows. GLSL is not affected.
+    #[cfg(feature = "hlsl")]
+    pub fn dialect(self, dialect: Dialect) -> Options {
+        use glasswing_driver::hlsl::Conventions;
+        self.with(|settings| {
+            settings.hlsl.conventions = match dialect {
+                Dialect::Glslang => Conventions::Glslang,
+                Dialect::Dxc => Conventions::Dxc,
+            }
+        })
+    }
+
+    /// Gives HLSL's `half` and `min16` types 16 bits, and allows `float16_t` and its kin.
+    #[cfg(feature = "hlsl")]
+    pub fn hlsl_16bit_types(self, on: bool) -> Options {
+        self.with(|settings| settings.hlsl.enable_16bit_types = on)
     }
 
     /// How hard to optimize.
@@ -196,7 +216,7 @@ impl Options {
 
     /// Negates the `y` of the position that a shader writes.
     pub fn invert_y(self, on: bool) -> Options {
-        self.with(|settings| settings.invert_y = on)
+        self.with(|settings| settings.rewrites.invert_y = on)
     }
 
     /// Sets resource limits from the text of a glslang `.conf` file, such as `MaxDrawBuffers 8`.
@@ -210,40 +230,21 @@ impl Options {
     }
 
     /// Sets the level of one warning. It goes before [`Options::all_warnings`].
-    pub fn warning(mut self, warning: Warning, level: Level) -> Options {
-        self.warnings.push((warning, level));
-        self
+    pub fn warning(self, warning: Warning, level: Level) -> Options {
+        self.with(|settings| settings.warnings.set(warning.code(), level))
     }
 
     /// Sets the level of every warning that has none of its own.
-    pub fn all_warnings(self, all_warnings: Level) -> Options {
-        Options { all_warnings, ..self }
+    pub fn all_warnings(self, level: Level) -> Options {
+        self.with(|settings| settings.warnings.level = level)
     }
 
-    pub(crate) fn resolve(&self) -> Result<Settings, Error> {
-        if let Some(minor @ 7..) = self.spirv {
-            return Err(Error::single(code::BAD_SETTING, format!("there is no SPIR-V 1.{minor}")));
-        }
-        let client: Option<Client> = names::client(TARGETS[self.target as usize].1);
-        let target = client.map(target_for).map(|target| glasswing_lang::Target {
-            spirv: self.spirv.map_or(target.spirv, SpirvVersion),
-            relaxed: self.relaxed,
-            ..target
-        });
-        Ok(Settings { target, ..self.settings.clone() })
-    }
-
-    pub(crate) fn apply_levels(&self, log: &mut Log) {
-        log.0.retain_mut(|diagnostic| {
-            let own = self
-                .warnings
-                .iter()
-                .rfind(|(warning, _)| glasswing_driver::LINTS[*warning as usize] == diagnostic.code);
-            let level = own.map_or(self.all_warnings, |&(_, level)| level);
-            if level == Level::Deny {
-                diagnostic.severity = Severity::Error;
+    pub(crate) fn checked_settings(&self) -> Result<Settings, Error> {
+        match self.settings.target.spirv {
+            Some(SpirvVersion(minor @ 7..)) => {
+                Err(Error::single(code::BAD_SETTING, format!("there is no SPIR-V 1.{minor}")))
             }
-            diagnostic.is_error() || level != Level::Allow
-        });
+            _ => Ok(self.settings.clone()),
+        }
     }
 }

@@ -4,10 +4,12 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use glasswing_driver::{self as driver, code};
+use glasswing_driver::{self as driver, Log, Settings, code};
 use glasswing_lang as lang;
 
 use crate::Error;
+
+const LIBRARY_SUFFIX: &str = "lib";
 
 macro_rules! stages {
     ($($(#[$doc:meta])* $name:ident,)*) => {
@@ -15,11 +17,19 @@ macro_rules! stages {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
         #[non_exhaustive]
-        pub enum Stage { $($(#[$doc])* $name),* }
+        pub enum Stage {
+            $($(#[$doc])* $name,)*
+            /// An HLSL library: one module with an entry point for each `[shader("...")]` function. No file's name
+            /// implies it, and it cannot be linked.
+            Library,
+        }
 
         impl Stage {
-            pub(crate) fn inner(self) -> lang::Stage {
-                match self { $(Stage::$name => lang::Stage::$name),* }
+            fn inner(self) -> Option<lang::Stage> {
+                match self {
+                    $(Stage::$name => Some(lang::Stage::$name),)*
+                    Stage::Library => None,
+                }
             }
 
             pub(crate) fn of(stage: lang::Stage) -> Stage {
@@ -61,9 +71,9 @@ stages! {
 }
 
 impl Stage {
-    /// The stage of a file suffix such as `frag`.
+    /// The stage of a file suffix such as `frag`. `lib` gives [`Stage::Library`].
     pub fn from_suffix(suffix: &str) -> Option<Stage> {
-        lang::Stage::from_suffix(suffix).map(Stage::of)
+        lang::Stage::from_suffix(suffix).map(Stage::of).or((suffix == LIBRARY_SUFFIX).then_some(Stage::Library))
     }
 
     /// The stage that a name such as `a.frag`, `a.frag.glsl` or `a.frag.hlsl` gives, in any letter case.
@@ -71,15 +81,15 @@ impl Stage {
         driver::classify(path.as_ref()).0.map(Stage::of)
     }
 
-    /// Its bit in `VkShaderStageFlags`.
+    /// Its bit in `VkShaderStageFlags`. A library has `VK_SHADER_STAGE_ALL`.
     pub fn vulkan_flag(self) -> u32 {
-        1 << self as u32
+        if self == Stage::Library { i32::MAX as u32 } else { 1 << self as u32 }
     }
 }
 
 impl fmt::Display for Stage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.inner().suffix())
+        f.pad(self.inner().map_or(LIBRARY_SUFFIX, |stage| stage.suffix()))
     }
 }
 
@@ -98,15 +108,22 @@ pub enum Language {
 #[derive(Clone, Debug)]
 pub struct Shader {
     pub(crate) source: driver::Source,
-    pub(crate) language: lang::Language,
+    language: lang::Language,
+    stage: Stage,
 }
 
 impl Shader {
     /// `name` appears in diagnostics and debug information, and includes are looked for beside it.
-    /// A name that ends in `.hlsl` makes the shader HLSL.
+    /// A name that ends in `.hlsl` makes the shader HLSL, and so does [`Stage::Library`].
     pub fn new(name: impl Into<String>, text: impl Into<Arc<str>>, stage: Stage) -> Shader {
-        let source = driver::Source { name: name.into(), text: text.into(), stage: stage.inner() };
-        Shader { language: driver::classify(Path::new(&source.name)).1.unwrap_or(lang::Language::Glsl), source }
+        let source = driver::Source {
+            name: name.into(),
+            text: text.into(),
+            stage: stage.inner().unwrap_or(lang::Stage::Compute),
+        };
+        let named = driver::classify(Path::new(&source.name)).1;
+        let language = if stage == Stage::Library { lang::Language::Hlsl } else { named.unwrap_or_default() };
+        Shader { source, language, stage }
     }
 
     /// As [`Shader::new`], from UTF-8 or from UTF-16 with a byte order mark.
@@ -140,6 +157,21 @@ impl Shader {
 
     /// The stage.
     pub fn stage(&self) -> Stage {
-        Stage::of(self.source.stage)
+        self.stage
+    }
+
+    /// Puts what the shader says of itself into the settings.
+    pub(crate) fn configure(&self, settings: &mut Settings, log: &mut Log) -> Option<()> {
+        let is_library = self.stage == Stage::Library;
+        if is_library && self.language != lang::Language::Hlsl {
+            log.error(code::BAD_SETTING, "only HLSL has libraries");
+            return None;
+        }
+        settings.language = self.language;
+        #[cfg(feature = "hlsl")]
+        {
+            settings.hlsl.is_library = is_library;
+        }
+        Some(())
     }
 }

@@ -24,6 +24,7 @@ use glasswing_lang::Limits;
 use glasswing_preprocess::Preprocessor;
 use glasswing_tree::Unit;
 
+/// What the front end must know of the other steps' settings. It has none of its own.
 #[derive(Clone, Copy)]
 pub struct Options<'a> {
     pub limits: &'a Limits,
@@ -39,23 +40,6 @@ pub struct Options<'a> {
     pub debug_declarations: bool,
     /// Sets and bindings may take any 31-bit value.
     pub large_bindings: bool,
-    /// The unit is compiled alone, without an entry point.
-    pub no_link: bool,
-}
-
-impl<'a> Options<'a> {
-    pub fn new(limits: &'a Limits) -> Self {
-        Options {
-            limits,
-            source_entry_point: "main",
-            entry_point: "main",
-            auto_bindings: false,
-            auto_locations: false,
-            debug_declarations: false,
-            large_bindings: false,
-            no_link: false,
-        }
-    }
 }
 
 /// Parses and checks all that `source` yields, and adds it to `unit`.

@@ -47,7 +47,7 @@ use glasswing_base::Diagnostics;
 use glasswing_preprocess::Preprocessor;
 use glasswing_tree::Unit;
 
-pub use options::{BufferLayout, Conventions, Options, RegisterShift};
+pub use options::*;
 use translator::Translator;
 
 /// Reads one HLSL text into `unit`, whose `entry_point_name` is already set.

@@ -30,6 +30,53 @@ pub struct RegisterShift {
     pub shift: u32,
 }
 
+/// `-HV`
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LanguageVersion {
+    V2016 = 2016,
+    V2017 = 2017,
+    #[default]
+    V2018 = 2018,
+    V2021 = 2021,
+    /// The number is that of `__HLSL_VERSION`.
+    V202x = 2029,
+}
+
+/// The numbers of `-T`. The minor one of `lib_6_x` is 15.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ShaderModel {
+    pub major: u32,
+    pub minor: u32,
+}
+
+/// Where a descriptor lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub binding: u32,
+    pub set: u32,
+}
+
+/// `-fvk-bind-register t5 SPACE BINDING SET`
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RegisterBinding {
+    /// The register's letter, as it was written.
+    pub class: char,
+    pub number: u32,
+    pub space: u32,
+    pub place: Place,
+}
+
+/// `-denorm`: what becomes of 32-bit denormals.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Denormals {
+    #[default]
+    Any,
+    /// The execution mode `DenormPreserve 32`.
+    Preserve,
+    /// The execution mode `DenormFlushToZero 32`.
+    FlushToZero,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// The entry point's name in the source (`--sep`), where that is not the unit's `entry_point_name` (`-e`).
@@ -67,4 +114,69 @@ pub struct Options {
     pub sorts_semantics: bool,
     /// Declarations and scopes stay in the tree, for `-gV`.
     pub debug_info: bool,
+    /// `-HV`. [`Options::set_version`] keeps `hlsl_2021` in step with it.
+    pub version: LanguageVersion,
+    /// `-T`. `None` on the ways in that name no profile, which allow all that is built.
+    pub shader_model: Option<ShaderModel>,
+    /// `-T lib_*`: each `[shader("...")]` function is an entry point, and each `export` function is exported.
+    pub is_library: bool,
+    /// `-fspv-target-env=universal1.5`: the target is that of Vulkan 1.2, but Vulkan's own rules do not apply.
+    pub is_universal: bool,
+    /// `-fspv-extension`. If there are any, the module may use only these, and those that the shader names.
+    /// `KHR` is all of Khronos's.
+    pub allowed_extensions: Vec<String>,
+    /// `-fvk-auto-shift-bindings`: a resource without a `register` is shifted by the class that its type implies.
+    pub shifts_automatic_bindings: bool,
+    /// `-fvk-bind-register`. If there are any, every resource needs a `register` that one of them names.
+    pub register_bindings: Vec<RegisterBinding>,
+    /// `-fvk-bind-resource-heap`
+    pub resource_heap: Option<Place>,
+    /// `-fvk-bind-sampler-heap`
+    pub sampler_heap: Option<Place>,
+    /// `-fvk-bind-counter-heap`
+    pub counter_heap: Option<Place>,
+    /// `-fspv-flatten-resource-arrays`: each element of an array of resources is a variable with its own binding.
+    pub flatten_resource_arrays: bool,
+    /// `-fvk-support-nonzero-base-instance`: `SV_InstanceID` is `InstanceIndex - BaseInstance`.
+    pub nonzero_base_instance: bool,
+    /// `-fvk-support-nonzero-base-vertex`: `SV_VertexID` is `VertexIndex - BaseVertex`.
+    pub nonzero_base_vertex: bool,
+    /// `-pack-optimized`: inputs and outputs share locations, by `Component`.
+    pub packs_signatures: bool,
+    /// `-fspv-use-legacy-buffer-matrix-order`: matrices in byte-address buffers are row-major.
+    pub legacy_buffer_matrix_order: bool,
+    /// `-Gis`: the execution mode `SignedZeroInfNanPreserve 32`.
+    pub strict_ieee: bool,
+    /// `-ffinite-math-only`: `min`, `max` and `clamp` need not heed NaN.
+    pub finite_math_only: bool,
+    pub denormals: Denormals,
+    /// `-fspv-enable-maximal-reconvergence`: the execution mode `MaximallyReconvergesKHR`.
+    pub maximal_reconvergence: bool,
+    /// `-fspv-use-vulkan-memory-model`
+    pub vulkan_memory_model: bool,
+}
+
+impl Options {
+    pub fn set_version(&mut self, version: LanguageVersion) {
+        self.version = version;
+        self.hlsl_2021 = version >= LanguageVersion::V2021;
+    }
+
+    /// The flag of a field that is set, but whose effect is not built. Ignoring it would give a wrong module.
+    pub fn unbuilt_flag(&self) -> Option<&'static str> {
+        let flags = [
+            (self.shifts_automatic_bindings, "-fvk-auto-shift-bindings"),
+            (!self.register_bindings.is_empty(), "-fvk-bind-register"),
+            (self.flatten_resource_arrays, "-fspv-flatten-resource-arrays"),
+            (self.nonzero_base_instance, "-fvk-support-nonzero-base-instance"),
+            (self.nonzero_base_vertex, "-fvk-support-nonzero-base-vertex"),
+            (self.packs_signatures, "-pack-optimized"),
+            (self.legacy_buffer_matrix_order, "-fspv-use-legacy-buffer-matrix-order"),
+            (self.strict_ieee, "-Gis"),
+            (self.denormals != Denormals::Any, "-denorm"),
+            (self.maximal_reconvergence, "-fspv-enable-maximal-reconvergence"),
+            (self.vulkan_memory_model, "-fspv-use-vulkan-memory-model"),
+        ];
+        flags.into_iter().find_map(|(is_set, flag)| is_set.then_some(flag))
+    }
 }

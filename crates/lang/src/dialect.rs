@@ -7,9 +7,10 @@ use crate::{Behavior, Extension, Extensions, Stage};
 pub const DESKTOP_VERSIONS: [u16; 13] = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
 pub const ES_VERSIONS: [u16; 4] = [100, 300, 310, 320];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Language {
     /// GLSL and ESSL.
+    #[default]
     Glsl,
     Hlsl,
 }

@@ -7,7 +7,7 @@ use glasswing_tree::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Problems, code, object};
+use crate::{BlockInstance, Problems, code, object};
 
 /// How the two declarations are related.
 #[derive(Clone, Copy, PartialEq)]
@@ -223,8 +223,8 @@ pub(crate) fn check(
         let problem = problems.warning(b_unit, code::INSTANCE_NAMES, b.span, message);
         problem.other(a_unit, a.span, "the other declaration");
         for (unit, variable) in [first, second] {
-            let (stage, instance) = (unit.dialect.stage.name(), &unit.names[variable.name]);
-            problem.glslang_lines.push(format!("{stage} stage: Block: {name} Instance: {instance}: \"\""));
+            let instance = unit.names[variable.name].to_owned();
+            problem.instances.push(BlockInstance { stage: unit.dialect.stage, block: name.to_owned(), instance });
         }
     }
     true

@@ -1,4 +1,4 @@
-//! From units to a program: merging, checks within and across stages, bindings and locations, and reflection.
+//! From units to a program: merging, checks within and across stages, bindings and locations.
 //!
 //! [`link`] gives one [`Unit`] for each stage, in pipeline order. [`map`] then numbers what has no number.
 
@@ -12,19 +12,17 @@ mod merge;
 pub mod object;
 mod options;
 mod problem;
-mod query;
 mod rewrite;
 mod stage;
 
 use glasswing_base::Span;
-use glasswing_tree::Unit;
+use glasswing_tree::{NodeId, NodeKind, Unit};
 
 pub use live::{Reach, variables as live_variables};
-pub use map::map;
-pub use options::{Backing, DefaultBlocks, Mapping, Options, ResourceClass, Shift};
-pub use problem::{Problem, Problems};
-pub use query::{QueryOptions, query};
-pub use rewrite::*;
+pub use map::{check_shared_bindings, map};
+pub use options::{Backing, DefaultBlocks, Mapping, Options, ResourceClass, Rewrites, Shift};
+pub use problem::{BlockInstance, Problem, Problems};
+pub use rewrite::rewrite;
 
 /// The codes of this crate's diagnostics.
 pub mod code {
@@ -45,11 +43,20 @@ pub mod code {
         CANNOT_RELAX = "E0714", "the relaxed Vulkan rules have no form for this";
         INSTANCE_NAMES = "W0701", "matching blocks have different instance names";
         IGNORED_IN_BLOCK = "W0702", "a loose uniform loses its initializer or location in a block";
+        SHARED_BINDING = "W0703", "two resources end up on one binding";
     }
 }
 
-/// Links units that are free of errors. `dump` receives the tree of each stage.
-pub fn link(mut units: Vec<Unit>, options: &Options, dump: Option<&mut String>, problems: &mut Problems) -> Vec<Unit> {
+/// Is shown the linked stages, even those with errors, while each use still names the variable that its unit declared.
+pub type Observer<'a> = &'a mut dyn FnMut(&[Unit]);
+
+/// Links units that are free of errors.
+pub fn link(
+    mut units: Vec<Unit>,
+    options: &Options,
+    observer: Option<Observer<'_>>,
+    problems: &mut Problems,
+) -> Vec<Unit> {
     units.sort_by_key(|unit| unit.dialect.stage);
     if !check_profiles(&units, problems) {
         return Vec::new();
@@ -78,9 +85,8 @@ pub fn link(mut units: Vec<Unit>, options: &Options, dump: Option<&mut String>, 
     if options.validate_io || options.drop_unread_outputs {
         cross_stage::connect(&mut stages, options, problems);
     }
-    if let Some(out) = dump {
-        stages.iter().for_each(|unit| glasswing_tree::dump(unit, out));
-        out.push('\n');
+    if let Some(observer) = observer {
+        observer(&stages);
     }
     stages.iter_mut().zip(aliases).for_each(|(unit, aliases)| aliases.resolve(unit));
     stages
@@ -101,6 +107,14 @@ fn check_profiles(units: &[Unit], problems: &mut Problems) -> bool {
         return false;
     }
     true
+}
+
+/// Brings back the functions that linking dropped because nothing calls them, in the order of their definitions.
+pub fn restore_uncalled(unit: &mut Unit) {
+    let nodes = &unit.nodes;
+    let is_function = |&node: &NodeId| matches!(nodes[node].kind, NodeKind::Function(_));
+    unit.items.retain(|item| !is_function(item));
+    unit.items.extend(nodes.handles().filter(is_function));
 }
 
 /// Readies a unit that is compiled alone, without an entry point.

@@ -13,6 +13,17 @@ pub struct Options {
     pub drop_unread_outputs: bool,
 }
 
+/// Changes to a unit's tree, between parsing and linking.
+#[derive(Clone, Debug, Default)]
+pub struct Rewrites {
+    /// The position's `y` is negated.
+    pub invert_y: bool,
+    /// Each texture becomes a combined sampler, and the samplers go.
+    pub combine_textures: bool,
+    /// For the relaxed Vulkan rules.
+    pub blocks: DefaultBlocks,
+}
+
 /// What holds a block's data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Backing {

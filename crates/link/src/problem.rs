@@ -11,8 +11,15 @@ pub struct Problem {
     pub diagnostic: Diagnostic,
     /// The other declaration, which may be in another stage.
     pub other: Option<(Stage, Label)>,
-    /// Lines that follow the message in glslang's form only.
-    pub glslang_lines: Vec<String>,
+    /// The two declarations of a block whose instance names differ.
+    pub instances: Vec<BlockInstance>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BlockInstance {
+    pub stage: Stage,
+    pub block: String,
+    pub instance: String,
 }
 
 impl Problem {
@@ -35,7 +42,7 @@ impl Problems {
     pub(crate) fn error(&mut self, unit: &Unit, code: Code, span: Span, message: impl Into<String>) -> &mut Problem {
         let diagnostic = Diagnostic::new(Severity::Error, code, span, message.into());
         let index = self.0.len();
-        self.0.push(Problem { stage: unit.dialect.stage, diagnostic, other: None, glslang_lines: Vec::new() });
+        self.0.push(Problem { stage: unit.dialect.stage, diagnostic, other: None, instances: Vec::new() });
         &mut self.0[index]
     }
 

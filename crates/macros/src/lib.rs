@@ -3,10 +3,10 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use glasswing::{DebugInfo, FileIncluder, Optimization, Options, Shader, Stage};
+use glasswing::{DebugInfo, Dialect, FileIncluder, Optimization, Options, Shader, Stage};
 use proc_macro::TokenStream;
 use syn::parse::{ParseStream, Parser};
-use syn::{Error, Ident, LitStr, Token};
+use syn::{Error, Ident, LitBool, LitStr, Token};
 
 /// Compiles a shader to a `&'static [u32]`.
 ///
@@ -23,12 +23,14 @@ use syn::{Error, Ident, LitStr, Token};
 /// | Option | Values |
 /// |---|---|
 /// | `target` | `"vulkan1.0"` (the default) to `"vulkan1.4"`, or `"opengl"` |
-/// | `stage` | a suffix such as `"frag"`, where the file's name has none |
+/// | `stage` | a suffix such as `"frag"`, where the file's name has none; `"lib"` for an HLSL library |
 /// | `entry_point` | its name; the default is `"main"` |
 /// | `define` | `"NAME"` or `"NAME=VALUE"`; may be repeated |
 /// | `include` | a folder to search for includes; may be repeated |
 /// | `optimize` | `"speed"` or `"size"` |
 /// | `debug` | `"none"`, `"names"` (the default), `"lines"` or `"full"` |
+/// | `dialect` | the conventions of HLSL: `"glslang"` (the default) or `"dxc"` |
+/// | `hlsl_16bit_types` | `true` or `false` (the default) |
 #[proc_macro]
 pub fn include_spirv(input: TokenStream) -> TokenStream {
     let code = Request::parse.parse(input).and_then(Request::expand);
@@ -51,7 +53,11 @@ impl Request {
         let mut request =
             Request { path: input.parse()?, stage: None, options: Options::new(), includer: FileIncluder::new() };
         while input.parse::<Option<Token![,]>>()?.is_some() && !input.is_empty() {
-            let (name, _, value): (Ident, Token![=], LitStr) = (input.parse()?, input.parse()?, input.parse()?);
+            let (name, _): (Ident, Token![=]) = (input.parse()?, input.parse()?);
+            let value = match input.parse::<Option<LitBool>>()? {
+                Some(switch) => LitStr::new(&switch.value.to_string(), switch.span),
+                None => input.parse()?,
+            };
             request = request.with(&name, &value)?;
         }
         Ok(request)
@@ -73,7 +79,10 @@ impl Request {
             ("debug", "names") => options.debug_info(DebugInfo::Names),
             ("debug", "lines") => options.debug_info(DebugInfo::Lines),
             ("debug", "full") => options.debug_info(DebugInfo::Full),
-            ("optimize" | "debug", _) => return Err(invalid()),
+            ("dialect", "glslang") => options.dialect(Dialect::Glslang),
+            ("dialect", "dxc") => options.dialect(Dialect::Dxc),
+            ("hlsl_16bit_types", _) => options.hlsl_16bit_types(value.parse().map_err(|_| invalid())?),
+            ("optimize" | "debug" | "dialect", _) => return Err(invalid()),
             ("stage", _) => {
                 self.stage = Some(Stage::from_suffix(&value).ok_or_else(invalid)?);
                 options

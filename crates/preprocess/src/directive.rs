@@ -98,6 +98,9 @@ impl Preprocessor<'_> {
         }
         self.eat(STOP, cx);
         self.expect_end("#line", cx);
+        if self.ignores_line_directives {
+            return None;
+        }
         let next = line.wrapping_add(line_bias(cx.dialect));
         if let Some(offset) = self.lexer.next_line() {
             cx.sources.set_line(offset, next, number, name.as_deref());

@@ -166,7 +166,7 @@ impl Preprocessor<'_> {
                 && tokens[index].kind == TokenKind::Internal(Internal::HashHash)
         };
         // Before shader model 6, HLSL expands an argument even beside `##`.
-        let expands_all = cx.dialect.is_hlsl() && cx.dialect.version < 600;
+        let expands_all = self.expands_before_pasting || (cx.dialect.is_hlsl() && cx.dialect.version < 600);
         let is_pasted = |tokens: &[Token], index: usize| {
             !expands_all && (is_paste(tokens, index - 1) || is_paste(tokens, index + 1))
         };

@@ -13,6 +13,7 @@ mod expression;
 mod include;
 mod lexer;
 mod literal;
+mod options;
 mod predefined;
 mod print;
 mod scan;
@@ -24,10 +25,11 @@ use glasswing_base::{Diagnostics, Names, SourceMap};
 use glasswing_lang::Dialect;
 
 pub use include::{IncludeRequest, Included, Includer};
+pub use options::Options;
 pub use print::Style;
 pub use stream::Preprocessor;
 pub use token::{FloatSuffix, IntSuffix, Token, TokenKind};
-pub use version::{VersionOptions, deduce};
+pub use version::{Purpose, deduce};
 
 /// The parts of a unit that the preprocessor reads and writes. The parser owns them between tokens.
 pub struct Context<'a> {

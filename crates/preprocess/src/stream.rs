@@ -7,7 +7,7 @@ use crate::define::Macros;
 use crate::lexer::Lexer;
 use crate::print::Echo;
 use crate::token::Internal;
-use crate::{Context, FloatSuffix, Includer, IntSuffix, Token, TokenKind, code, limit};
+use crate::{Context, FloatSuffix, Includer, IntSuffix, Options, Token, TokenKind, code, limit};
 
 pub struct Preprocessor<'a> {
     pub(crate) lexer: Lexer,
@@ -31,6 +31,8 @@ pub struct Preprocessor<'a> {
     /// `Some` when the result is text, which keeps some directives.
     pub(crate) echoes: Option<Vec<Echo>>,
     pub(crate) halted: bool,
+    pub(crate) expands_before_pasting: bool,
+    pub(crate) ignores_line_directives: bool,
 }
 
 impl<'a> Preprocessor<'a> {
@@ -52,7 +54,16 @@ impl<'a> Preprocessor<'a> {
             pragmas: Vec::new(),
             echoes: None,
             halted: false,
+            expands_before_pasting: false,
+            ignores_line_directives: false,
         }
+    }
+
+    /// Takes the options that change how directives and macros work.
+    #[must_use]
+    pub fn with_options(self, options: &Options) -> Self {
+        let Options { expands_before_pasting, ignores_line_directives, .. } = *options;
+        Self { expands_before_pasting, ignores_line_directives, ..self }
     }
 
     /// What [`Self::next`] would give, if that is a name or a mark that takes no work, as most tokens are. A parser

@@ -1,28 +1,21 @@
 //! Settles the version and the profile before any token is read, because the predefined macros depend on them.
 
 use glasswing_base::{Diagnostics, SourceFile, Span};
-use glasswing_lang::{DESKTOP_VERSIONS, Dialect, Language, Profile, Stage, Target};
+use glasswing_lang::{Behavior, DESKTOP_VERSIONS, Dialect, Extension, Language, Profile, Stage, Target};
 
-use crate::code;
 use crate::lexer::comment_end;
 use crate::scan::word_length;
+use crate::{Options, code};
 
 /// HLSL has no versions; this stands for shader model 5.
 const HLSL_VERSION: u16 = 500;
 
-/// What is known of a shader's dialect from outside its text.
+/// What a text is, and what it is compiled for.
 #[derive(Clone, Copy, Debug)]
-pub struct VersionOptions {
+pub struct Purpose {
     pub language: Language,
     pub stage: Stage,
     pub target: Option<Target>,
-    /// The version of a shader without `#version`.
-    pub default: u16,
-    /// Takes the place of the number in `#version`.
-    pub version: Option<u16>,
-    /// Takes the place of the profile in `#version`.
-    pub profile: Option<Profile>,
-    pub relaxed_errors: bool,
 }
 
 /// A `#version` line.
@@ -106,9 +99,13 @@ fn least_versions(stage: Stage) -> (u16, Option<u16>) {
 }
 
 /// Reads the `#version` line of `file`. After an error the dialect is the nearest that exists, so that work goes on.
-pub fn deduce(file: &SourceFile, options: &VersionOptions, diagnostics: &mut Diagnostics) -> Dialect {
-    let mut dialect = Dialect::new(options.language, options.stage, HLSL_VERSION, Profile::Core, options.target);
+pub fn deduce(file: &SourceFile, purpose: Purpose, options: &Options, diagnostics: &mut Diagnostics) -> Dialect {
+    let mut dialect = Dialect::new(purpose.language, purpose.stage, HLSL_VERSION, Profile::Core, purpose.target);
     dialect.relaxed_errors = options.relaxed_errors;
+    if options.includes_enabled {
+        dialect.extensions.set(Extension::GOOGLE_cpp_style_line_directive, Behavior::Enable);
+        dialect.extensions.set(Extension::GOOGLE_include_directive, Behavior::Enable);
+    }
     if dialect.is_hlsl() {
         return dialect;
     }
@@ -121,7 +118,7 @@ pub fn deduce(file: &SourceFile, options: &VersionOptions, diagnostics: &mut Dia
     dialect.version_span = if is_first { span } else { span_of(top, top) };
 
     let written = line.as_ref().and_then(|line| line.version);
-    dialect.version = options.version.or(written).unwrap_or(options.default);
+    dialect.version = options.version.or(written).unwrap_or(options.default_version);
     let profile = options.profile.or(line.as_ref().and_then(|line| line.profile));
     let mut problems = Vec::new();
     settle_profile(&mut dialect, profile, &mut problems);
@@ -135,7 +132,7 @@ pub fn deduce(file: &SourceFile, options: &VersionOptions, diagnostics: &mut Dia
     if let Some(problem) = problems.into_iter().next() {
         let error = diagnostics.error(code::BAD_VERSION, span, problem);
         if line.is_none() && options.version.is_none() {
-            error.note(format!("a shader without `#version` has version {}", options.default));
+            error.note(format!("a shader without `#version` has version {}", options.default_version));
             error.fix("state the version", span, format!("#version {}\n", dialect.version.max(450)));
         }
     }

@@ -2,22 +2,17 @@
 
 use glasswing_base::{Diagnostics, FileKind, Names, SourceMap};
 use glasswing_lang::{Language, Stage};
-use glasswing_preprocess::{Context, IncludeRequest, Included, Preprocessor, Style, TokenKind, VersionOptions, deduce};
+use glasswing_preprocess::{
+    Context, IncludeRequest, Included, Options, Preprocessor, Purpose, Style, TokenKind, deduce,
+};
 
 /// Runs `work` on `text`. Also gives each diagnostic as `CODE@LINE`.
 fn run<T>(text: &str, work: impl FnOnce(Preprocessor<'_>, &mut Context<'_>) -> T) -> (T, String) {
     let (mut names, mut sources, mut diagnostics) = (Names::default(), SourceMap::default(), Diagnostics::default());
     let file = sources.add_file("", text.into(), FileKind::Main(0)).unwrap();
-    let options = VersionOptions {
-        language: Language::Glsl,
-        stage: Stage::Vertex,
-        target: None,
-        default: 450,
-        version: None,
-        profile: None,
-        relaxed_errors: false,
-    };
-    let mut dialect = deduce(sources.file(file), &options, &mut diagnostics);
+    let purpose = Purpose { language: Language::Glsl, stage: Stage::Vertex, target: None };
+    let options = Options { default_version: 450, ..Options::default() };
+    let mut dialect = deduce(sources.file(file), purpose, &options, &mut diagnostics);
     let mut includer = |request: &IncludeRequest<'_>| match request.name {
         "once.h" => Ok(Included::new("once.h", "#pragma once\nonce __LINE__")),
         "self.h" => Ok(Included::new("self.h", "#include \"self.h\"\n")),

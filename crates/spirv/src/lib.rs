@@ -21,11 +21,11 @@
 
 #[macro_use]
 mod grammar;
-mod listing;
+pub mod listing;
 mod merge;
 mod module;
 mod operand;
-mod read;
+pub mod read;
 mod write;
 
 #[rustfmt::skip]
@@ -37,7 +37,7 @@ mod generated {
 
 pub use generated::names::*;
 pub use grammar::{Category, Class, Count, Entry, Kind, Version};
-pub use listing::{IdStyle, assembly, glslang_listing};
+pub use listing::{IdStyle, assembly};
 pub use merge::Merger;
 pub use module::{Block, Function, Inst, InstId, Module, Section};
 pub use operand::{Id, Operand, decode_string, encode_string};

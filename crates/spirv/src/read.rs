@@ -46,7 +46,7 @@ fn check_magic(words: &[u32]) -> Result<(), ReadError> {
 
 /// A run of words that makes one operand of the grammar.
 #[derive(Clone, Copy)]
-pub(crate) struct Field {
+pub struct Field {
     pub kind: Kind,
     pub start: usize,
     pub len: usize,
@@ -113,7 +113,7 @@ pub(crate) fn split(module: &Module, op: Op, words: &[u32], fields: &mut Vec<Fie
 
 /// Reads each instruction into a module without placing it, and shows it to `visit` with its position, its words
 /// after the first, and their fields.
-pub(crate) fn scan(
+pub fn scan(
     words: &[u32],
     mut visit: impl FnMut(&mut Module, InstId, usize, &[u32], &[Field]) -> Result<(), ReadError>,
 ) -> Result<Module, ReadError> {

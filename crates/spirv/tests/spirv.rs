@@ -1,5 +1,6 @@
 //! Building, writing, reading and listing modules.
 
+use glasswing_compat::listing as glslang_listing;
 use glasswing_spirv::*;
 
 /// A fragment shader with a selection, a switch, an extended instruction and awkward constants.

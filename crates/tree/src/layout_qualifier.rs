@@ -38,6 +38,9 @@ bitflags::bitflags! {
         const BUFFER_TYPE = 1 << 11;
         /// `offset` was written in the source, not worked out.
         const EXPLICIT_OFFSET = 1 << 12;
+        /// HLSL's `[[vk::binding]]` gave the binding, or `[[vk::combinedImageSampler]]` asked to share it. Resources
+        /// that meet on it do so on purpose.
+        const STATED_BINDING = 1 << 13;
     }
 }
 

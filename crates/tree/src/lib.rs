@@ -5,10 +5,10 @@
 mod build;
 mod built_in;
 mod default_value;
-mod dump;
 mod intrinsics;
 pub mod layout;
 mod layout_qualifier;
+mod mangle;
 mod modes;
 mod node;
 mod op;
@@ -21,9 +21,9 @@ mod value;
 
 pub use build::{common_scalar, converts_implicitly, has_arithmetic, has_explicit_types};
 pub use built_in::{BuiltIn, BuiltInNeeds};
-pub use dump::{describe_type, dump, mangled_name};
 pub use intrinsics::*;
 pub use layout_qualifier::*;
+pub use mangle::mangled_name;
 pub use modes::*;
 pub use node::*;
 pub use op::*;

@@ -29,14 +29,6 @@ pub struct Callbacks {
 #[derive(Clone, Default)]
 pub struct Answers(HashMap<(String, String, bool), Result<Included, String>>);
 
-impl Answers {
-    /// Keeps the answers to a file that gets another name.
-    pub fn rename(&mut self, old: &str, new: &str) {
-        let renamed = |from: String| if from == old { new.to_owned() } else { from };
-        self.0 = self.0.drain().map(|((name, from, angled), answer)| ((name, renamed(from), angled), answer)).collect();
-    }
-}
-
 pub struct Recorder<'a> {
     pub answers: &'a mut Answers,
     /// `None` to give the recorded answers only.

@@ -2,8 +2,9 @@
 
 use std::ffi::{c_char, c_int};
 
-use glasswing_driver::{GlslangForm, Log, Settings, target_for};
-use glasswing_lang::{Client, Language, Limits, Profile, Stage, Target};
+use glasswing_compat::GlslangForm;
+use glasswing_driver::{Log, Settings, Warnings};
+use glasswing_lang::{Client, Language, Limits, Profile, SpirvVersion, Stage};
 
 use super::includer::Callbacks;
 use super::resource::Resource;
@@ -42,6 +43,7 @@ pub enum Bit {
     ReadHlsl = 6,
     KeepUncalled = 8,
     HlslOffsets = 9,
+    DebugInfo = 10,
     Hlsl16BitTypes = 11,
     HlslDx9 = 13,
     AbsolutePath = 16,
@@ -58,7 +60,9 @@ impl Messages {
 
     pub fn format(self, mut log: Log) -> String {
         if self.has(Bit::SuppressWarnings) {
-            log.suppress_warnings();
+            let mut warnings = Warnings::default();
+            glasswing_compat::suppress_warnings(&mut warnings);
+            warnings.apply(&mut log);
         }
         let mut text = String::new();
         GlslangForm { columns: self.has(Bit::ErrorColumn), absolute_paths: self.has(Bit::AbsolutePath) }
@@ -76,7 +80,8 @@ pub fn stage(number: c_int) -> Option<Stage> {
 #[derive(Clone, PartialEq)]
 pub struct Environment {
     is_hlsl: bool,
-    target: Option<Target>,
+    client: Option<Client>,
+    spirv: SpirvVersion,
     default_version: u16,
     forced_profile: Option<Option<Profile>>,
     pub messages: Messages,
@@ -95,7 +100,8 @@ impl Environment {
         let profile = profiles.iter().find(|row| row.0 == input.default_profile).map(|row| row.1);
         Environment {
             is_hlsl: input.language == 2 || input.messages.has(Bit::ReadHlsl),
-            target: client.map(|client| Target { spirv, ..target_for(client) }),
+            client,
+            spirv,
             default_version: u16::try_from(input.default_version).ok().filter(|&version| version != 0).unwrap_or(100),
             forced_profile: (input.force_default_version_and_profile != 0).then_some(profile),
             messages: input.messages,
@@ -103,15 +109,20 @@ impl Environment {
         }
     }
 
-    pub fn apply(&self, settings: &mut Settings, relaxed: bool) {
+    pub fn apply(&self, settings: &mut Settings) {
         settings.language = if self.is_hlsl { Language::Hlsl } else { Language::Glsl };
-        settings.target = self.target.map(|target| Target { relaxed, ..target });
-        settings.default_version = self.default_version;
+        settings.target.client = self.client;
+        settings.target.spirv = Some(self.spirv);
+        // Debug information is asked for only when the module is generated. A dump would show what is kept for it.
+        let is_dumped = self.messages.has(Bit::Tree) && !self.messages.has(Bit::DebugInfo);
+        settings.keep_declarations = self.client.is_some() && !is_dumped;
+        settings.preprocess.default_version = self.default_version;
         if let Some(profile) = self.forced_profile {
-            (settings.version, settings.profile) = (settings.version.or(Some(self.default_version)), profile);
+            settings.preprocess.version.get_or_insert(self.default_version);
+            settings.preprocess.profile = profile;
         }
         settings.link.limits = self.limits.clone();
-        settings.relaxed_errors = self.messages.has(Bit::RelaxedErrors);
+        settings.preprocess.relaxed_errors = self.messages.has(Bit::RelaxedErrors);
         settings.hlsl_offsets = self.messages.has(Bit::HlslOffsets);
         settings.hlsl.enable_16bit_types = self.messages.has(Bit::Hlsl16BitTypes);
         settings.hlsl.dx9_compatible = self.messages.has(Bit::HlslDx9);

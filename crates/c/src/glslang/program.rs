@@ -7,7 +7,7 @@ use glasswing_lang::Stage;
 use glasswing_tree::Unit;
 
 use super::input::{self, Bit, Messages};
-use super::shader::{Recipe, Shader};
+use super::shader::Shader;
 use crate::ffi;
 
 /// The switches that `glslang_spv_options_t` starts with. Nothing after them is read.
@@ -30,23 +30,46 @@ pub struct SpirvOptions {
 pub struct Program {
     /// They must live until `link`.
     shaders: Vec<*mut Shader>,
-    recipes: Vec<Recipe>,
+    /// The settings of each shader when it was linked.
+    settings: Vec<(Stage, Settings)>,
     messages: Messages,
     stages: Vec<Unit>,
-    /// Whether it was mapped, and if so whether across stages.
-    mapped: Option<bool>,
-    /// A source file's name was set, which the units do not have.
-    is_renamed: bool,
+    is_mapped: bool,
     words: Vec<u32>,
     info_log: CString,
     debug_log: CString,
     spirv_log: CString,
 }
 
+/// Whether each stage gets its numbers alone, or all get them together.
+#[derive(Clone, Copy, PartialEq)]
+enum MapScope {
+    EachStage,
+    AllStages,
+}
+
+impl SpirvOptions {
+    fn apply(&self, settings: &mut Settings) {
+        let emit = &mut settings.emit;
+        emit.lines = self.generate_debug_info;
+        emit.strip = self.strip_debug_info;
+        emit.no_link = self.compile_only;
+        emit.debug_source = self.emit_nonsemantic_shader_debug_source;
+        emit.debug_info = self.emit_nonsemantic_shader_debug_info || emit.debug_source;
+        settings.optimization = match self {
+            SpirvOptions { disable_optimizer: true, .. } => Optimization::Off,
+            SpirvOptions { optimize_size: true, .. } => Optimization::Size,
+            SpirvOptions { optimize_performance: true, .. } => Optimization::Speed,
+            _ => Optimization::Default,
+        };
+    }
+}
+
 impl Program {
+    /// Those of the first shader of a stage, or with `None` of any stage.
     fn settings(&self, stage: Option<Stage>) -> Settings {
-        let recipe = self.recipes.iter().find(|recipe| stage.is_none_or(|stage| stage == recipe.source.stage));
-        let mut settings = recipe.map(|recipe| recipe.settings.clone()).unwrap_or_default();
+        let first = self.settings.iter().find(|(own, _)| stage.is_none_or(|stage| stage == *own));
+        let mut settings = first.map(|(_, settings)| settings.clone()).unwrap_or_default();
         settings.link.keep_uncalled = self.messages.has(Bit::KeepUncalled);
         settings.link.validate_io = self.messages.has(Bit::ValidateIo);
         settings.link.drop_unread_outputs = self.messages.has(Bit::LinkTimeOptimization);
@@ -55,7 +78,7 @@ impl Program {
 
     unsafe fn link(&mut self, log: &mut Log) -> Option<()> {
         let mut units = Vec::new();
-        (self.recipes, self.stages, self.mapped) = Default::default();
+        (self.settings, self.stages, self.is_mapped) = Default::default();
         for &shader in &self.shaders {
             let shader = unsafe { shader.as_mut() }?;
             if !shader.is_valid {
@@ -63,75 +86,68 @@ impl Program {
                 return None;
             }
             units.push(shader.unit.take().or_else(|| shader.recipe.parse(None, log))?);
-            self.recipes.push(shader.recipe.clone());
+            self.settings.push((shader.recipe.source.stage, shader.recipe.settings.clone()));
         }
-        let mut dump = self.messages.has(Bit::Tree).then(String::new);
-        let stages = driver::link(units, &self.settings(None), dump.as_mut(), log);
-        dump.inspect(|dump| self.debug_log = ffi::c_string(dump));
-        stages.map(|stages| self.stages = stages)
+        let settings = self.settings(None);
+        let mut observe = |stages: &[Unit]| {
+            if self.messages.has(Bit::Tree) {
+                let mut dump = String::new();
+                glasswing_compat::dump_stages(stages, &mut dump);
+                self.debug_log = ffi::c_string(&dump);
+            }
+        };
+        self.stages = driver::link(units, &settings, Some(&mut observe), log)?;
+        Some(())
     }
 
-    fn map(&self, stages: &mut [Unit], is_across: bool, log: &mut Log) -> Option<()> {
-        if !is_across {
+    fn map(&self, stages: &mut [Unit], scope: MapScope, log: &mut Log) -> Option<()> {
+        if scope == MapScope::EachStage {
             let mut each = stages.chunks_mut(1);
             return each.try_for_each(|stage| driver::map(stage, &self.settings(Some(stage[0].dialect.stage)), log));
         }
         let mut settings = self.settings(None);
         settings.mapping.cross_stage = true;
-        for other in self.recipes.iter().skip(1).map(|recipe| &recipe.settings.mapping) {
-            settings.mapping.shifts.extend_from_slice(&other.shifts);
-            settings.mapping.resource_sets.extend_from_slice(&other.resource_sets);
+        for (_, other) in self.settings.iter().skip(1) {
+            settings.mapping.shifts.extend_from_slice(&other.mapping.shifts);
+            settings.mapping.resource_sets.extend_from_slice(&other.mapping.resource_sets);
         }
         driver::map(stages, &settings, log)
     }
 
     /// Maps once only: a second time would shift the bindings again.
-    fn map_io(&mut self, is_across: bool) -> c_int {
+    fn map_io(&mut self, scope: MapScope) -> c_int {
         self.step(|program, log| {
-            if program.mapped.is_some() {
+            if program.is_mapped {
                 return Some(());
             }
             let mut stages = std::mem::take(&mut program.stages);
-            program.map(&mut stages, is_across, log).filter(|()| !stages.is_empty())?;
-            (program.stages, program.mapped) = (stages, Some(is_across));
+            program.map(&mut stages, scope, log).filter(|()| !stages.is_empty())?;
+            program.stages = stages;
+            program.is_mapped = true;
             Some(())
         })
     }
 
-    /// Goes through every step again, for the options that glslang takes late but that the front end must know.
-    fn rebuild(&self, settings: &Settings, log: &mut Log) -> Option<Vec<Unit>> {
-        let parse = |recipe: &Recipe| {
-            let mut recipe = recipe.clone();
-            recipe.settings.emit = settings.emit.clone();
-            recipe.parse(None, log)
-        };
-        let units = self.recipes.iter().map(parse).collect::<Option<_>>()?;
-        let mut stages = driver::link(units, settings, None, log)?;
-        self.mapped.map_or(Some(()), |is_across| self.map(&mut stages, is_across, log)).map(|()| stages)
+    fn unit(&mut self, stage: Option<Stage>) -> Option<&mut Unit> {
+        self.stages.iter_mut().find(|unit| Some(unit.dialect.stage) == stage)
     }
 
-    fn generate(&self, stage: Option<Stage>, options: &SpirvOptions, log: &mut Log) -> Option<Vec<u32>> {
+    fn generate(&mut self, stage: Option<Stage>, options: &SpirvOptions, log: &mut Log) -> Option<Vec<u32>> {
         let mut settings = self.settings(stage);
-        let emit = &mut settings.emit;
-        (emit.lines, emit.strip, emit.no_link) =
-            (options.generate_debug_info, options.strip_debug_info, options.compile_only);
-        emit.debug_source = options.emit_nonsemantic_shader_debug_source;
-        emit.debug_info = options.emit_nonsemantic_shader_debug_info || emit.debug_source;
-        settings.optimization = match options {
-            SpirvOptions { disable_optimizer: true, .. } => Optimization::Off,
-            SpirvOptions { optimize_size: true, .. } => Optimization::Size,
-            SpirvOptions { optimize_performance: true, .. } => Optimization::Speed,
-            _ => Optimization::Default,
-        };
-        let needs_rebuild =
-            settings.emit.debug_info || options.compile_only || (self.is_renamed && options.generate_debug_info);
-        let rebuilt = if needs_rebuild { Some(self.rebuild(&settings, log)?) } else { None };
-        let mut stages = rebuilt.as_ref().unwrap_or(&self.stages).iter();
-        let Some(unit) = stages.find(|unit| Some(unit.dialect.stage) == stage && unit.dialect.is_spirv()) else {
+        options.apply(&mut settings);
+        let Some(unit) = self.unit(stage).filter(|unit| unit.dialect.is_spirv()) else {
             log.error(code::BAD_SETTING, "the program has no such stage that was linked for Vulkan or OpenGL");
             return None;
         };
-        driver::generate(unit, &settings, log)
+        if !options.compile_only {
+            return driver::generate(unit, &settings, log);
+        }
+        // Every function is exported, but a later call may ask for the linked stage again.
+        let linked_items = unit.items.clone();
+        glasswing_link::restore_uncalled(unit);
+        let words = driver::generate(unit, &settings, log);
+        unit.items = linked_items;
+        words
     }
 
     /// Gives a step's result and its messages.
@@ -184,16 +200,14 @@ pub unsafe extern "C" fn glslang_program_set_source_file(
     stage: c_int,
     name: *const c_char,
 ) {
-    let Some(program) = program else { return };
-    if let Some(recipe) = program.recipes.iter_mut().find(|recipe| Some(recipe.source.stage) == input::stage(stage)) {
-        recipe.rename(unsafe { ffi::string(name) });
-        program.is_renamed = true;
+    if let Some(unit) = program.and_then(|program| program.unit(input::stage(stage))) {
+        unit.sources.rename_main(&unsafe { ffi::string(name) });
     }
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn glslang_program_map_io(program: Option<&mut Program>) -> c_int {
-    program.map_or(0, |program| program.map_io(false))
+    program.map_or(0, |program| program.map_io(MapScope::EachStage))
 }
 
 /// glslang's GLSL mapper and resolver work across stages. They hold nothing, so each is a mere token.
@@ -203,7 +217,8 @@ pub extern "C" fn glslang_program_map_io_with_resolver_and_mapper(
     _: *mut u8,
     mapper: *mut u8,
 ) -> c_int {
-    program.map_or(0, |program| program.map_io(!mapper.is_null()))
+    program
+        .map_or(0, |program| program.map_io(if mapper.is_null() { MapScope::EachStage } else { MapScope::AllStages }))
 }
 
 #[unsafe(no_mangle)]

@@ -13,7 +13,7 @@ use super::includer::{Answers, Callbacks, Recorder};
 use super::input::{self, Bit, Environment, Input};
 use crate::ffi;
 
-/// All that is needed to read a shader again.
+/// All that is needed to read a shader: to give its preprocessed text, or its tree to a second program.
 #[derive(Clone)]
 pub struct Recipe {
     pub source: Source,
@@ -28,11 +28,6 @@ impl Recipe {
         driver::parse(&self.source, &self.settings, Some(&mut includer), log)
     }
 
-    pub fn rename(&mut self, name: String) {
-        self.answers.rename(&self.source.name, &name);
-        self.source.name = name;
-    }
-
     fn preprocess(&mut self, callbacks: Option<&Callbacks>, log: &mut Log) -> Option<String> {
         let mut includer =
             Recorder { answers: &mut self.answers, callbacks, files: FileIncluder::new().like_glslang() };
@@ -42,10 +37,9 @@ impl Recipe {
 
 pub struct Shader {
     pub recipe: Recipe,
-    relaxed: bool,
     /// `preprocess` or `set_preprocessed_code` has given the text that `parse` must use.
     has_text: bool,
-    /// What the unit and its log were made under. A setter clears it.
+    /// What the unit and its log were made under. The setter of an option that parsing reads clears it.
     parsed_under: Option<Environment>,
     parse_log: Log,
     /// The first program to link the shader takes it.
@@ -60,7 +54,7 @@ impl Shader {
     unsafe fn read(&mut self, input: &Input) {
         let environment = unsafe { Environment::of(input) };
         if self.parsed_under.as_ref() != Some(&environment) || (self.is_valid && self.unit.is_none()) {
-            environment.apply(&mut self.recipe.settings, self.relaxed);
+            environment.apply(&mut self.recipe.settings);
             (self.parse_log, self.is_valid) = (Log::default(), false);
             self.unit = self.recipe.parse(Some(&input.callbacks), &mut self.parse_log);
             (self.is_valid, self.parsed_under) = (self.unit.is_some(), Some(environment));
@@ -89,7 +83,6 @@ pub extern "C" fn glslang_shader_create(input: Option<&Input>) -> *mut Shader {
     let source = Source { name: String::new(), text: Default::default(), stage };
     ffi::create(Shader {
         recipe: Recipe { source, settings: Settings::default(), answers: Answers::default() },
-        relaxed: false,
         has_text: false,
         parsed_under: None,
         parse_log: Log::default(),
@@ -128,7 +121,7 @@ pub unsafe extern "C" fn glslang_shader_parse(shader: Option<&mut Shader>, input
         unsafe { shader.read(input) };
         if let Some(unit) = shader.unit.as_ref().filter(|_| input.messages.has(Bit::Tree)) {
             let mut dump = String::new();
-            glasswing_tree::dump(unit, &mut dump);
+            glasswing_compat::dump(unit, &mut dump);
             shader.debug_log = ffi::c_string(&dump);
         }
         (shader.is_valid, shader.parse_log.clone())
@@ -149,7 +142,7 @@ pub unsafe extern "C" fn glslang_shader_set_preprocessed_code(shader: Option<&mu
     shader.recipe.source.text = driver::decode(unsafe { ffi::c_bytes(code) });
     shader.preprocessed = Some(ffi::c_string(&shader.recipe.source.text));
     // Such text names the files that it came from in `#line` directives.
-    shader.recipe.settings.includes_enabled = shader.recipe.source.text.contains("#line");
+    shader.recipe.settings.preprocess.includes_enabled = shader.recipe.source.text.contains("#line");
     (shader.has_text, shader.parsed_under) = (true, None);
 }
 
@@ -163,6 +156,7 @@ pub extern "C" fn glslang_shader_get_info_debug_log(shader: Option<&Shader>) -> 
     shader.map_or(c"", |shader| &shader.debug_log).as_ptr()
 }
 
+/// Changes an option that parsing reads.
 fn set(shader: Option<&mut Shader>, change: impl FnOnce(&mut Settings)) {
     if let Some(shader) = shader {
         change(&mut shader.recipe.settings);
@@ -172,7 +166,7 @@ fn set(shader: Option<&mut Shader>, change: impl FnOnce(&mut Settings)) {
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glslang_shader_set_preamble(shader: Option<&mut Shader>, text: *const c_char) {
-    set(shader, |settings| settings.preamble = unsafe { ffi::string(text) });
+    set(shader, |settings| settings.preprocess.preamble = unsafe { ffi::string(text) });
 }
 
 #[unsafe(no_mangle)]
@@ -189,7 +183,7 @@ pub unsafe extern "C" fn glslang_shader_set_entry_point(shader: Option<&mut Shad
 
 #[unsafe(no_mangle)]
 pub extern "C" fn glslang_shader_set_invert_y(shader: Option<&mut Shader>, on: bool) {
-    set(shader, |settings| settings.invert_y = on);
+    set(shader, |settings| settings.rewrites.invert_y = on);
 }
 
 fn shift(shader: Option<&mut Shader>, kind: c_uint, amount: c_uint, only_set: Option<c_uint>) {
@@ -205,9 +199,8 @@ fn shift(shader: Option<&mut Shader>, kind: c_uint, amount: c_uint, only_set: Op
         AccelerationStructure,
         Tensor,
     ];
-    let stage = shader.as_ref().map(|shader| shader.recipe.source.stage);
-    let shift = classes.get(kind as usize).map(|&class| Shift { class, stage, set: only_set, amount });
-    set(shader, |settings| settings.mapping.shifts.extend(shift));
+    let (Some(Shader { recipe, .. }), Some(&class)) = (shader, classes.get(kind as usize)) else { return };
+    recipe.settings.mapping.shifts.push(Shift { class, stage: Some(recipe.source.stage), set: only_set, amount });
 }
 
 #[unsafe(no_mangle)]
@@ -228,18 +221,19 @@ pub extern "C" fn glslang_shader_shift_binding_for_set(
 /// It only turns options on, as glslang's does.
 #[unsafe(no_mangle)]
 pub extern "C" fn glslang_shader_set_options(shader: Option<&mut Shader>, options: c_int) {
-    let Some(shader) = shader else { return };
-    shader.relaxed |= options & 4 != 0;
-    set(Some(shader), |Settings { mapping, .. }| {
-        mapping.auto_bindings |= options & 1 != 0;
-        mapping.auto_locations |= options & 2 != 0;
-        mapping.bindings_per_class |= options & 8 != 0;
+    // The bits of `glslang_shader_options_t`.
+    let [auto_bindings, auto_locations, relaxed, bindings_per_class] = [1, 2, 4, 8].map(|bit| options & bit != 0);
+    set(shader, |Settings { mapping, target, .. }| {
+        mapping.auto_bindings |= auto_bindings;
+        mapping.auto_locations |= auto_locations;
+        mapping.bindings_per_class |= bindings_per_class;
+        target.relaxed |= relaxed;
     });
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn glslang_shader_set_glsl_version(shader: Option<&mut Shader>, version: c_int) {
-    set(shader, |settings| settings.version = u16::try_from(version).ok().filter(|&version| version != 0));
+    set(shader, |settings| settings.preprocess.version = u16::try_from(version).ok().filter(|&version| version != 0));
 }
 
 #[unsafe(no_mangle)]
@@ -248,7 +242,10 @@ pub extern "C" fn glslang_shader_set_default_uniform_block_set_and_binding(
     number: c_uint,
     binding: c_uint,
 ) {
-    set(shader, |Settings { blocks, .. }| (blocks.uniform_set, blocks.uniform_binding) = (Some(number), Some(binding)));
+    set(shader, |settings| {
+        settings.rewrites.blocks.uniform_set = Some(number);
+        settings.rewrites.blocks.uniform_binding = Some(binding);
+    });
 }
 
 #[unsafe(no_mangle)]
@@ -256,7 +253,7 @@ pub unsafe extern "C" fn glslang_shader_set_default_uniform_block_name(
     shader: Option<&mut Shader>,
     name: *const c_char,
 ) {
-    set(shader, |settings| settings.blocks.uniform_name = Some(unsafe { ffi::string(name) }));
+    set(shader, |settings| settings.rewrites.blocks.uniform_name = Some(unsafe { ffi::string(name) }));
 }
 
 #[unsafe(no_mangle)]

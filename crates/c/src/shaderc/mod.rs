@@ -4,7 +4,7 @@ mod options;
 
 use std::ffi::{CString, c_char, c_int, c_uint};
 
-use glasswing_driver::shaderc::{self, Goal, Input, Output};
+use glasswing_compat::shaderc::{self, Goal, Input, Output};
 use glasswing_driver::{self as driver, Includer, Log, code, names};
 use glasswing_lang::{Profile, Stage};
 
@@ -63,11 +63,17 @@ fn compile(text: &[u8], kind: c_uint, name: &str, entry_point: &str, options: &O
         text,
         stage: stage.filter(|_| !is_default),
         default_stage: stage,
-        language: options.language(),
+        language: options.settings.language,
         entry_point,
     };
     let (mut log, mut callbacks) = (Log::default(), options.callbacks);
-    let output = options.compiler.compile(&input, goal, callbacks.as_mut().map(|it| it as &mut dyn Includer), &mut log);
+    let output = shaderc::compile(
+        &input,
+        &options.settings,
+        goal,
+        callbacks.as_mut().map(|it| it as &mut dyn Includer),
+        &mut log,
+    );
     let mut messages = String::new();
     shaderc::write_log(&log, name, &mut messages);
     let errors = log.error_count();
@@ -175,7 +181,7 @@ pub unsafe extern "C" fn shaderc_parse_version_profile(
     profile: *mut c_uint,
 ) -> bool {
     let Some(found) = names::version(&unsafe { ffi::string(text) }) else { return false };
-    unsafe { ffi::store(version, found.0.into()) };
-    unsafe { ffi::store(profile, PROFILES.iter().position(|&it| it == found.1).unwrap_or(0) as c_uint) };
+    unsafe { ffi::store(version, found.number.into()) };
+    unsafe { ffi::store(profile, PROFILES.iter().position(|&it| it == found.profile).unwrap_or(0) as c_uint) };
     true
 }

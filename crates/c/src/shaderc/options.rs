@@ -2,9 +2,8 @@
 
 use std::ffi::{c_char, c_int, c_uint, c_void};
 
-use glasswing_driver::shaderc::{self, Compiler};
-use glasswing_driver::{IncludeRequest, Included, Includer, Optimization, Settings, target_for};
-use glasswing_lang::{Client, Language, Limit, SpirvVersion, Stage, Target};
+use glasswing_driver::{IncludeRequest, Included, Includer, Level, Optimization, Settings};
+use glasswing_lang::{Client, Language, Limit, Stage};
 use glasswing_link::{ResourceClass, Shift};
 
 use crate::ffi;
@@ -45,98 +44,84 @@ impl Includer for Callbacks {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Options {
-    pub compiler: Compiler,
+    pub settings: Settings,
     pub callbacks: Option<Callbacks>,
-    is_hlsl: bool,
-    client: Option<Client>,
-    spirv: Option<SpirvVersion>,
-    relaxed: bool,
 }
 
-impl Options {
-    pub fn language(&self) -> Language {
-        if self.is_hlsl { Language::Hlsl } else { Language::Glsl }
+impl Default for Options {
+    fn default() -> Self {
+        Options { settings: glasswing_compat::shaderc::default_settings(), callbacks: None }
     }
 }
 
-/// Changes the options, and settles their target again.
-fn change(options: Option<&mut Options>, change: impl FnOnce(&mut Options)) {
-    let Some(options) = options else { return };
-    change(options);
-    let target = target_for(options.client.unwrap_or(Client::Vulkan { minor: 0 }));
-    options.compiler.settings.target =
-        Some(Target { spirv: options.spirv.unwrap_or(target.spirv), relaxed: options.relaxed, ..target });
-}
-
-/// Declares setters. Each body sees the options, or their settings, under the name between the bars.
+/// Declares setters. Each body sees the options under the name between the bars.
 macro_rules! setters {
     ($($name:ident($($parameter:ident: $type:ty),*) |$options:pat_param| $body:expr;)*) => {$(
         #[unsafe(export_name = concat!("shaderc_compile_options_", stringify!($name)))]
         pub unsafe extern "C" fn $name(options: Option<&mut Options>, $($parameter: $type),*) {
-            change(options, |$options| $body);
+            let Some($options) = options else { return };
+            $body
         }
     )*};
-}
-
-fn settings(options: &mut Options) -> &mut Settings {
-    &mut options.compiler.settings
 }
 
 setters! {
     add_macro_definition(name: *const c_char, name_length: usize, value: *const c_char, value_length: usize) |it| {
         let (name, value) = unsafe { (ffi::bytes(name, name_length), ffi::bytes(value, value_length)) };
-        shaderc::define(settings(it), &String::from_utf8_lossy(name), &String::from_utf8_lossy(value));
+        it.settings.preprocess.redefine(&String::from_utf8_lossy(name), &String::from_utf8_lossy(value));
     };
-    set_source_language(language: c_uint) |it| it.is_hlsl = language == 1;
-    set_generate_debug_info() |it| settings(it).emit.lines = true;
-    set_optimization_level(level: c_uint) |it| settings(it).optimization = match level {
+    set_source_language(language: c_uint) |it| {
+        it.settings.language = if language == 1 { Language::Hlsl } else { Language::Glsl };
+    };
+    set_generate_debug_info() |it| it.settings.emit.lines = true;
+    set_optimization_level(level: c_uint) |it| it.settings.optimization = match level {
         1 => Optimization::Size,
         2 => Optimization::Speed,
         _ => Optimization::Default,
     };
     set_forced_version_profile(version: c_int, profile: c_uint) |it| {
-        settings(it).version = u16::try_from(version).ok();
-        settings(it).profile = super::PROFILES.get(profile as usize).copied().flatten();
+        it.settings.preprocess.version = u16::try_from(version).ok();
+        it.settings.preprocess.profile = super::PROFILES.get(profile as usize).copied().flatten();
     };
     set_include_callbacks(resolve: Option<Resolve>, release: Option<Release>, context: *mut c_void) |it| {
         it.callbacks = resolve.map(|resolve| Callbacks { resolve, release, context });
     };
-    set_suppress_warnings() |it| it.compiler.suppress_warnings = true;
-    set_warnings_as_errors() |it| it.compiler.warnings_are_errors = true;
+    set_suppress_warnings() |it| it.settings.warnings.level = Level::Allow;
+    set_warnings_as_errors() |it| it.settings.warnings.deny_unless_allowed();
     set_target_env(environment: c_uint, version: u32) |it| {
-        it.client = Some(if matches!(environment, 1 | 2) { Client::OpenGl } else { ffi::vulkan(version) });
+        it.settings.target.client = Some(if matches!(environment, 1 | 2) { Client::OpenGl } else { ffi::vulkan(version) });
     };
-    set_target_spirv(version: u32) |it| it.spirv = Some(ffi::spirv_version(version));
+    set_target_spirv(version: u32) |it| it.settings.target.spirv = Some(ffi::spirv_version(version));
     set_limit(limit: c_uint, value: c_int) |it| {
         if let Some(&limit) = Limit::ALL[..Limit::NonInductiveForLoops as usize].get(limit as usize) {
-            settings(it).link.limits[limit] = value;
+            it.settings.link.limits[limit] = value;
         }
     };
-    set_auto_bind_uniforms(on: bool) |it| settings(it).mapping.auto_bindings = on;
-    set_auto_combined_image_sampler(on: bool) |it| settings(it).combine_textures = on;
-    set_auto_map_locations(on: bool) |it| settings(it).mapping.auto_locations = on;
-    set_hlsl_io_mapping(on: bool) |it| settings(it).mapping.hlsl_registers = on;
-    set_hlsl_offsets(on: bool) |it| settings(it).hlsl_offsets = on;
-    set_hlsl_functionality1(on: bool) |it| settings(it).emit.hlsl_functionality1 = on;
-    set_hlsl_16bit_types(on: bool) |it| settings(it).hlsl.enable_16bit_types = on;
-    set_preserve_bindings(on: bool) |it| settings(it).keep_bindings = on;
-    set_vulkan_rules_relaxed(on: bool) |it| it.relaxed = on;
-    set_invert_y(on: bool) |it| settings(it).invert_y = on;
-    set_nan_clamp(on: bool) |it| settings(it).emit.nan_clamp = on;
+    set_auto_bind_uniforms(on: bool) |it| it.settings.mapping.auto_bindings = on;
+    set_auto_combined_image_sampler(on: bool) |it| it.settings.rewrites.combine_textures = on;
+    set_auto_map_locations(on: bool) |it| it.settings.mapping.auto_locations = on;
+    set_hlsl_io_mapping(on: bool) |it| it.settings.mapping.hlsl_registers = on;
+    set_hlsl_offsets(on: bool) |it| it.settings.hlsl_offsets = on;
+    set_hlsl_functionality1(on: bool) |it| it.settings.emit.hlsl_functionality1 = on;
+    set_hlsl_16bit_types(on: bool) |it| it.settings.hlsl.enable_16bit_types = on;
+    set_preserve_bindings(on: bool) |it| it.settings.opt.keep_bindings = on;
+    set_vulkan_rules_relaxed(on: bool) |it| it.settings.target.relaxed = on;
+    set_invert_y(on: bool) |it| it.settings.rewrites.invert_y = on;
+    set_nan_clamp(on: bool) |it| it.settings.emit.nan_clamp = on;
     // It lifts a limit of SPIRV-Tools' optimizer that ours does not have.
     set_max_id_bound(_bound: u32) |_| ();
-    set_binding_base(kind: c_uint, base: u32) |it| shift(settings(it), None, kind, base);
+    set_binding_base(kind: c_uint, base: u32) |it| shift(&mut it.settings, None, kind, base);
     set_binding_base_for_stage(stage: c_uint, kind: c_uint, base: u32) |it| {
-        shift(settings(it), super::stage(stage).0, kind, base);
+        shift(&mut it.settings, super::stage(stage).0, kind, base);
     };
     set_hlsl_register_set_and_binding(register: *const c_char, set: *const c_char, binding: *const c_char) |it| {
-        unsafe { place(settings(it), None, [register, set, binding]) };
+        unsafe { place(&mut it.settings, None, [register, set, binding]) };
     };
     set_hlsl_register_set_and_binding_for_stage(
         stage: c_uint, register: *const c_char, set: *const c_char, binding: *const c_char
-    ) |it| unsafe { place(settings(it), super::stage(stage).0, [register, set, binding]) };
+    ) |it| unsafe { place(&mut it.settings, super::stage(stage).0, [register, set, binding]) };
 }
 
 fn shift(settings: &mut Settings, stage: Option<Stage>, kind: c_uint, amount: u32) {

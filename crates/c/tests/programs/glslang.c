@@ -107,10 +107,31 @@ static void reports_each_step_that_fails(void) {
     assert(!glslang_shader_create(NULL) && !glslang_program_link(NULL, 0));
 }
 
+static void takes_options_after_linking(void) {
+    glslang_resource_t limits = *glslang_default_resource();
+    limits.limits.non_inductive_for_loops = false;
+    glslang_input_t input = input_for(GLSLANG_STAGE_COMPUTE, "#version 450\nvoid uncalled() {}\n"
+                                      "void main() { float never_used; for (int i = 0; i < 2; i++) {} }\n");
+    input.resource = &limits;
+    glslang_shader_t *shader = glslang_shader_create(&input);
+    glslang_program_t *program = glslang_program_create();
+    glslang_program_add_shader(program, shader);
+    assert(glslang_shader_parse(shader, &input) && glslang_program_link(program, 0));
+
+    glslang_spv_options_t exported = {.compile_only = true}, described = {.emit_nonsemantic_shader_debug_info = true};
+    glslang_program_SPIRV_generate_with_options(program, GLSLANG_STAGE_COMPUTE, &exported);
+    assert(holds(program, "uncalled", 8) && !holds(program, "never_used", 10));
+    glslang_program_SPIRV_generate_with_options(program, GLSLANG_STAGE_COMPUTE, &described);
+    assert(!holds(program, "uncalled", 8) && holds(program, "never_used", 10));
+    glslang_program_delete(program);
+    glslang_shader_delete(shader);
+}
+
 int main(void) {
     assert(glslang_initialize_process());
     compiles_with_includes_and_shifts();
     reports_each_step_that_fails();
+    takes_options_after_linking();
     glslang_finalize_process();
     return 0;
 }

@@ -1,21 +1,27 @@
 //! DXC's command line.
 
 mod arguments;
+mod flags;
+mod messages;
+mod words;
 
 use std::ffi::OsString;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use glasswing_driver::{FileIncluder, Log, Source, Style};
+use glasswing_driver::{FileIncluder, Log, Source, Style, printable};
 use glasswing_lang::Stage;
 use glasswing_spirv::IdStyle;
 
-use self::arguments::Arguments;
+use self::arguments::{Arguments, Query};
 use crate::{formats, output};
 
+const VERSION: &str = concat!("dxc (glasswing ", env!("CARGO_PKG_VERSION"), ")\n");
+
 pub fn run(list: &[OsString]) -> u8 {
-    let succeeded = Arguments::parse(list).and_then(|arguments| match arguments.answer {
-        Some(answer) => output::print(answer.as_bytes()).map(|()| true),
+    let succeeded = Arguments::parse(list).and_then(|arguments| match arguments.query {
+        Some(Query::Help) => output::print(flags::FLAGS.help().as_bytes()).map(|()| true),
+        Some(Query::Version) => output::print(VERSION.as_bytes()).map(|()| true),
         None => compile(&arguments),
     });
     u8::from(!succeeded.unwrap_or_else(|message| {
@@ -26,18 +32,19 @@ pub fn run(list: &[OsString]) -> u8 {
 
 /// Gives whether the shader is free of errors.
 fn compile(arguments: &Arguments) -> Result<bool, String> {
-    let (input, settings) = (arguments.input.as_deref().ok_or("an input file is needed")?, &arguments.settings);
-    let stage = arguments.profile.and_then(|profile| profile.stage);
+    let (input, settings) = (&arguments.inputs[0], &arguments.settings);
     let (name, text) = (input.to_string_lossy().into_owned(), output::read_text(input)?);
-    let source = Source { name, text, stage: stage.unwrap_or(Stage::Compute) };
+    let source = Source { name, text, stage: arguments.stage.unwrap_or(Stage::Compute) };
     let mut includer = arguments.include_directories.iter().fold(FileIncluder::new(), FileIncluder::directory);
     let (mut log, mut text, mut words) = (Log::default(), None, None);
-    if arguments.only_preprocesses || arguments.only_dependencies {
-        text = glasswing_driver::preprocess(&source, settings, Some(&mut includer), Style::Glslc, &mut log);
-    } else if stage.is_some() {
+    if arguments.compiles() {
         words = glasswing_driver::compile(&source, settings, Some(&mut includer), &mut log);
     } else {
-        words = glasswing_driver::compile_library(&source, settings, &mut includer, &mut log);
+        text = glasswing_driver::preprocess(&source, settings, Some(&mut includer), Style::Glslc, &mut log);
+    }
+    if arguments.lists_includes {
+        let line = |path: &PathBuf| format!("; Opening file [{}]\n", printable(&path.to_string_lossy()));
+        output::print(includer.files().iter().map(line).collect::<String>().as_bytes())?;
     }
     if !report(arguments, log)? {
         return Ok(false);
@@ -57,25 +64,13 @@ fn compile(arguments: &Arguments) -> Result<bool, String> {
 
 /// Prints the messages, and gives whether the outputs may be written.
 fn report(arguments: &Arguments, mut log: Log) -> Result<bool, String> {
-    if arguments.suppresses_warnings {
-        log.suppress_warnings();
-    }
-    let mut text = String::new();
-    for diagnostic in &log.0 {
-        let _ = writeln!(text, "{diagnostic}");
-        diagnostic.labels.iter().for_each(|label| _ = writeln!(text, "{}: note: {}", label.location, label.message));
-        let advice = diagnostic.notes.iter().chain(diagnostic.fixes.iter().map(|fix| &fix.message));
-        advice.for_each(|note| _ = writeln!(text, "note: {note}"));
-    }
-    let has_fatal_warnings = arguments.warnings_are_errors && !log.0.is_empty() && !log.has_errors();
-    if has_fatal_warnings {
-        text += "dxc: error: -WX makes warnings errors\n";
-    }
+    arguments.settings.warnings.apply(&mut log);
+    let text = arguments.form.text(&log);
     output::eprint(&text);
     if let Some(path) = &arguments.messages {
         output::write(path, text.as_bytes())?;
     }
-    Ok(!log.has_errors() && !has_fatal_warnings)
+    Ok(!log.has_errors())
 }
 
 fn add_module(arguments: &Arguments, words: &[u32], files: &mut output::Files) -> Result<(), String> {

@@ -1,12 +1,14 @@
 //! glslang's command line.
 
 mod arguments;
+mod flags;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use glasswing_compat as compat;
 use glasswing_driver::{self as driver, FileIncluder, Log, Source, Style};
 use glasswing_lang::{Language, Stage};
 use glasswing_spirv::IdStyle;
@@ -15,7 +17,6 @@ use glasswing_tree::Unit;
 use self::arguments::{Arguments, Query};
 use crate::{formats, output};
 
-const HELP: &str = include_str!("help.txt");
 /// Build scripts read the first line. It names the release of glslang whose behaviour this is.
 const VERSION: &str = concat!(
     "Glslang Version: 11:16.6.0\n",
@@ -72,7 +73,7 @@ impl Run {
     fn all(&mut self) -> Result<Status, String> {
         self.read_limits()?;
         match self.arguments.query {
-            Some(Query::Help) => self.out += HELP,
+            Some(Query::Help) => self.out += &flags::FLAGS.help(),
             Some(Query::Version) => self.out += VERSION,
             Some(Query::BareVersion) => self.out += "11:16.6.0\n",
             Some(Query::Limits) => self.out += &self.arguments.settings.link.limits.to_string(),
@@ -85,7 +86,7 @@ impl Run {
             if self.arguments.query.is_some() {
                 return Ok(Status::Success);
             }
-            output::eprint(HELP);
+            output::eprint(&flags::FLAGS.help());
             return Ok(Status::Usage);
         }
         let sources = self.read_sources()?;
@@ -98,7 +99,7 @@ impl Run {
             Some(units) if self.arguments.links => self.link(units)?,
             Some(_) => Status::Success,
         };
-        if status != Status::Success && self.arguments.settings.target.is_some() {
+        if status != Status::Success && self.arguments.makes_spirv() {
             self.out += "SPIR-V is not generated for failed compile or link\n";
         }
         Ok(status)
@@ -137,16 +138,14 @@ impl Run {
         if settings.hlsl.flatten_uniform_arrays && !is_hlsl {
             return Err("uniform array flattening only valid when compiling HLSL source".to_owned());
         }
-        if is_hlsl && settings.target.is_some_and(|target| target.client == glasswing_lang::Client::OpenGl) {
+        if is_hlsl && settings.target.client == Some(glasswing_lang::Client::OpenGl) {
             return Err("using HLSL input under OpenGL semantics is not supported".to_owned());
         }
         Ok(sources)
     }
 
     fn report(&mut self, mut log: Log) {
-        if self.arguments.suppress_warnings {
-            log.suppress_warnings();
-        }
+        self.arguments.settings.warnings.apply(&mut log);
         self.arguments.form.write(&log, &mut self.messages);
     }
 
@@ -190,7 +189,7 @@ impl Run {
 
     fn dump(&mut self, unit: &Unit) {
         if self.arguments.tree {
-            glasswing_tree::dump(unit, &mut self.messages);
+            compat::dump(unit, &mut self.messages);
             self.messages.push('\n');
         }
     }
@@ -210,10 +209,13 @@ impl Run {
         let present: Vec<Stage> =
             Stage::all().filter(|&stage| units.iter().any(|it| it.dialect.stage == stage)).collect();
         let (mut dump, mut log) = (String::new(), Log::default());
-        let stages = driver::link(units, &self.arguments.settings, Some(&mut dump), &mut log);
-        if self.arguments.suppress_warnings {
-            log.suppress_warnings();
-        }
+        let stages = driver::link(
+            units,
+            &self.arguments.settings,
+            Some(&mut |stages| compat::dump_stages(stages, &mut dump)),
+            &mut log,
+        );
+        self.arguments.settings.warnings.apply(&mut log);
         self.arguments.form.write_by_stage(&log, &present, &mut self.messages);
         self.messages += &dump;
         stages
@@ -225,9 +227,9 @@ impl Run {
             return Ok(Status::LinkError);
         }
         if self.arguments.reflects {
-            self.out += &glasswing_link::query(&stages, self.arguments.reflection)?;
+            self.out += &compat::query(&stages, self.arguments.reflection)?;
         }
-        if self.arguments.settings.target.is_none() {
+        if !self.arguments.makes_spirv() {
             return Ok(Status::Success);
         }
         let mut modules = Vec::new();
@@ -251,7 +253,7 @@ impl Run {
                 files.add(path, &self.contents(words))?;
             }
             if self.arguments.listing {
-                self.out += &glasswing_spirv::glslang_listing(words).map_err(|error| error.to_string())?;
+                self.out += &compat::listing(words).map_err(|error| error.to_string())?;
             }
             if self.arguments.assembly {
                 self.out += &glasswing_spirv::assembly(words, IdStyle::Named).map_err(|error| error.to_string())?;
@@ -267,7 +269,7 @@ impl Run {
     }
 
     fn contents<'w>(&self, words: &'w [u32]) -> Cow<'w, [u8]> {
-        if !self.arguments.hexadecimal {
+        if !self.arguments.hexadecimal && self.arguments.variable_name.is_none() {
             return formats::binary(words);
         }
         let (version, list) = (env!("CARGO_PKG_VERSION"), formats::hexadecimal(words, 8, "\t"));

@@ -1,11 +1,12 @@
 //! glslc's command line.
 
 mod arguments;
+mod flags;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use glasswing_driver::shaderc::{self, Goal, Input, Output};
+use glasswing_compat::shaderc::{self, Goal, Input, Output};
 use glasswing_driver::{FileIncluder, Log};
 use glasswing_lang::{Language, Limit};
 
@@ -29,10 +30,10 @@ fn fail(message: String) -> bool {
 
 fn answer(query: Query) -> String {
     match query {
-        Query::Help => include_str!("help.txt").to_owned(),
+        Query::Help => flags::FLAGS.help(),
         Query::Version => VERSION.to_owned(),
         Query::Limits => {
-            let all = shaderc::Compiler::default().settings.link.limits.to_string();
+            let all = shaderc::default_settings().link.limits.to_string();
             all.split_inclusive('\n').take(Limit::NonInductiveForLoops as usize).collect()
         }
     }
@@ -76,7 +77,7 @@ fn compile(arguments: &Arguments, file: &File, log: &mut Log) -> Result<bool, St
     let entry_point = file.entry_point.as_deref().unwrap_or("main");
     let input = Input { name: &name, text, stage: file.stage, default_stage, language, entry_point };
     let mut includer = arguments.include_directories.iter().fold(FileIncluder::new(), FileIncluder::directory);
-    let result = arguments.compiler.compile(&input, arguments.goal(), Some(&mut includer), log);
+    let result = shaderc::compile(&input, &arguments.settings, arguments.goal(), Some(&mut includer), log);
     let mut messages = String::new();
     shaderc::write_log(log, &name, &mut messages);
     output::eprint(&messages);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
-use glasswing::{DebugInfo, Level, Optimization, Options, Stage, Target, Warning};
+use glasswing::{DebugInfo, Dialect, Level, Optimization, Options, Stage, Target, Warning};
 
 use crate::output;
 
@@ -60,12 +60,18 @@ pub struct Input {
     /// Define a macro; without a value, as 1
     #[arg(short = 'D', long = "define", value_name = "NAME[=VALUE]")]
     pub definitions: Vec<String>,
-    /// The stage, where a name such as a.frag or a.frag.hlsl does not give it
+    /// The stage, where a name such as a.frag or a.frag.hlsl does not give it; lib is an HLSL library
     #[arg(short = 'S', long, value_parser = stage)]
     pub stage: Option<Stage>,
     /// The language, whatever the files' names [default: hlsl for *.hlsl, else glsl]
     #[arg(short = 'x', long)]
     pub language: Option<Language>,
+    /// Whose layouts, bindings, locations and names HLSL gets
+    #[arg(long, default_value = "glslang")]
+    dialect: DialectName,
+    /// HLSL's half and min16 types have 16 bits
+    #[arg(long, alias = "enable-16bit-types")]
+    hlsl_16bit_types: bool,
     /// The entry point's name [default: main]
     #[arg(short, long, value_name = "NAME")]
     entry_point: Option<String>,
@@ -186,6 +192,12 @@ pub enum Language {
     Hlsl,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum DialectName {
+    Glslang,
+    Dxc,
+}
+
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum MessageFormat {
     Human,
@@ -230,14 +242,15 @@ enum WarningName {
     Uninitialized,
     MissingReturn,
     UnusedVariable,
+    SharedBinding,
     #[value(alias = "warnings")]
     All,
 }
 
 fn stage(name: &str) -> Result<Stage, String> {
-    let stage = glasswing_driver::shaderc::stage(name).and_then(|stage| Stage::from_suffix(stage.suffix()));
+    let stage = Stage::from_suffix(glasswing_compat::shaderc::stage(name).map_or(name, |stage| stage.suffix()));
     let all = || glasswing_lang::Stage::all().map(|stage| stage.suffix()).collect::<Vec<_>>().join(", ");
-    stage.ok_or_else(|| format!("the stages are {}", all()))
+    stage.ok_or_else(|| format!("the stages are {} and lib", all()))
 }
 
 fn target(name: &str) -> Result<Target, String> {
@@ -262,6 +275,10 @@ impl Input {
     pub fn options(&self, links: bool) -> Result<Options, String> {
         let mut options = Options::new().target(self.target_env.unwrap_or_default());
         options = options.auto_map(self.auto_map || links).relaxed_vulkan(self.relaxed_vulkan);
+        options = options.hlsl_16bit_types(self.hlsl_16bit_types).dialect(match self.dialect {
+            DialectName::Glslang => Dialect::Glslang,
+            DialectName::Dxc => Dialect::Dxc,
+        });
         options = self.target_spv.into_iter().fold(options, Options::spirv_minor_version);
         options = self.entry_point.as_deref().into_iter().fold(options, Options::entry_point);
         for definition in &self.definitions {
@@ -273,6 +290,7 @@ impl Input {
                 WarningName::Uninitialized => options.warning(Warning::Uninitialized, level),
                 WarningName::MissingReturn => options.warning(Warning::MissingReturn, level),
                 WarningName::UnusedVariable => options.warning(Warning::UnusedVariable, level),
+                WarningName::SharedBinding => options.warning(Warning::SharedBinding, level),
                 WarningName::All => options.all_warnings(level),
             });
         }

@@ -41,7 +41,7 @@ fn disassemble(arguments: &Dis) -> Result<(), String> {
         spirv::words_from_bytes(&output::read_bytes(&arguments.file)?).and_then(|words| match arguments.style {
             Style::Standard => spirv::assembly(&words, IdStyle::Named),
             Style::Numbered => spirv::assembly(&words, IdStyle::Numbered),
-            Style::Glslang => spirv::glslang_listing(&words),
+            Style::Glslang => glasswing_compat::listing(&words),
         });
     let listing = listing.map_err(|error| format!("{}: {error}", arguments.file.display()))?;
     output::write(&arguments.output, listing.as_bytes())

@@ -10,7 +10,6 @@ mod expressions;
 mod statements;
 mod types;
 
-use glasswing_driver::target_for;
 use glasswing_lang::Client;
 
 use crate::{Binding, Shader, Stage};
@@ -94,7 +93,7 @@ pub fn generate(seed: u64) -> Program {
     generator.program();
     let mut shader = Shader::glsl(Stage::Compute, &generator.text);
     shader.constants.push((0, generator.below(5) as u32));
-    shader.settings.target = Some(target_for(Client::Vulkan { minor: generator.pick(&[0, 1, 2]) }));
+    shader.settings.target.client = Some(Client::Vulkan { minor: generator.pick(&[0, 1, 2]) });
     let mut words =
         |count| (0..count).map(|_| (generator.next() >> generator.pick(&[32, 59, 61])) as u32).collect::<Vec<_>>();
     Program {

@@ -90,7 +90,9 @@ impl Emitter<'_> {
             NodeKind::Select { .. } => self.select(id),
             // The condition of a loop may declare a variable.
             NodeKind::Declaration { variable, initializer: Some(initializer) } => {
-                self.variable(variable);
+                if self.has_debug_info() {
+                    self.variable(variable);
+                }
                 self.access(initializer)
             }
             NodeKind::Operation { op: Op::Comma, .. } | NodeKind::Sequence { .. } => self.sequence(id),

@@ -53,6 +53,10 @@ const VULKAN: &[(&str, &str)] = &[
     ("E0712", "@a.vert\nvoid main() {}@a.frag\nin float depth;\nvoid main() { gl_FragDepth = depth; }"),
     ("E0713", "@a.vert\nout vec4 a[5000], b;\nvoid main() {}"),
     ("W0701", "buffer B { int a; } one;\nvoid main() {}@b.comp\nbuffer B { int a; } other;"),
+    (
+        "W0703",
+        "@a.comp.hlsl\nBuffer<int> a : register(t0);\nRWBuffer<int> b : register(u0);\nvoid main() { b[0] = a[0]; }",
+    ),
 ];
 
 const RELAXED: &[(&str, &str)] = &[

@@ -50,7 +50,13 @@ impl Checker<'_> {
             if let NodeKind::Symbol(variable) = unit[target].kind { Some((variable, op)) } else { None }
         };
         let declaration = start.and_then(|start| match unit[start].kind {
-            NodeKind::Sequence { statements, .. } if statements.len == 1 => form(unit.list(statements)[0]),
+            NodeKind::Sequence { statements, .. } if statements.len == 1 => {
+                let only = unit.list(statements)[0];
+                match unit[only].kind {
+                    NodeKind::Declaration { initializer, .. } => form(initializer?),
+                    _ => form(only),
+                }
+            }
             _ => None,
         });
         let (index, _) = declaration.ok_or(("the loop must declare one index, set to a constant", None))?;

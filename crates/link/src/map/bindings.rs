@@ -20,8 +20,18 @@ struct Resource {
     count: u32,
 }
 
-fn class(unit: &Unit, variable: &Variable, by_register: bool) -> Option<ResourceClass> {
+/// How resources are told apart.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Classes {
+    ByType,
+    /// As HLSL's registers do: what is only read is a texture, and what is written is unordered access.
+    ByRegister,
+}
+
+/// `None` for a variable that needs no descriptor.
+pub(super) fn class(unit: &Unit, variable: &Variable, classes: Classes) -> Option<ResourceClass> {
     use ResourceClass::*;
+    let by_register = classes == Classes::ByRegister;
     let no_descriptor = LayoutFlags::PUSH_CONSTANT | LayoutFlags::SHADER_RECORD | LayoutFlags::DESCRIPTOR_HEAP;
     if unit.layout(variable.qualifiers).has(no_descriptor) {
         return None;
@@ -49,7 +59,7 @@ fn class(unit: &Unit, variable: &Variable, by_register: bool) -> Option<Resource
 /// A resource with its explicit numbers shifted.
 fn resource(stages: &[Unit], object: Object, mapping: &Mapping) -> Option<Resource> {
     let (unit, variable, layout) = object.of(stages);
-    let class = class(unit, variable, mapping.hlsl_registers)?;
+    let class = class(unit, variable, if mapping.hlsl_registers { Classes::ByRegister } else { Classes::ByType })?;
     let common_set = match mapping.resource_sets_of(unit.dialect.stage).as_slice() {
         [set] => set.parse().ok(),
         _ => None,

@@ -3,10 +3,12 @@
 mod bindings;
 mod locations;
 mod numbers;
+mod shared;
 
 use glasswing_tree::{Layout, Storage, Unit, Variable, VariableId};
 
 pub(crate) use self::numbers::Numbers;
+pub use self::shared::check_shared_bindings;
 use crate::{Mapping, Problems, Reach, live, object};
 
 /// A global variable of one of the stages that are mapped together.

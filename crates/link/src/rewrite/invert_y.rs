@@ -4,7 +4,7 @@ use glasswing_base::Name;
 use glasswing_tree::{BuiltIn, NodeId, NodeKind, Op, Qualifiers, Type, Unit, Value, Variable};
 use rustc_hash::FxHashSet;
 
-pub fn invert_y(unit: &mut Unit) {
+pub(super) fn invert_y(unit: &mut Unit) {
     let expressions =
         unit.nodes.iter().filter(|(_, node)| node.ty != Type::VOID || matches!(node.kind, NodeKind::Call { .. }));
     let is_function = |id| matches!(unit[id].kind, NodeKind::Function(_));

@@ -28,7 +28,7 @@ const COUNTER_FUNCTIONS: [(Op, Op, Option<u32>); 12] = [
 /// Loose uniforms go to the block with the key `None`, and counters to that of their binding.
 type Groups = Vec<(Option<u32>, Vec<VariableId>)>;
 
-pub fn relax(unit: &mut Unit, blocks: &DefaultBlocks, auto_bindings: bool, diagnostics: &mut Diagnostics) {
+pub(super) fn relax(unit: &mut Unit, blocks: &DefaultBlocks, auto_bindings: bool, diagnostics: &mut Diagnostics) {
     super::split_opaque::split(unit, diagnostics);
     let groups = groups(unit, diagnostics);
     if let Some((_, loose)) =

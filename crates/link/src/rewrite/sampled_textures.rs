@@ -2,7 +2,7 @@
 
 use glasswing_tree::{Node, NodeId, NodeKind, NodeList, Sampler, SamplerKind, Type, Types, Unit};
 
-pub fn combine_textures(unit: &mut Unit) {
+pub(super) fn combine_textures(unit: &mut Unit) {
     let is_pure = |types: &Types, ty| types.innermost(ty).as_sampler().is_some_and(|it| it.kind == SamplerKind::Pure);
     // Children come before their parents, so a constructor has been replaced by the time that its user is met.
     for id in unit.nodes.handles() {

@@ -34,7 +34,7 @@ fn fragment_with(text: &str, adjust: impl FnOnce(&mut Settings)) -> Output {
 }
 
 fn compile(stage: Stage, text: &str, adjust: impl FnOnce(&mut Settings)) -> Result<Output, Log> {
-    let target = Some(glasswing_driver::target_for(glasswing_lang::Client::Vulkan { minor: 1 }));
+    let target = glasswing_driver::TargetChoice::of(glasswing_lang::Client::Vulkan { minor: 1 });
     let mut settings = Settings { optimization: Optimization::Speed, target, ..Settings::default() };
     adjust(&mut settings);
     let (source, mut log) = (Source { name: "test".into(), text: text.into(), stage }, Log::default());

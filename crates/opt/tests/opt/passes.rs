@@ -132,7 +132,7 @@ fn unused_code_and_declarations_go() {
     let output = fragment(text);
     assert_eq!(output.ops(), [Op::Load, Op::Store, Op::Return]);
     output.says("OpTypeImage", 0).says("OpTypeFloat 64", 0);
-    fragment_with(text, |settings| settings.keep_bindings = true).says("Binding", 2);
+    fragment_with(text, |settings| settings.opt.keep_bindings = true).says("Binding", 2);
 }
 
 #[test]

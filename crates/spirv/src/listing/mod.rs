@@ -1,29 +1,26 @@
-//! Modules as text. Both listings work on words, so they show any module just as it is stored.
+//! Modules as text. A listing works on words, so it shows any module just as it is stored.
 
 mod assembly;
-mod glslang;
-mod glslang_names;
 
 pub use assembly::{IdStyle, assembly};
-pub use glslang::glslang_listing;
 
 use crate::{Id, Kind, Module};
 
 /// An id with a longer name is shown by its number alone, as each use would repeat the name.
-const MAX_NAME: usize = 200;
+pub const MAX_NAME: usize = 200;
 
 /// The instruction set that `set` imports, if the grammar has it.
-fn imported_set(module: &Module, set: u32) -> Option<Kind> {
+pub fn imported_set(module: &Module, set: u32) -> Option<Kind> {
     Kind::of_import(&module.text(module.def(Id(set))?, 0))
 }
 
 /// The string that `words` start with.
-fn string(words: &[u32]) -> String {
+pub fn string(words: &[u32]) -> String {
     let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect();
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
 /// Each bit of a mask, lowest first.
-fn bits(mask: u32) -> impl Iterator<Item = u32> {
+pub fn bits(mask: u32) -> impl Iterator<Item = u32> {
     (0..32).map(|bit| 1 << bit).filter(move |bit| mask & bit != 0)
 }

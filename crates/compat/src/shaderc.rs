@@ -3,11 +3,13 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
+use glasswing_driver::{
+    self as driver, Includer, Log, Optimization, Origin, Settings, Source, Style, code, printable, reborrow,
+};
 use glasswing_lang::{Language, Limit, Stage};
 use glasswing_spirv::IdStyle;
 
-use crate::diagnostic::printable;
-use crate::{Includer, Log, Optimization, Settings, Severity, Source, Style, code};
+use crate::messages::details;
 
 /// Where shaderc's limits are not glslang's.
 const LIMITS: [(Limit, i32); 17] = [
@@ -50,19 +52,13 @@ pub fn stage(name: &str) -> Option<Stage> {
     STAGES.iter().find(|row| row.0 == name).map(|row| row.1).or(Stage::from_suffix(name))
 }
 
-/// Defines a macro. A later definition takes the place of an earlier one.
-pub fn define(settings: &mut Settings, name: &str, value: &str) {
-    if settings.preamble.contains(&format!("#define {name} ")) {
-        settings.undefine(name);
-    }
-    settings.define(name, value);
-}
-
-#[derive(Clone, Debug)]
-pub struct Compiler {
-    pub settings: Settings,
-    pub suppress_warnings: bool,
-    pub warnings_are_errors: bool,
+/// The settings before any option.
+pub fn default_settings() -> Settings {
+    let mut settings = Settings::default();
+    settings.preprocess.default_version = 110;
+    settings.preprocess.includes_enabled = true;
+    LIMITS.iter().for_each(|&(limit, value)| settings.link.limits[limit] = value);
+    settings
 }
 
 pub struct Input<'a> {
@@ -89,65 +85,51 @@ pub enum Output {
     Text(String),
 }
 
-impl Default for Compiler {
-    fn default() -> Self {
-        let mut settings = Settings { default_version: 110, includes_enabled: true, ..Settings::default() };
-        LIMITS.iter().for_each(|&(limit, value)| settings.link.limits[limit] = value);
-        Compiler { settings, suppress_warnings: false, warnings_are_errors: false }
-    }
+/// Gives `None` if there is an error, or a warning that counts as one.
+pub fn compile(
+    input: &Input<'_>,
+    settings: &Settings,
+    goal: Goal,
+    includer: Option<&mut dyn Includer>,
+    log: &mut Log,
+) -> Option<Output> {
+    let output = produce(input, settings, goal, includer, log);
+    settings.warnings.apply(log);
+    output.filter(|_| !log.has_errors())
 }
 
-impl Compiler {
-    pub fn compile(
-        &self,
-        input: &Input<'_>,
-        goal: Goal,
-        includer: Option<&mut dyn Includer>,
-        log: &mut Log,
-    ) -> Option<Output> {
-        let output = self.produce(input, goal, includer, log);
-        if self.suppress_warnings {
-            log.0.retain(|diagnostic| diagnostic.is_error());
-        } else if self.warnings_are_errors {
-            log.0.iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Error);
-        }
-        output.filter(|_| !log.has_errors())
+fn produce(
+    input: &Input<'_>,
+    settings: &Settings,
+    goal: Goal,
+    mut includer: Option<&mut dyn Includer>,
+    log: &mut Log,
+) -> Option<Output> {
+    let mut settings = Settings { language: input.language, ..settings.clone() };
+    if input.language == Language::Hlsl {
+        settings.entry_point = Some(input.entry_point.to_owned());
     }
-
-    fn produce(
-        &self,
-        input: &Input<'_>,
-        goal: Goal,
-        mut includer: Option<&mut dyn Includer>,
-        log: &mut Log,
-    ) -> Option<Output> {
-        let mut settings = Settings { language: input.language, ..self.settings.clone() };
-        if input.language == Language::Hlsl {
-            settings.entry_point = Some(input.entry_point.to_owned());
-        }
-        let is_optimized = matches!(settings.optimization, Optimization::Speed | Optimization::Size);
-        settings.emit.strip = is_optimized && !settings.emit.lines && !settings.emit.debug_info;
-        let known = input.stage.or(input.default_stage);
-        let mut source =
-            Source { name: input.name.to_owned(), text: input.text.clone(), stage: known.unwrap_or(Stage::Vertex) };
-        if goal == Goal::Preprocessed {
-            return crate::preprocess(&source, &settings, includer, Style::Glslc, log).map(Output::Text);
-        }
-        if known.is_none() || (input.stage.is_none() && input.text.contains("shader_stage")) {
-            let includer = includer.as_mut().map(|includer| &mut **includer as &mut dyn Includer);
-            source.stage = pragma_stage(&source, &settings, includer, input.default_stage, log)?;
-        }
-        let words = crate::compile(&source, &settings, includer, log)?;
-        if goal == Goal::Module {
-            return Some(Output::Words(words));
-        }
-        let text = glasswing_spirv::assembly(&words, IdStyle::Named);
-        text.map(Output::Text).map_err(|error| log.error(code::BAD_SETTING, error.to_string())).ok()
+    let is_optimized = matches!(settings.optimization, Optimization::Speed | Optimization::Size);
+    settings.emit.strip = is_optimized && !settings.emit.lines && !settings.emit.debug_info;
+    let known = input.stage.or(input.default_stage);
+    let mut source =
+        Source { name: input.name.to_owned(), text: input.text.clone(), stage: known.unwrap_or(Stage::Vertex) };
+    if goal == Goal::Preprocessed {
+        return driver::preprocess(&source, &settings, includer, Style::Glslc, log).map(Output::Text);
     }
+    if known.is_none() || (input.stage.is_none() && input.text.contains("shader_stage")) {
+        source.stage = pragma_stage(&source, &settings, reborrow(&mut includer), input.default_stage, log)?;
+    }
+    let words = driver::compile(&source, &settings, includer, log)?;
+    if goal == Goal::Module {
+        return Some(Output::Words(words));
+    }
+    let text = glasswing_spirv::assembly(&words, IdStyle::Named);
+    text.map(Output::Text).map_err(|error| log.error(code::BAD_SETTING, error.to_string())).ok()
 }
 
 /// The stage that `#pragma shader_stage` gives, or else `default`.
-pub fn pragma_stage(
+fn pragma_stage(
     source: &Source,
     settings: &Settings,
     includer: Option<&mut dyn Includer>,
@@ -155,7 +137,7 @@ pub fn pragma_stage(
     log: &mut Log,
 ) -> Option<Stage> {
     let mut own_log = Log::default();
-    let Some(text) = crate::preprocess(source, settings, includer, Style::Glslc, &mut own_log) else {
+    let Some(text) = driver::preprocess(source, settings, includer, Style::Glslc, &mut own_log) else {
         log.0.append(&mut own_log.0);
         return None;
     };
@@ -177,11 +159,11 @@ pub fn pragma_stage(
 /// `FILE:LINE: error: message`, for each diagnostic of the input called `name`.
 pub fn write_log(log: &Log, name: &str, out: &mut String) {
     for diagnostic in &log.0 {
-        let _ = match &diagnostic.logical {
+        let _ = match &Origin::of(diagnostic).logical {
             Some(at) => write!(out, "{}:{}", printable(at.name.as_deref().unwrap_or(name)), at.line),
             None => write!(out, "{}", printable(name)),
         };
         let _ = writeln!(out, ": {}: {}", diagnostic.severity, printable(&diagnostic.message));
-        out.extend(diagnostic.details().map(|detail| format!("    {detail}\n")));
+        out.extend(details(diagnostic).map(|detail| format!("    {detail}\n")));
     }
 }

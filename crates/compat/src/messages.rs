@@ -2,10 +2,9 @@
 
 use std::fmt::Write;
 
+use glasswing_driver::{Diagnostic, Label, Level, Log, Logical, Origin, Warnings, printable};
 use glasswing_lang::Stage;
-
-use crate::diagnostic::{Logical, printable};
-use crate::{Diagnostic, Log};
+use glasswing_link::BlockInstance;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct GlslangForm {
@@ -18,7 +17,8 @@ impl GlslangForm {
         for diagnostic in &log.0 {
             self.write_one(diagnostic, out);
         }
-        let errors = log.0.iter().filter(|diagnostic| diagnostic.is_error() && diagnostic.linking.is_none()).count();
+        let errors =
+            log.0.iter().filter(|diagnostic| diagnostic.is_error() && Origin::of(diagnostic).linking.is_none()).count();
         if errors > 0 {
             let _ = writeln!(out, "ERROR: {errors} compilation errors.  No code generated.\n");
         }
@@ -31,24 +31,30 @@ impl GlslangForm {
     pub fn write_by_stage(self, log: &Log, stages: &[Stage], out: &mut String) {
         for &stage in stages {
             let _ = writeln!(out, "\nLinked {} stage:\n", stage.name());
-            log.0.iter().filter(|it| it.linking == Some(stage)).for_each(|diagnostic| self.write_one(diagnostic, out));
+            log.0
+                .iter()
+                .filter(|it| Origin::of(it).linking == Some(stage))
+                .for_each(|diagnostic| self.write_one(diagnostic, out));
             out.push('\n');
         }
     }
 
     fn write_one(self, diagnostic: &Diagnostic, out: &mut String) {
+        let origin = Origin::of(diagnostic);
         out.push_str(if diagnostic.is_error() { "ERROR: " } else { "WARNING: " });
-        if let Some(at) = &diagnostic.logical {
+        if let Some(at) = &origin.logical {
             self.write_place(at, out);
         }
-        if let Some(stage) = diagnostic.linking {
+        if let Some(stage) = origin.linking {
             let _ = write!(out, "Linking {} stage: ", stage.name());
         }
         out.push_str(&printable(&diagnostic.message));
         // Tools that read a tree dump pass over the line of a warning, but not over lines that glslang never prints.
         let separator = if diagnostic.is_error() { "\n    " } else { "; " };
-        diagnostic.details().for_each(|detail| out.extend([separator, &detail]));
-        out.extend(diagnostic.glslang_lines.iter().flat_map(|line| ["\n    ", line]));
+        details(diagnostic).for_each(|detail| out.extend([separator, &detail]));
+        for BlockInstance { stage, block, instance } in &origin.instances {
+            let _ = write!(out, "\n    {} stage: Block: {block} Instance: {instance}: \"\"", stage.name());
+        }
         out.push('\n');
     }
 
@@ -64,4 +70,21 @@ impl GlslangForm {
         }
         out.push(' ');
     }
+}
+
+/// glslang's `-w`, which keeps the warnings that a shader asks for with `#extension NAME : warn`.
+pub fn suppress_warnings(warnings: &mut Warnings) {
+    warnings.level = Level::Allow;
+    warnings.set(glasswing_lang::code::EXTENSION_USED.id, Level::Warn);
+}
+
+/// The labels, notes and fixes, a line each, for the forms that show no source text.
+pub(crate) fn details(diagnostic: &Diagnostic) -> impl Iterator<Item = String> {
+    let labels = diagnostic.labels.iter().map(|Label { location, message, .. }| match location.file.as_str() {
+        "" => format!("{message} (line {})", location.line),
+        file => format!("{message} ({file}, line {})", location.line),
+    });
+    let fixes = diagnostic.fixes.iter().map(|fix| format!("{}: `{}`", fix.message, fix.replacement.trim()));
+    let all = labels.chain(diagnostic.notes.iter().cloned()).chain(fixes);
+    all.flat_map(|detail| detail.lines().map(printable).collect::<Vec<_>>())
 }

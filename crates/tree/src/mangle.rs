@@ -1,6 +1,7 @@
 //! A function's name with its parameters' types, as the dump and `OpName` give it: `shade(vf3;f1;`.
 
-use super::put;
+use std::fmt::Write;
+
 use crate::{Dim, Family, Flags, FunctionId, Opaque, Sampler, SamplerKind, Scalar, Size, Type, TypeKind, Unit};
 
 /// Structures that hold each other twice over would spell out to any length.
@@ -29,7 +30,7 @@ fn write_type(unit: &Unit, ty: Type, out: &mut String) {
         TypeKind::Vector(scalar, size) => {
             out.extend(["v", scalar_code(scalar), ["0", "1", "2", "3", "4"][size as usize]])
         }
-        TypeKind::Matrix { scalar, columns, rows } => put!(out, "m{}{columns}{rows}", scalar_code(scalar)),
+        TypeKind::Matrix { scalar, columns, rows } => _ = write!(out, "m{}{columns}{rows}", scalar_code(scalar)),
         TypeKind::Sampler(sampler) => write_sampler(sampler, out),
         TypeKind::Opaque(Opaque::AtomicUint) => out.push_str("au1"),
         TypeKind::Opaque(Opaque::AccelerationStructure) => out.push_str("as1"),
@@ -41,7 +42,7 @@ fn write_type(unit: &Unit, ty: Type, out: &mut String) {
             // The block of an HLSL buffer has no name in the source.
             let name =
                 if definition.span.is_none() && unit.dialect.is_hlsl() { "" } else { &unit.names[definition.name] };
-            put!(out, "{}-{}", if definition.is_block { "block" } else { "struct" }, name);
+            _ = write!(out, "{}-{}", if definition.is_block { "block" } else { "struct" }, name);
             for member in definition.members.iter().filter(|member| !member.qualifiers.has(Flags::HIDDEN)) {
                 if out.len() < MAX_LENGTH {
                     out.push('-');
@@ -70,8 +71,8 @@ fn write_type(unit: &Unit, ty: Type, out: &mut String) {
 fn write_size(size: Size, [open, close]: [char; 2], out: &mut String) {
     match size {
         // glslang prints these digits for every specialization constant.
-        Size::Specialized { .. } => put!(out, "{open}s216172782{close}"),
-        _ => put!(out, "{open}{}{close}", size.value().unwrap_or(0)),
+        Size::Specialized { .. } => _ = write!(out, "{open}s216172782{close}"),
+        _ => _ = write!(out, "{open}{}{close}", size.value().unwrap_or(0)),
     }
 }
 
@@ -95,11 +96,17 @@ fn write_sampler(sampler: Sampler, out: &mut String) {
         (_, Dim::Yuv) => "Y2",
     };
     let mark = |present: bool, letter| if present { letter } else { "" };
-    put!(out, "{}{kind}{}{}{dim}", sampler.scalar.prefix(), mark(sampler.arrayed, "A"), mark(sampler.shadow, "S"));
+    _ = write!(
+        out,
+        "{}{kind}{}{}{dim}",
+        sampler.scalar.prefix(),
+        mark(sampler.arrayed, "A"),
+        mark(sampler.shadow, "S")
+    );
     if let Some(number) = sampler.texel_type.checked_sub(1) {
-        put!(out, "-tx-struct{number}-");
+        _ = write!(out, "-tx-struct{number}-");
     } else if sampler.components != 4 {
-        put!(out, "{}", sampler.components);
+        _ = write!(out, "{}", sampler.components);
     }
-    put!(out, "{}1", mark(sampler.multisampled, "M"));
+    _ = write!(out, "{}1", mark(sampler.multisampled, "M"));
 }

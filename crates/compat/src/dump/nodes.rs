@@ -2,11 +2,11 @@
 
 use glasswing_base::Span;
 
+use super::put;
 use super::types::{append_type, precision_name};
-use super::{mangled_name, put};
-use crate::{
+use glasswing_tree::{
     BranchKind, Family, FunctionId, Loop, ModeFlags, Node, NodeId, NodeKind, Op, Precision, Qualifiers, Scalar,
-    SelectControl, Storage, Type, TypeKind, Unit, Value, Values, VariableId,
+    SelectControl, Storage, Type, TypeKind, Unit, Value, Values, VariableId, mangled_name,
 };
 
 /// Each operator of a chain is indented more than the one before, so the text grows as the square of its length.

@@ -1,6 +1,6 @@
 //! Where glslang's listing spells a name differently from the grammar.
 
-use crate::Kind;
+use glasswing_spirv::Kind;
 
 /// Kind, the grammar's name, glslang's name.
 const SPELLINGS: &[(Kind, &str, &str)] = &[

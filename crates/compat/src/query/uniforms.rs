@@ -4,7 +4,7 @@ use glasswing_tree::layout::is_row_major;
 use glasswing_tree::{NodeId, NodeKind, Packing, Storage, StructId, Type, Variable};
 
 use super::{Entry, Query, gl_type, member_name};
-use crate::object;
+use glasswing_link::object;
 
 #[derive(Clone, Copy)]
 enum Step {

@@ -1,14 +1,17 @@
 //! The listing that `glslang -H` prints.
 
+mod names;
+
 use std::fmt::Write;
 
-use super::glslang_names::name;
-use super::{MAX_NAME, bits, imported_set, string};
-use crate::read::{Field, scan};
-use crate::{Category, FPEncoding, Id, InstId, Kind, Module, Op, ReadError};
+use glasswing_spirv::listing::{MAX_NAME, bits, imported_set, string};
+use glasswing_spirv::read::{Field, scan};
+use glasswing_spirv::{Category, FPEncoding, Id, InstId, Kind, Module, Op, ReadError};
+
+use self::names::name;
 
 /// Lists a binary module as `glslang -H` does.
-pub fn glslang_listing(words: &[u32]) -> Result<String, ReadError> {
+pub fn listing(words: &[u32]) -> Result<String, ReadError> {
     let mut lister = Lister::default();
     let module = scan(words, |module, inst, _, words, fields| {
         lister.instruction(module, inst, words, fields);

@@ -1,14 +1,10 @@
 //! The tree as text, in the form of glslang's `-i`.
 
 mod header;
-mod mangle;
 mod nodes;
 mod types;
 
-pub use mangle::mangled_name;
-pub use types::describe_type;
-
-use crate::Unit;
+use glasswing_tree::Unit;
 
 /// Appends formatted text to a `String`, which cannot fail.
 macro_rules! put {
@@ -22,4 +18,10 @@ use put;
 pub fn dump(unit: &Unit, out: &mut String) {
     header::write_header(unit, out);
     nodes::write_tree(unit, out);
+}
+
+/// Appends the dump of a linked program.
+pub fn dump_stages(stages: &[Unit], out: &mut String) {
+    stages.iter().for_each(|unit| dump(unit, out));
+    out.push('\n');
 }

@@ -3,7 +3,7 @@
 use glasswing_lang::Stage;
 
 use super::put;
-use crate::{BlendEquation, ModeFlags, Modes, Primitive, Spacing, Unit, Winding};
+use glasswing_tree::{BlendEquation, ModeFlags, Modes, Primitive, Spacing, Unit, Winding};
 
 const COMMON_FLAGS: [(ModeFlags, &str); 3] = [
     (ModeFlags::XFB, "in xfb mode"),

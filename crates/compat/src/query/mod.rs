@@ -11,7 +11,7 @@ use glasswing_tree::{Flags, NodeKind, Packing, Storage, Type, Unit, Variable};
 use rustc_hash::FxHashSet;
 
 use self::list::{Entry, List};
-use crate::object;
+use glasswing_link::object;
 
 /// Names visited for one listing. Arrays of structures multiply them.
 const MOST_NAMES: usize = 1 << 20;

@@ -1,7 +1,7 @@
 //! A type with its qualifiers, as the dump spells it: `layout( location=0) smooth in highp 2-component vector of float`.
 
 use super::put;
-use crate::{
+use glasswing_tree::{
     Dim, Family, Flags, Layout, LayoutFlags, MatrixOrder, NodeId, NodeKind, Opaque, OperandForm, Packing, Precision,
     Qualifiers, Sampler, SamplerKind, Size, SpirvEnumerant, Storage, Type, TypeKind, Unit, Value,
 };
@@ -43,13 +43,7 @@ const FLAG_NAMES: [(Flags, &str); 31] = [
     (Flags::SPIRV_LITERAL, "spirv_literal"),
 ];
 
-/// The text between the parentheses that follow a node in the dump.
-pub fn describe_type(unit: &Unit, ty: Type, qualifiers: Qualifiers) -> String {
-    let mut out = String::new();
-    write_type(unit, ty, qualifiers, MAX_LENGTH, &mut out);
-    out
-}
-
+/// Appends the text between the parentheses that follow a node in the dump.
 pub(super) fn append_type(unit: &Unit, ty: Type, qualifiers: Qualifiers, out: &mut String) {
     write_type(unit, ty, qualifiers, out.len() + MAX_LENGTH, out);
 }

@@ -1,0 +1,23 @@
+//! What exists only to imitate glslang and shaderc. The compatible command lines and the C library use it.
+//!
+//! Everything here reads what the compiler made, and changes none of it. Tools parse these texts, so their oddities
+//! are kept on purpose. Each module stands alone:
+//!
+//! | Start at | For |
+//! |---|---|
+//! | [`dump()`] | The tree, as `glslang -i` prints it |
+//! | [`query()`] | Reflection, as `glslang -q` prints it |
+//! | [`listing()`] | A module, as `glslang -H` prints it |
+//! | [`GlslangForm`] | Messages, as glslang prints them |
+//! | [`shaderc`] | The defaults, the stage pragma and the messages of glslc and shaderc |
+
+mod dump;
+mod listing;
+mod messages;
+mod query;
+pub mod shaderc;
+
+pub use dump::{dump, dump_stages};
+pub use listing::listing;
+pub use messages::{GlslangForm, suppress_warnings};
+pub use query::{QueryOptions, query};
