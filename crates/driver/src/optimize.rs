@@ -2,24 +2,35 @@
 
 use glasswing_base::Diagnostics;
 use glasswing_spirv::Module;
+use glasswing_tree::Unit;
 
 use crate::{Optimization, Settings};
 
 #[cfg(feature = "optimizer")]
-pub(crate) fn optimize(module: &mut Module, is_hlsl: bool, settings: &Settings, diagnostics: &mut Diagnostics) {
-    use glasswing_opt::{Goal, Options};
-    let goal = if settings.optimization == Optimization::Size { Goal::Size } else { Goal::Speed };
-    let options = Options { goal, ..settings.opt };
-    match settings.optimization {
-        Optimization::Off => {}
-        _ if is_hlsl => glasswing_opt::legalize(module, &options, diagnostics),
-        Optimization::Default | Optimization::Legalize => {}
-        _ => glasswing_opt::optimize(module, &options),
+pub(crate) fn optimize(module: &mut Module, unit: &Unit, settings: &Settings, diagnostics: &mut Diagnostics) {
+    use glasswing_opt::{Goal, Options, Requested};
+    let is_hlsl = unit.dialect.is_hlsl();
+    let goal = match settings.optimization {
+        Optimization::Off => return,
+        Optimization::Default | Optimization::Legalize if !is_hlsl => return,
+        Optimization::Legalize => Goal::Legality,
+        Optimization::Default | Optimization::Speed => Goal::Speed,
+        Optimization::Size => Goal::Size,
+    };
+    let (options, named) = (Options { goal, ..settings.opt }, &unit.modes.spirv_requirements);
+    let requested = Requested {
+        capabilities: named.capabilities.iter().map(|&number| glasswing_spirv::Capability(number)).collect(),
+        extensions: named.extensions.iter().map(|&name| unit.names[name].to_owned()).collect(),
+    };
+    if is_hlsl {
+        glasswing_opt::legalize(module, &options, &requested, diagnostics);
+    } else {
+        glasswing_opt::optimize(module, &options, &requested);
     }
 }
 
 #[cfg(not(feature = "optimizer"))]
-pub(crate) fn optimize(_: &mut Module, _: bool, settings: &Settings, diagnostics: &mut Diagnostics) {
+pub(crate) fn optimize(_: &mut Module, _: &Unit, settings: &Settings, diagnostics: &mut Diagnostics) {
     if matches!(settings.optimization, Optimization::Speed | Optimization::Size) {
         diagnostics.error(
             crate::code::NOT_BUILT_IN,

@@ -184,7 +184,7 @@ pub fn generate(unit: &Unit, settings: &Settings, log: &mut Log) -> Option<Vec<u
     let mut diagnostics = Diagnostics::default();
     let options = settings.for_emit(&unit.dialect);
     let words = glasswing_emit::emit(unit, &options, &mut diagnostics).and_then(|mut module| {
-        optimize(&mut module, unit.dialect.is_hlsl(), settings, &mut diagnostics);
+        optimize(&mut module, unit, settings, &mut diagnostics);
         if options.odd_matrices_as_arrays {
             glasswing_emit::check_legalized(&module, unit, &options, &mut diagnostics);
         }

@@ -158,6 +158,8 @@ const BINDINGS: &[Flag<Arguments>] = &[
         |args| args.settings.hlsl.flatten_resource_arrays = true),
     switch(&["-fspv-preserve-bindings"], "keep resources that no code uses",
         |args| args.settings.opt.keep_bindings = true),
+    switch(&["-fspv-preserve-interface"], "keep inputs that no code uses",
+        |args| args.settings.opt.keep_interface = true),
     switch(&["-fspv-use-unknown-image-format"], "storage images have no format unless they state one",
         |args| args.settings.hlsl.no_storage_format = true),
 ];

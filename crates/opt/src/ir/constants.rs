@@ -94,7 +94,7 @@ impl Ir {
     }
 
     pub fn uint(&mut self, value: u32) -> Id {
-        let ty = self.intern_type(Op::TypeInt, &operands![32, 0]);
+        let ty = self.uint_type();
         self.intern(Op::Constant, ty, &operands![value])
     }
 
@@ -103,8 +103,11 @@ impl Ir {
         self.scalar_constant(ty, Scalar::Bool, value.into())
     }
 
-    /// The zero of any type.
+    /// The zero of any type. A handle has none, and is left undefined.
     pub fn zero(&mut self, ty: Id) -> Id {
+        if self.is_handle(ty) {
+            return self.undef(ty);
+        }
         self.constant(ty, &[0]).unwrap_or_else(|| self.intern(Op::ConstantNull, ty, &[]))
     }
 

@@ -21,11 +21,15 @@ bitflags::bitflags! {
         const TABLE = 1 << 8;
         /// A global that matters to the pipeline even if no code uses it.
         const PINNED = 1 << 9;
-        /// An input or a resource that reachable code named, even if what it read was never used.
-        const NAMED = 1 << 10;
+        /// A type that is or holds a pointer other than a buffer's address.
+        const POINTER = 1 << 10;
+        /// The function of an entry point.
+        const ENTRY = 1 << 11;
+        /// A function that no valid module can call.
+        const MUST_INLINE = 1 << 12;
 
         /// What an aggregate type takes from its parts.
-        const INHERITED = Self::VOLATILE.bits() | Self::COHERENT.bits() | Self::BUFFER_BLOCK.bits() | Self::RESOURCE.bits();
+        const INHERITED = Self::VOLATILE.bits() | Self::COHERENT.bits() | Self::BUFFER_BLOCK.bits() | Self::RESOURCE.bits() | Self::POINTER.bits();
     }
 }
 
@@ -87,7 +91,7 @@ impl Ir {
         self.add_flags(to, self.flags(from) & which);
     }
 
-    pub(super) fn copy_decorations(&mut self, from: Id, to: Id) {
+    pub fn copy_decorations(&mut self, from: Id, to: Id) {
         self.inherit(from, to, Flags::all());
         if !self.has(from, Flags::DECORATED) {
             return;
@@ -137,6 +141,7 @@ impl Ir {
         let decoration = Decoration(self.word(inst, at));
         if let Some(&(_, flag)) = LIFTED.iter().find(|(lifted, _)| op == Op::Decorate && *lifted == decoration) {
             self.add_flags(target, flag);
+            self.has_non_uniform |= flag == Flags::NON_UNIFORM;
             return true;
         }
         if decoration == Decoration::Invariant {
@@ -168,9 +173,19 @@ impl Ir {
     /// Lets new code share the module's types and constants, and passes flags from types to those that hold them.
     pub(super) fn adopt_globals(&mut self) {
         self.forget_interned();
+        for at in 0..self.section(Section::EntryPoints).len() {
+            self.add_flags(self.arg(self.section(Section::EntryPoints)[at], 1), Flags::ENTRY);
+        }
         for at in 0..self.section(Section::Globals).len() {
             let inst = self.section(Section::Globals)[at];
             let result = self[inst].result;
+            if self.is_logical_pointer(result) {
+                self.add_flags(result, Flags::POINTER);
+            }
+            if self[inst].op == Op::ConstantNull && self.is_handle(self[inst].ty) {
+                // There is no null handle, so one that starts at zero is unset.
+                self[inst].op = Op::Undef;
+            }
             match self[inst].op {
                 Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage | Op::TypeAccelerationStructureKHR => {
                     self.add_flags(result, Flags::RESOURCE);

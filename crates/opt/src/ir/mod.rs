@@ -2,12 +2,17 @@
 //!
 //! There are no use lists. A pass records that one id replaces another, and one sweep rewrites the operands.
 
+mod builder;
 mod cfg;
 mod constants;
 mod debug;
+mod descriptors;
 mod effects;
 mod flags;
+mod handles;
 mod id_map;
+mod images;
+mod names;
 mod pointers;
 mod types;
 mod verify;
@@ -18,17 +23,20 @@ use glasswing_spirv::{Block, Function, Id, InstId, Kind, Module, Op, Operand, Se
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+pub use builder::Builder;
 pub use cfg::{Cfg, merge_inst, targets, terminator};
 pub use constants::Lanes;
-
 pub use effects::Effect;
 pub use flags::{Flags, FloatRules};
+pub use handles::Scope;
 pub use id_map::IdMap;
+pub use images::{has_implicit_level, is_gather, mask_position};
 pub use pointers::{Memory, is_chain};
 pub use types::Scalar;
 pub use verify::{is_well_formed, verify};
 
 use debug::Place;
+use names::Names;
 
 pub type Operands = SmallVec<[Operand; 8]>;
 
@@ -45,10 +53,14 @@ pub struct Ir {
     decorations: FxHashMap<Id, SmallVec<[InstId; 2]>>,
     /// By instruction. Empty in a module without lines.
     places: Vec<Place>,
+    names: Names,
     spare_maps: Vec<IdMap>,
     glsl_set: Id,
     debug_set: Id,
     pub float_rules: FloatRules,
+    pub scope: Scope,
+    /// Whether anything was decorated `NonUniform`.
+    pub has_non_uniform: bool,
 }
 
 impl Deref for Ir {
@@ -69,7 +81,7 @@ impl DerefMut for Ir {
 
 impl Ir {
     /// Takes the functions out of the module, and moves its lines and simple decorations into side tables.
-    pub fn open(mut module: Module) -> (Self, Vec<Function>) {
+    pub fn open(mut module: Module, scope: Scope) -> (Self, Vec<Function>) {
         let mut functions = std::mem::take(&mut module.functions);
         let import = |kind| {
             let named = |inst: &&InstId| Kind::of_import(&module.text(**inst, 0)) == Some(kind);
@@ -82,14 +94,20 @@ impl Ir {
             flags: vec![Flags::empty(); module.bound() as usize],
             decorations: FxHashMap::default(),
             places: Vec::new(),
+            names: Names::default(),
             spare_maps: Vec::new(),
             glsl_set: import(Kind::Glsl),
             debug_set: import(Kind::DebugInfo),
             float_rules: FloatRules::Free,
+            scope,
+            has_non_uniform: false,
             module,
         };
         ir.lift_decorations();
         ir.adopt_globals();
+        if scope == Scope::Handles {
+            ir.index_names();
+        }
         functions.iter_mut().for_each(|function| ir.lift_lines(function));
         (ir, functions)
     }
@@ -194,6 +212,9 @@ impl Ir {
         }
         self.copy_position(inst, copy);
         self.copy_decorations(old, new);
+        if self[inst].op == Op::Variable {
+            self.copy_name(old, new);
+        }
         copy
     }
 
@@ -201,7 +222,7 @@ impl Ir {
     #[inline]
     pub fn replace(&mut self, old: Id, new: Id) {
         let new = self.resolve(new);
-        if old == new {
+        if old == new || new.is_none() {
             return;
         }
         if self.replacements.len() <= old.index() {

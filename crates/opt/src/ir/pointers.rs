@@ -50,6 +50,12 @@ impl Ir {
         path
     }
 
+    /// Whether the root is a reference of HLSL that is not yet traced to its variable. It may point anywhere.
+    fn is_untraced(&self, root: Id) -> bool {
+        matches!(self.op_of(root), Op::Load | Op::Phi | Op::Select | Op::CompositeExtract | Op::CopyObject | Op::Undef)
+            && self.is_logical_pointer(self.type_of(root))
+    }
+
     pub fn memory(&self, pointer: Id) -> Memory {
         let root = self.root(pointer);
         let ty = self.type_of(root);
@@ -57,7 +63,8 @@ impl Ir {
         match self.storage(ty) {
             // On an image these flags speak of the texels, not of the handle.
             Some(StorageClass::UniformConstant) => Memory::ReadOnly,
-            Some(StorageClass::Function | StorageClass::Private) if flags.contains(Flags::RESOURCE) => Memory::Own,
+            _ if self.is_untraced(root) => Memory::Shared,
+            Some(StorageClass::Function | StorageClass::Private) if self.holds_handle(self.pointee(ty)) => Memory::Own,
             _ if flags.contains(Flags::VOLATILE) => Memory::Volatile,
             _ if flags.contains(Flags::COHERENT) => Memory::Shared,
             _ if flags.contains(Flags::TABLE) => Memory::ReadOnly,
@@ -88,7 +95,8 @@ impl Ir {
         let buffers = is_buffer(storage_a) && is_buffer(storage_b);
         if root_a != root_b {
             let variables = self.op_of(root_a) == Op::Variable && self.op_of(root_b) == Op::Variable;
-            return buffers || (storage_a == storage_b && !variables);
+            return buffers
+                || (!variables && (storage_a == storage_b || self.is_untraced(root_a) || self.is_untraced(root_b)));
         }
         let (path_a, path_b) = (self.path(a), self.path(b));
         // The first index of an array of buffers picks a binding, which proves nothing.

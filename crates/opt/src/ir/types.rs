@@ -2,7 +2,7 @@
 
 use glasswing_spirv::{Id, Op, StorageClass, operands};
 
-use super::Ir;
+use super::{Flags, Ir};
 
 /// A scalar type, with its width in bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,7 +96,15 @@ impl Ir {
     }
 
     pub fn pointer_type(&mut self, storage: StorageClass, pointee: Id) -> Id {
-        self.intern_type(Op::TypePointer, &operands![storage, pointee])
+        let ty = self.intern_type(Op::TypePointer, &operands![storage, pointee]);
+        if self.is_logical_pointer(ty) {
+            self.add_flags(ty, Flags::POINTER);
+        }
+        ty
+    }
+
+    pub fn uint_type(&mut self) -> Id {
+        self.intern_type(Op::TypeInt, &operands![32, 0])
     }
 
     pub fn bool_type(&mut self) -> Id {

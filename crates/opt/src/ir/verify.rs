@@ -112,7 +112,7 @@ impl Uses<'_> {
         for pair in ir.operands(inst).chunks(2) {
             let (value, label) = (pair[0].id(), pair[1].id());
             ensure!(self.labels.contains(&label), "{label:?} is no block");
-            ensure!(ir.type_of(value) == ir[inst].ty, "{value:?} has another type");
+            ensure!(ir.fits(ir.type_of(value), ir[inst].ty), "{value:?} has another type");
             self.reaches(value, ir.position(label), usize::MAX)?;
             sources.push(ir.position(label));
         }

@@ -2,7 +2,7 @@
 //!
 //! A live instruction makes the construct around it live, and a live construct every branch that leaves it.
 
-use glasswing_spirv::{Block, DebugInfo, Function, Id, InstId, Op};
+use glasswing_spirv::{Block, DebugInfo, Function, Id, InstId, Op, StorageClass};
 
 use crate::ir::{Cfg, Effect, Flags, IdMap, Ir, Memory, merge_inst, terminator};
 
@@ -15,14 +15,26 @@ struct Marker<'a> {
     pending: Vec<(InstId, usize)>,
     /// The stores to each local variable, as linked lists.
     last_store: IdMap,
-    stores: Vec<(InstId, Option<usize>)>,
+    stores: Vec<Store>,
+    /// The function is an entry point that calls no other, so only it can read what it stores in shared memory.
+    is_whole_shader: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Store {
+    inst: InstId,
+    /// The place of the one before it to the same variable.
+    earlier: Option<usize>,
 }
 
 /// Says whether a construct was removed, in which case the function must be pruned.
 pub fn remove_dead_code(ir: &mut Ir, function: &mut Function, cfg: &Cfg) -> bool {
     let (unmarked, last_store) = (ir.map(), ir.map());
+    let blocks = &function.blocks;
+    let is_whole_shader = ir.has(ir[function.def].result, Flags::ENTRY)
+        && !blocks.iter().flat_map(|block| &block.insts).any(|&inst| ir[inst].op == Op::FunctionCall);
     let mut marker =
-        Marker { ir, cfg, blocks: &function.blocks, unmarked, pending: Vec::new(), last_store, stores: Vec::new() };
+        Marker { ir, cfg, blocks, unmarked, pending: Vec::new(), last_store, stores: Vec::new(), is_whole_shader };
     marker.find_roots();
     while let Some((inst, block)) = marker.pending.pop() {
         marker.mark_needs(inst, block);
@@ -48,9 +60,9 @@ pub fn remove_dead_code(ir: &mut Ir, function: &mut Function, cfg: &Cfg) -> bool
 /// A debugger is told that a dead value is unknown, or it would go on showing the one before.
 fn keep_description(ir: &mut Ir, inst: InstId, op: DebugInfo, dead: &IdMap) -> bool {
     let subject = ir.described(inst);
-    // Vulkan has no structures of resources, not even for a value that is unknown.
+    // Vulkan has no structures of resources and no undefined pointers, not even for a value that is unknown.
     let ty = ir.type_of(subject);
-    if ir.has(ty, Flags::RESOURCE) && matches!(ir.op_of(ty), Op::TypeStruct | Op::TypeArray) {
+    if ir.holds_handle(ty) && (ir.is_aggregate(ty) || (op == DebugInfo::DebugValue && ir.is_logical_pointer(ty))) {
         return false;
     }
     let is_dead = ir.def(subject).is_some_and(|def| dead.has(def));
@@ -73,6 +85,7 @@ impl Marker<'_> {
             for &inst in &block.insts {
                 let is_root = match ir[inst].op {
                     Op::SelectionMerge | Op::LoopMerge => continue,
+                    _ if !ir.may_change(inst) => ir.effect(inst) != Effect::Debug,
                     // A loop without an exit is not the same as no loop.
                     Op::Branch | Op::BranchConditional | Op::Switch => {
                         self.cfg[at].is_loop() && self.cfg[at].merge.is_some_and(|merge| !self.cfg[merge].reachable)
@@ -88,14 +101,23 @@ impl Marker<'_> {
         }
     }
 
-    /// A store to a local variable is live only if the variable is. Says whether this is one.
+    /// A store to a variable that only this function reads is live only if the variable is. Says whether this is one.
     fn defer_store(&mut self, store: InstId) -> bool {
-        let root = self.ir.root(self.ir.arg(store, 0));
-        let is_local = self.ir.op_of(root) == Op::Variable
-            && !self.ir.is_global_value(root)
-            && self.ir.accessed_memory(store) == Memory::Own;
+        let (ir, root) = (self.ir, self.ir.root(self.ir.arg(store, 0)));
+        let Some(variable) = ir.def(root).filter(|&def| ir[def].op == Op::Variable) else { return false };
+        let is_local = match (StorageClass(ir.word(variable, 0)), ir.accessed_memory(store)) {
+            (StorageClass::Function, Memory::Own) => true,
+            // Shared blocks, which are decorated, overlap each other.
+            (StorageClass::Workgroup, Memory::Shared) => {
+                self.is_whole_shader
+                    && !ir.has(root, Flags::DECORATED)
+                    && !ir.has(ir.pointee(ir[variable].ty), Flags::DECORATED)
+            }
+            _ => false,
+        };
         if is_local {
-            self.stores.push((store, self.last_store.get(root)));
+            self.unmarked.set(variable, 0);
+            self.stores.push(Store { inst: store, earlier: self.last_store.get(root) });
             self.last_store.set(root, self.stores.len() - 1);
         }
         is_local
@@ -129,8 +151,8 @@ impl Marker<'_> {
             Op::Phi => self.mark_entries(block),
             Op::Variable => {
                 let mut next = self.last_store.get(ir[inst].result);
-                while let Some((store, earlier)) = next.map(|at| self.stores[at]) {
-                    self.mark(store);
+                while let Some(Store { inst, earlier }) = next.map(|at| self.stores[at]) {
+                    self.mark(inst);
                     next = earlier;
                 }
             }

@@ -1,10 +1,10 @@
 //! Removes the variables, constants and types that nothing uses, with their names and decorations.
 //!
-//! What a pipeline may depend on stays: outputs, specialization constants, what reachable code once named, and every
-//! binding if the caller asks.
+//! What a pipeline may depend on stays: outputs, specialization constants, and every binding or input if the caller asks.
 
 use glasswing_spirv::{DebugInfo, Function, Id, InstId, Op, Operand, Section, StorageClass};
 
+use crate::Options;
 use crate::ir::{Flags, Ir};
 
 /// An entry point's model and function come before its name, and its interface after.
@@ -17,23 +17,17 @@ struct Marker<'a> {
     pending: Vec<InstId>,
 }
 
-/// Notes the inputs and resources that the function names, so that a shader's interface does not hang on how much of
-/// its code turns out dead.
-pub fn note_declarations(ir: &mut Ir, function: &Function) {
-    for &inst in function.blocks.iter().flat_map(|block| &block.insts) {
-        let pointer = ir.arg(inst, 0);
-        if ir.op_of(pointer) == Op::Variable {
-            ir.add_flags(pointer, Flags::NAMED);
-        }
-    }
-}
-
-pub fn remove_dead_globals(ir: &mut Ir, functions: &[Function], keep_bindings: bool) {
+pub fn remove_dead_globals(ir: &mut Ir, functions: &[Function], options: &Options) {
     let mut marker = Marker { ir, live: vec![false; ir.bound() as usize], pending: Vec::new() };
     marker.mark_roots(functions);
+    if options.keep_interface {
+        marker.keep_variables(|class| class == StorageClass::Input);
+    }
     // An unused binding stays out of the entry points' lists, or the application would have to bind it.
     let mut is_listed = marker.live.clone();
-    marker.mark_bindings(keep_bindings || has_vendor_extension(ir));
+    if options.keep_bindings {
+        marker.keep_variables(is_bound);
+    }
     let mut live = marker.live;
     live[0] = true;
     let mut globals = std::mem::take(ir.section_mut(Section::Globals));
@@ -46,6 +40,9 @@ pub fn remove_dead_globals(ir: &mut Ir, functions: &[Function], keep_bindings: b
     globals.dedup_by(|earlier, later| ir[*earlier].op == Op::Line && ir[*later].op == Op::Line);
     globals.reverse();
     forget_in_debug_info(ir, &mut globals, &live);
+    let mut imports = std::mem::take(ir.section_mut(Section::Imports));
+    imports.retain(|&inst| live[ir[inst].result.index()]);
+    *ir.section_mut(Section::Imports) = imports;
     for section in [Section::Names, Section::Decorations] {
         let mut insts = std::mem::take(ir.section_mut(section));
         insts.retain(|&inst| live[ir.arg(inst, 0).index()]);
@@ -98,7 +95,7 @@ impl Marker<'_> {
         };
         code().for_each(|inst| self.live[ir[inst].result.index()] = true);
         code().for_each(|inst| self.mark_needs(inst));
-        for section in [Section::Imports, Section::Strings, Section::ExecutionModes, Section::Trailer] {
+        for section in [Section::Strings, Section::ExecutionModes, Section::Trailer] {
             ir.section(section).iter().for_each(|&inst| self.keep(inst));
         }
         for &inst in ir.section(Section::Globals).iter().filter(|&&inst| is_root(ir, inst)) {
@@ -107,10 +104,10 @@ impl Marker<'_> {
         self.finish();
     }
 
-    fn mark_bindings(&mut self, keep_all: bool) {
+    fn keep_variables(&mut self, of_class: fn(StorageClass) -> bool) {
         let ir = self.ir;
-        for &inst in ir.section(Section::Globals).iter().filter(|&&inst| is_binding(ir, inst)) {
-            if keep_all || ir.has(ir[inst].result, Flags::NAMED) {
+        for &inst in ir.section(Section::Globals) {
+            if ir[inst].op == Op::Variable && of_class(StorageClass(ir.word(inst, 0))) {
                 self.keep(inst);
             }
         }
@@ -150,26 +147,18 @@ impl Marker<'_> {
     }
 }
 
-/// One vendor's extension may give bindings a meaning that we do not model, so such a module keeps them all.
-fn has_vendor_extension(ir: &Ir) -> bool {
-    let is_common = |name: String| ["SPV_KHR_", "SPV_EXT_", "SPV_GOOGLE_"].iter().any(|start| name.starts_with(start));
-    !ir.section(Section::Extensions).iter().all(|&inst| is_common(ir.text(inst, 0)))
-}
-
-fn is_binding(ir: &Ir, inst: InstId) -> bool {
+fn is_bound(class: StorageClass) -> bool {
     use StorageClass as Class;
-    let bound =
-        [Class::UniformConstant, Class::Uniform, Class::StorageBuffer, Class::PushConstant, Class::AtomicCounter];
-    ir[inst].op == Op::Variable && bound.contains(&Class(ir.word(inst, 0)))
+    [Class::UniformConstant, Class::Uniform, Class::StorageBuffer, Class::PushConstant, Class::AtomicCounter]
+        .contains(&class)
 }
 
 fn is_root(ir: &Ir, inst: InstId) -> bool {
     match ir[inst].op {
         _ if ir.has(ir[inst].result, Flags::PINNED) => true,
         Op::Variable => match StorageClass(ir.word(inst, 0)) {
-            StorageClass::Private | StorageClass::Workgroup => false,
-            StorageClass::Input => ir.has(ir[inst].result, Flags::NAMED),
-            _ => !is_binding(ir, inst),
+            StorageClass::Private | StorageClass::Workgroup | StorageClass::Input => false,
+            class => !is_bound(class),
         },
         Op::ExtInst | Op::ExtInstWithForwardRefsKHR | Op::UntypedVariableKHR => true,
         op => op.entry().is_none(),

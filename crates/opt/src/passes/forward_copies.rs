@@ -27,8 +27,11 @@ pub fn forward_copies(ir: &mut Ir, function: &mut Function, mut tables: Option<&
     let (mut forwarded, mut chains) = (ir.map(), Vec::new());
     for (&inst, source) in variables.iter().zip(sources) {
         let pointer = match (source, &mut tables) {
-            (Source::Constant(constant), Some(tables)) => {
-                *tables.entry(constant).or_insert_with(|| add_table(ir, constant))
+            _ if !ir.may_change(inst) => continue,
+            (Source::Constant(constant), Some(tables)) if !ir.moves_handle(inst) => {
+                let table = *tables.entry(constant).or_insert_with(|| add_table(ir, constant));
+                list_in_entry_points(ir, ir[function.def].result, table);
+                table
             }
             (Source::Global(pointer), _) if is_chain(ir.op_of(pointer)) => {
                 // The original chain need not dominate the variable's uses.
@@ -103,10 +106,19 @@ fn add_table(ir: &mut Ir, constant: Id) -> Id {
     let ty = ir.pointer_type(StorageClass::Private, ir.type_of(constant));
     let table = ir.add_global(Op::Variable, ty, &operands![StorageClass::Private, constant]);
     ir.add_flags(table, Flags::TABLE);
-    if ir.version >= Version::V1_4 {
-        for entry in ir.section(Section::EntryPoints).to_vec() {
+    table
+}
+
+/// From SPIR-V 1.4 on, an entry point lists every global that it may use.
+fn list_in_entry_points(ir: &mut Ir, user: Id, table: Id) {
+    if ir.version < Version::V1_4 {
+        return;
+    }
+    for at in 0..ir.section(Section::EntryPoints).len() {
+        let entry = ir.section(Section::EntryPoints)[at];
+        let may_use = ir.arg(entry, 1) == user || !ir.has(user, Flags::ENTRY);
+        if may_use && !ir.ids(entry).any(|listed| listed == table) {
             ir.push_operand(entry, table.into());
         }
     }
-    table
 }

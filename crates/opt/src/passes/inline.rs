@@ -7,7 +7,13 @@ use glasswing_spirv::{Block, DebugInfo, Function, Id, InstId, Op, operands};
 use super::inline_plan::{Inlining, Plan, plan_inlining};
 use crate::ir::{IdMap, Ir};
 
-pub fn inline(ir: &mut Ir, mut functions: Vec<Function>, mode: Inlining) -> Vec<Function> {
+pub struct Inlined {
+    pub functions: Vec<Function>,
+    /// What inlining left of the module's budget, in instructions.
+    pub spare_growth: usize,
+}
+
+pub fn inline(ir: &mut Ir, mut functions: Vec<Function>, mode: Inlining) -> Inlined {
     let plan = plan_inlining(ir, &mut functions, mode);
     let mut remains = vec![false; functions.len()];
     // Callers come first, so a function is never copied after its own calls were expanded.
@@ -20,7 +26,8 @@ pub fn inline(ir: &mut Ir, mut functions: Vec<Function>, mode: Inlining) -> Vec<
     }
     ir.recycle(plan.positions);
     ir.recycle(plan.inlined);
-    functions.into_iter().zip(remains).filter_map(|(function, remains)| remains.then_some(function)).collect()
+    let remaining = functions.into_iter().zip(remains).filter_map(|(function, remains)| remains.then_some(function));
+    Inlined { functions: remaining.collect(), spare_growth: plan.spare_growth }
 }
 
 /// A function that is being copied.

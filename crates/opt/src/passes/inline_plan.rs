@@ -1,19 +1,19 @@
 //! Decides which calls are inlined, and which functions remain.
 
-use glasswing_spirv::{Function, FunctionControl, Id, InstId, Op, Section};
+use glasswing_spirv::{Function, FunctionControl, InstId, Op};
 
 use super::{free_continues, merge_returns, prune};
 use crate::ir::{Cfg, Flags, IdMap, Ir, terminator};
 
-/// Inlining may bring a module to this many instructions, or to `GROWTH` times its size if that is more.
-const BUDGET: usize = 400_000;
+/// Inlining and unrolling together may bring a module to this many instructions, or to `GROWTH` times its size.
+const BUDGET: usize = 60_000;
 const GROWTH: usize = 4;
 
-/// SPIR-V allows four million ids.
+/// The limit even for inlining that legality needs. SPIR-V allows four million ids.
 const CEILING: usize = 2_000_000;
 
 /// Tried in turn until the module fits the budget: the size of the largest function that is copied more than once.
-const SIZE_LIMITS: [usize; 5] = [usize::MAX, 4096, 512, 64, 0];
+const SIZE_LIMITS: [usize; 8] = [usize::MAX, 16_384, 4096, 1024, 256, 64, 16, 0];
 
 /// For `-Os`: how many instructions the extra copies of one function may add.
 const SMALL_GROWTH: usize = 400;
@@ -23,12 +23,12 @@ const MAX_DEPTH: usize = 1000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Inlining {
+    /// Only what no valid module can call. The others inline that too.
+    Required,
     /// What makes the module smaller.
     Small,
     /// All but what is marked `DontInline`.
     Eager,
-    /// Legalization depends on it.
-    Required,
 }
 
 pub struct Plan {
@@ -38,6 +38,8 @@ pub struct Plan {
     pub inlined: IdMap,
     /// The functions that remain, callers before callees.
     pub remaining: Vec<usize>,
+    /// The instructions by which the module may still grow.
+    pub spare_growth: usize,
 }
 
 /// A place that names a function.
@@ -61,6 +63,15 @@ struct Shape {
     breaks: bool,
 }
 
+/// Which functions may be copied more than once.
+#[derive(Clone, Copy)]
+struct Limit {
+    /// The size of the largest.
+    largest: usize,
+    /// Those that must be inlined may have any size.
+    spares_required: bool,
+}
+
 #[derive(Default)]
 struct Summary {
     shape: Shape,
@@ -68,21 +79,22 @@ struct Summary {
     callers: usize,
     is_exported: bool,
     can_inline: bool,
+    must_inline: bool,
 }
 
 /// Also readies the functions: their continue constructs, and the returns of each that may be inlined.
 pub fn plan_inlining(ir: &mut Ir, functions: &mut [Function], mode: Inlining) -> Plan {
     let mut positions = ir.map();
     functions.iter().enumerate().for_each(|(at, function)| positions.set(ir[function.def].result, at));
-    let entries: Vec<Id> = ir.section(Section::EntryPoints).iter().map(|&entry| ir.arg(entry, 1)).collect();
     let mut summaries = Vec::with_capacity(functions.len());
     for function in functions {
         let id = ir[function.def].result;
         let is_refused = FunctionControl(ir.word(function.def, 0)).contains(FunctionControl::DontInline);
-        let mut summary =
-            Summary { is_exported: entries.contains(&id) || ir.has(id, Flags::PINNED), ..Summary::default() };
+        let (is_exported, must_inline) = (ir.has(id, Flags::ENTRY | Flags::PINNED), ir.has(id, Flags::MUST_INLINE));
+        let mut summary = Summary { is_exported, must_inline, ..Summary::default() };
         if !function.blocks.is_empty() {
-            summary.can_inline = !entries.contains(&id) && (!is_refused || mode == Inlining::Required);
+            summary.can_inline =
+                !ir.has(id, Flags::ENTRY) && (must_inline || (!is_refused && mode != Inlining::Required));
             let mut cfg = prune(ir, function);
             cfg = free_continues(ir, function, cfg);
             if summary.can_inline {
@@ -94,12 +106,19 @@ pub fn plan_inlining(ir: &mut Ir, functions: &mut [Function], mode: Inlining) ->
     }
     let order = callees_first(&mut summaries);
     let budget = (GROWTH * summaries.iter().map(|summary| summary.shape.size).sum::<usize>()).clamp(BUDGET, CEILING);
-    let mut plan = Plan { positions, inlined: ir.map(), remaining: Vec::new() };
-    for limit in SIZE_LIMITS {
-        if plan.choose(&summaries, &order, mode, limit) <= budget {
+    let mut plan = Plan { positions, inlined: ir.map(), remaining: Vec::new(), spare_growth: 0 };
+    let mut size = 0;
+    for largest in SIZE_LIMITS {
+        size = plan.choose(&summaries, &order, mode, Limit { largest, spares_required: true });
+        if size <= budget {
             break;
         }
     }
+    if size > CEILING {
+        // No valid module is small enough. This leaves the calls for the legalizer to report.
+        size = plan.choose(&summaries, &order, mode, Limit { largest: 0, spares_required: false });
+    }
+    plan.spare_growth = budget.saturating_sub(size);
     plan
 }
 
@@ -151,7 +170,7 @@ fn callees_first(summaries: &mut [Summary]) -> Vec<usize> {
 
 impl Plan {
     /// Chooses the calls to inline. Returns the size that the module would have.
-    fn choose(&mut self, summaries: &[Summary], order: &[usize], mode: Inlining, limit: usize) -> usize {
+    fn choose(&mut self, summaries: &[Summary], order: &[usize], mode: Inlining, limit: Limit) -> usize {
         self.inlined.clear();
         let mut shapes: Vec<Option<Shape>> = vec![None; summaries.len()];
         let mut remains: Vec<bool> = summaries.iter().map(|summary| summary.is_exported).collect();
@@ -159,8 +178,8 @@ impl Plan {
             let mut shape = summaries[at].shape;
             for site in &summaries[at].sites {
                 let callee = &summaries[site.callee];
-                match shapes[site.callee].filter(|inner| callee.can_inline && site.allows(inner, mode)) {
-                    Some(inner) if callee.callers == 1 || is_worth_copies(&inner, callee.callers, mode, limit) => {
+                match shapes[site.callee].filter(|inner| callee.can_inline && site.allows(inner, callee)) {
+                    Some(inner) if callee.callers == 1 || is_worth_copies(&inner, callee, mode, limit) => {
                         self.inlined.set(site.inst, site.callee);
                         shape.size = shape.size.saturating_add(inner.size);
                         shape.depth = shape.depth.max(site.depth + inner.depth);
@@ -178,12 +197,13 @@ impl Plan {
 }
 
 impl Site {
-    fn allows(&self, callee: &Shape, mode: Inlining) -> bool {
-        let suits_continue = !callee.aborts && (!callee.breaks || mode == Inlining::Required);
-        self.is_call && self.depth + callee.depth <= MAX_DEPTH && (!self.in_continue || suits_continue)
+    fn allows(&self, shape: &Shape, callee: &Summary) -> bool {
+        let suits_continue = !shape.aborts && (!shape.breaks || callee.must_inline);
+        self.is_call && self.depth + shape.depth <= MAX_DEPTH && (!self.in_continue || suits_continue)
     }
 }
 
-fn is_worth_copies(callee: &Shape, callers: usize, mode: Inlining, limit: usize) -> bool {
-    callee.size <= limit && (mode != Inlining::Small || callee.size.saturating_mul(callers - 1) <= SMALL_GROWTH)
+fn is_worth_copies(shape: &Shape, callee: &Summary, mode: Inlining, limit: Limit) -> bool {
+    let is_small = mode != Inlining::Small || shape.size.saturating_mul(callee.callers - 1) <= SMALL_GROWTH;
+    (callee.must_inline && limit.spares_required) || (shape.size <= limit.largest && is_small)
 }

@@ -1,31 +1,33 @@
 //! One pass a file. [`crate::pipeline`] orders them.
 
+mod capabilities;
 mod dead_code;
 mod dead_globals;
+mod dead_lanes;
 mod dead_stores;
-mod flatten_arrays;
 mod forward_copies;
 mod free_continues;
 mod if_convert;
 mod inline;
 mod inline_plan;
+pub mod legalize;
 mod merge_blocks;
 mod merge_returns;
 mod private_to_local;
 mod promote;
 mod prune;
 mod renumber;
-mod resolve_resources;
 mod sampled_images;
 mod simplify;
 mod split_variables;
 mod tidy_constructs;
 mod unroll;
 
+pub use capabilities::trim_capabilities;
 pub use dead_code::remove_dead_code;
-pub use dead_globals::{note_declarations, remove_dead_globals};
+pub use dead_globals::remove_dead_globals;
+pub use dead_lanes::remove_dead_lanes;
 pub use dead_stores::remove_dead_stores;
-pub use flatten_arrays::flatten_arrays;
 pub use forward_copies::{Tables, forward_copies};
 use free_continues::free_continues;
 pub use if_convert::if_convert;
@@ -37,9 +39,8 @@ pub use private_to_local::private_to_local;
 pub use promote::promote;
 pub use prune::prune;
 pub use renumber::renumber;
-pub use resolve_resources::{report_unresolved, resolve_resources};
 pub use sampled_images::repeat_sampled_images;
 pub use simplify::{Simplified, simplify};
 pub use split_variables::split_variables;
 pub use tidy_constructs::tidy_constructs;
-pub use unroll::{Budget, unroll};
+pub use unroll::{UnrollBudget, unroll};

@@ -1,57 +1,87 @@
-//! Moves into an entry point the private variables that it alone uses, where they can be promoted.
+//! Gives each entry point its own local copy of the private variables that only entry points use, where they can be
+//! promoted. Another function's variables would not last from one call to the next.
 
-use glasswing_spirv::{Function, InstId, Op, Operand, Section, StorageClass};
+use glasswing_spirv::{Function, Id, InstId, Op, Operand, Section, StorageClass};
 
-use crate::ir::{Flags, Ir, is_chain};
-
-const UNUSED: usize = 0;
-const SHARED: usize = 1;
-/// Added to the position of the one function that uses a variable.
-const OWNED: usize = 2;
+use crate::ir::{Flags, IdMap, Ir, is_chain};
 
 pub fn private_to_local(ir: &mut Ir, functions: &mut [Function]) {
-    let is_private = |&inst: &InstId| {
-        let is_free = !ir.has(ir[inst].result, Flags::PINNED);
-        ir[inst].op == Op::Variable && StorageClass(ir.word(inst, 0)) == StorageClass::Private && is_free
-    };
-    let mut variables: Vec<InstId> = ir.section(Section::Globals).iter().copied().filter(is_private).collect();
-    if variables.is_empty() {
-        return;
+    let mut movable = ir.map();
+    let mut has_any = false;
+    for &inst in ir.section(Section::Globals) {
+        let is_private = ir[inst].op == Op::Variable && StorageClass(ir.word(inst, 0)) == StorageClass::Private;
+        if is_private && !ir.has(ir[inst].result, Flags::PINNED) && ir.may_change(inst) {
+            movable.set(ir[inst].result, 0);
+            has_any = true;
+        }
     }
-    let mut users = ir.map();
-    variables.iter().for_each(|&variable| users.set(ir[variable].result, UNUSED));
-    for (at, function) in functions.iter().enumerate() {
-        // Another function's variables would not last from one call to the next.
-        let is_entry =
-            ir.section(Section::EntryPoints).iter().any(|&entry| ir.arg(entry, 1) == ir[function.def].result);
-        for &inst in function.blocks.iter().flat_map(|block| &block.insts) {
-            let op = ir[inst].op;
-            // Any other use, such as a call, may depend on the pointer's storage class.
-            let takes_any_class =
-                is_chain(op) || matches!(op, Op::Load | Op::Store | Op::ExtInst | Op::ImageTexelPointer);
-            for root in ir.ids(inst).map(|id| ir.root(id)) {
-                if let Some(user) = users.get(root) {
-                    let is_only = is_entry && takes_any_class && (user == UNUSED || user == OWNED + at);
-                    users.set(root, if is_only { OWNED + at } else { SHARED });
-                }
+    if has_any {
+        let used: Vec<Vec<Id>> = functions.iter().map(|function| survey(ir, function, &mut movable)).collect();
+        let mut moved = ir.map();
+        for (function, mut variables) in functions.iter_mut().zip(used) {
+            variables.retain(|&variable| movable.has(variable));
+            if !variables.is_empty() {
+                localize(ir, function, &variables, &mut moved);
+            }
+        }
+        let mut globals = std::mem::take(ir.section_mut(Section::Globals));
+        globals.retain(|&inst| !moved.has(ir[inst].result));
+        *ir.section_mut(Section::Globals) = globals;
+        ir.recycle(moved);
+    }
+    ir.recycle(movable);
+}
+
+/// The movable variables that the function names. Takes out of `movable` those that it needs to stay private.
+fn survey(ir: &Ir, function: &Function, movable: &mut IdMap) -> Vec<Id> {
+    let id = ir[function.def].result;
+    let mut used = Vec::new();
+    for &inst in function.blocks.iter().flat_map(|block| &block.insts) {
+        let op = ir[inst].op;
+        // Any other use, such as a call, may depend on the pointer's storage class.
+        let takes_any_class = is_chain(op) || matches!(op, Op::Load | Op::Store | Op::ExtInst | Op::ImageTexelPointer);
+        for root in ir.ids(inst).map(|id| ir.root(id)) {
+            let Some(last_user) = movable.get(root) else { continue };
+            // No private variable can hold a handle, so an exported function has to set one before it uses it.
+            let is_owner = ir.has(id, Flags::ENTRY) || (ir.has(id, Flags::PINNED) && ir.points_to_handle(root));
+            if !is_owner || !takes_any_class {
+                movable.remove(root);
+            } else if last_user != id.index() {
+                movable.set(root, id.index());
+                used.push(root);
             }
         }
     }
-    let owner = |ir: &Ir, inst: InstId| users.get(ir[inst].result).and_then(|user| user.checked_sub(OWNED));
-    variables.retain(|&variable| owner(ir, variable).is_some());
-    let mut globals = std::mem::take(ir.section_mut(Section::Globals));
-    globals.retain(|&inst| owner(ir, inst).is_none());
-    *ir.section_mut(Section::Globals) = globals;
-    for &variable in &variables {
-        ir[variable].ty = ir.pointer_type(StorageClass::Function, ir.pointee(ir[variable].ty));
-        ir.operands_mut(variable)[0] = Operand::from(StorageClass::Function);
+    used.sort_unstable();
+    used
+}
+
+/// The first function to use a variable takes the variable itself, with its name, and the others a copy.
+fn localize(ir: &mut Ir, function: &mut Function, variables: &[Id], moved: &mut IdMap) {
+    let mut renamed = ir.map();
+    let mut locals: Vec<InstId> = Vec::new();
+    let mut has_copies = false;
+    for &variable in variables {
+        let Some(inst) = ir.def(variable) else { continue };
+        if moved.has(variable) {
+            renamed.set(variable, ir.new_id().index());
+            locals.push(ir.copy(inst, &renamed));
+            has_copies = true;
+        } else {
+            ir[inst].ty = ir.pointer_type(StorageClass::Function, ir.pointee(ir[inst].ty));
+            ir.operands_mut(inst)[0] = Operand::from(StorageClass::Function);
+            moved.set(variable, 0);
+            locals.push(inst);
+        }
     }
-    variables.sort_by_key(|&variable| owner(ir, variable));
-    let owners: Vec<_> = variables.iter().filter_map(|&variable| Some((owner(ir, variable)?, variable))).collect();
-    for group in owners.chunk_by(|a, b| a.0 == b.0) {
-        let function = &mut functions[group[0].0];
-        function.blocks[0].insts.splice(0..0, group.iter().map(|&(_, variable)| variable));
-        ir.retype_chains(function);
+    for &inst in function.blocks.iter().flat_map(|block| &block.insts).filter(|_| has_copies) {
+        for operand in ir.operands_mut(inst) {
+            if let Operand::Id(id) = operand {
+                *id = renamed.rename(*id);
+            }
+        }
     }
-    ir.recycle(users);
+    function.blocks[0].insts.splice(0..0, locals);
+    ir.retype_chains(function);
+    ir.recycle(renamed);
 }

@@ -81,7 +81,7 @@ impl Promoter<'_> {
             self.variables.push(Variable {
                 inst,
                 ty: ir.pointee(ir[inst].ty),
-                is_promoted: ir[inst].op == Op::Variable && ir.memory(result) == Memory::Own,
+                is_promoted: ir[inst].op == Op::Variable && ir.memory(result) == Memory::Own && ir.may_change(inst),
                 stores: SmallVec::new(),
                 first: None,
                 is_scoped: true,
@@ -228,7 +228,7 @@ impl Promoter<'_> {
     /// Tells a debugger the variable's present value.
     fn describe(&mut self, variable: usize) {
         let Variable { declare, value, ty, .. } = self.variables[variable];
-        if let Some(declare) = declare.filter(|_| value.is_some() && !self.ir.has(ty, Flags::RESOURCE)) {
+        if let Some(declare) = declare.filter(|_| value.is_some() && !self.ir.holds_handle(ty)) {
             self.out.push(self.ir.describe(declare, DebugInfo::DebugValue, value, &[]));
         }
     }

@@ -6,15 +6,19 @@ use std::ops::Range;
 
 use glasswing_spirv::{DebugInfo, Decoration, Function, Id, InstId, Op, Operand, StorageClass, operands};
 
-use crate::ir::{Flags, IdMap, Ir, Memory, Operands, is_chain};
+use crate::ir::{Flags, IdMap, Ir, Memory, Operands, Scope, is_chain};
 
 /// The most parts that one variable is split into. It bounds what a load or a store of the whole grows to.
 const MAX_PARTS: usize = 256;
+
+/// The same for the parts that hold handles, which no valid module can leave whole.
+const MAX_HANDLE_PARTS: usize = 4096;
 
 struct Part {
     ty: Id,
     /// The part that is the whole variable.
     root: usize,
+    parent: Option<usize>,
     /// Empty until something names one of them.
     children: Range<usize>,
     is_whole: bool,
@@ -57,9 +61,9 @@ pub fn split_variables(ir: &mut Ir, function: &mut Function) -> bool {
 impl Splitter<'_> {
     fn add_root(&mut self, inst: InstId) {
         let (variable, ty, root) = (self.ir[inst].result, self.ir.pointee(self.ir[inst].ty), self.parts.len());
-        if self.ir.is_aggregate(ty) && self.ir.memory(variable) == Memory::Own {
+        if self.ir.is_aggregate(ty) && self.ir.memory(variable) == Memory::Own && self.ir.may_change(inst) {
             self.pointers.set(variable, root);
-            self.parts.push(Part { ty, root, children: 0..0, is_whole: false, count: 0, variable });
+            self.parts.push(Part { ty, root, parent: None, children: 0..0, is_whole: false, count: 0, variable });
         }
     }
 
@@ -70,16 +74,22 @@ impl Splitter<'_> {
     /// Gives a part its children, if it may have any.
     fn open(&mut self, part: usize) {
         let Part { ty, root, .. } = self.parts[part];
+        let limit = match self.ir.scope {
+            _ if self.ir.holds_handle(ty) => MAX_HANDLE_PARTS,
+            Scope::Everything => MAX_PARTS,
+            Scope::Handles => return,
+        };
         if !self.parts[part].children.is_empty() || !self.ir.is_aggregate(ty) {
             return;
         }
         let count = self.ir.part_count(ty).map_or(usize::MAX, |count| count as usize);
-        if count <= MAX_PARTS - self.parts[root].count {
+        if count <= limit.saturating_sub(self.parts[root].count) {
             self.parts[root].count += count;
             self.parts[part].children = self.parts.len()..self.parts.len() + count;
             for index in 0..count {
                 let ty = self.ir.part_type(ty, index as u32);
-                self.parts.push(Part { ty, root, children: 0..0, is_whole: false, count: 0, variable: Id::NONE });
+                let (parent, variable) = (Some(part), Id::NONE);
+                self.parts.push(Part { ty, root, parent, children: 0..0, is_whole: false, count: 0, variable });
             }
         }
     }
@@ -109,7 +119,7 @@ impl Splitter<'_> {
         // Splitting these lets each member be traced alone through branches. The list grows on the way.
         let mut part = 0;
         while let Some(&Part { ty, .. }) = self.parts.get(part) {
-            if self.ir.op_of(ty) == Op::TypeStruct || self.ir.has(ty, Flags::RESOURCE) {
+            if self.ir.op_of(ty) == Op::TypeStruct || self.ir.holds_handle(ty) {
                 self.open(part);
             }
             part += 1;
@@ -204,7 +214,17 @@ impl Splitter<'_> {
             ir.decorate(variable, Decoration::AliasedPointer, &[]);
         }
         self.parts[part].variable = variable;
+        if let Some(name) = self.source_name(part) {
+            self.ir.set_name(variable, &name);
+        }
         variable
+    }
+
+    /// Such as `material.weights[2]`, if the variable's name is kept for a debugger.
+    fn source_name(&self, part: usize) -> Option<String> {
+        let Some(parent) = self.parts[part].parent else { return self.ir.name_of(self.parts[part].variable) };
+        let index = part - self.parts[parent].children.start;
+        Some(self.source_name(parent)? + &self.ir.part_name(self.parts[parent].ty, index as u32))
     }
 
     fn load(&mut self, part: usize, like: InstId) -> Id {

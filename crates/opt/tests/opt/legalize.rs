@@ -76,13 +76,29 @@ fn an_array_of_arrays_of_resources_is_flattened() {
 }
 
 #[test]
-fn a_resource_chosen_at_run_time_is_an_error_at_its_use() {
-    let bodies = [
-        "Texture2D t = a;\nif (k > 0) t = b;\nreturn t.Sample(s, uv);",
-        "Texture2D maps[2] = { a, b };\nreturn maps[k].Load(int3(0, 0, 0));",
+fn a_choice_among_variables_copies_the_use() {
+    let choices = [
+        "Texture2D t = a; if (k > 0) t = b; if (k > 5) t = many[k - 5];",
+        "Texture2D maps[3] = { a, b, many[1] }; Texture2D t = maps[k];",
+        "Texture2D t = a; for (int i = 0; i < k; i++) { if (uv.x > i) t = b; if (uv.y > i) t = many[i]; }",
     ];
-    let errors = bodies.into_iter().flat_map(|body| try_legalize("", body).err().unwrap().0);
-    insta::assert_snapshot!(errors.map(|error| error.render(false)).collect::<Vec<_>>().join("\n"));
+    for choice in choices {
+        legalize("", &format!("{choice} return t.Load(int3(k, 0, 0));")).has(&[(Op::ImageFetch, 3)]);
+    }
+}
+
+#[test]
+fn a_chosen_texture_is_sampled_outside_the_branches() {
+    let ops = legalize("", "Texture2D t = a; if (k > 0) t = b; return t.Sample(s, uv);").ops();
+    let samples =
+        ops.iter().take_while(|&&op| op != Op::SelectionMerge).filter(|&&op| op == Op::ImageSampleImplicitLod);
+    assert_eq!(samples.count(), 2);
+}
+
+#[test]
+fn a_choice_among_too_many_resources_is_an_error_at_its_use() {
+    let body = "Texture2D maps[65];\nmaps[k] = a;\nmaps[1] = b;\nreturn maps[k / 2].Load(int3(0, 0, 0));";
+    insta::assert_snapshot!(try_legalize("", body).err().unwrap().0[0].render(false));
 }
 
 #[test]

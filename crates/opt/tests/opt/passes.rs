@@ -136,9 +136,35 @@ fn unused_code_and_declarations_go() {
 }
 
 #[test]
-fn a_binding_that_reachable_code_names_stays_declared() {
+fn a_binding_that_only_dead_code_reads_goes() {
     let text = "layout(binding = 3) uniform sampler2D idle; void main() { vec4 x = texture(idle, v.xy); color = v; }";
-    fragment(text).has(&[(Op::ImageSampleImplicitLod, 0)]).says("Binding 3", 1);
+    fragment(text).has(&[(Op::ImageSampleImplicitLod, 0)]).says("Binding 3", 0);
+}
+
+#[test]
+fn capabilities_and_extensions_go_with_their_code() {
+    let text = "#extension GL_EXT_demote_to_helper_invocation : require
+        void main() { bool on = ON; color = v; if (on) { color = subgroupAdd(dFdxFine(v)) * float(double(k)); demote; } }";
+    fragment(&text.replace("ON", "true")).says("OpCapability", 5).says("OpExtension", 1);
+    fragment(&text.replace("ON", "false")).says("OpCapability", 1).says("OpExtension", 0);
+}
+
+#[test]
+fn a_capability_that_the_source_names_stays() {
+    let text = "#extension GL_EXT_spirv_intrinsics : require
+        spirv_instruction(extensions = [\"SPV_KHR_shader_clock\"], capabilities = [5055], id = 127) float minus(float x);
+        void main() { color.x = minus(v.x); }";
+    fragment(text).says("OpCapability ShaderClockKHR", 1).says("SPV_KHR_shader_clock", 1);
+}
+
+#[test]
+fn components_that_nothing_reads_are_not_computed() {
+    let text = "void main() {
+            vec4 sum = vec4(sin(v.x), cos(v.y), tan(v.z), exp(v.w)) * v;
+            for (int i = 0; i < k; i++) { sum.w = log(sum.w); sum = max(sum, sum.yxwz + v); }
+            color.xy = sum.xy;
+        }";
+    fragment(text).says(" Sin ", 1).says(" Cos ", 1).says(" Tan ", 0).says(" Exp ", 0).says(" Log ", 0);
 }
 
 #[test]

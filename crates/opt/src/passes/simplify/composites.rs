@@ -28,7 +28,7 @@ impl Simplifier<'_> {
             whole = next;
         }
         if path.is_empty() {
-            return (self.ir.type_of(whole) == ty).then_some(Outcome::Value(whole));
+            return self.ir.fits(self.ir.type_of(whole), ty).then_some(Outcome::Value(whole));
         }
         self.narrow_load(inst, whole, &path).or_else(|| {
             path.insert(0, whole.into());
@@ -85,7 +85,7 @@ impl Simplifier<'_> {
         let ty = self.ir[inst].ty;
         match self.ir[inst].op {
             _ if self.ir.vector_len(ty).is_some() => self.build_vector(inst).or_else(|| self.insert(inst)),
-            Op::CompositeConstruct => self.construct(inst),
+            Op::CompositeConstruct => self.construct(inst).or_else(|| self.widen_loads(inst)),
             _ => self.complete_insertions(inst).or_else(|| self.insert(inst)),
         }
     }

@@ -70,7 +70,7 @@ impl Simplifier<'_> {
             return None;
         }
         let pointer = self.ir.arg(inst, 0);
-        let known = self.recall(pointer).filter(|&value| self.ir.type_of(value) == self.ir[inst].ty);
+        let known = self.recall(pointer).filter(|&value| self.ir.fits(self.ir.type_of(value), self.ir[inst].ty));
         if known.is_none() {
             self.remember(pointer, self.ir[inst].result);
         }

@@ -21,7 +21,7 @@ pub use fold::fold;
 use loads::Contents;
 pub use rules::Code;
 
-use crate::ir::{Cfg, Effect, Flags, IdMap, Ir, Operands, targets, terminator};
+use crate::ir::{Cfg, Effect, Flags, IdMap, Ir, Operands, Scope, targets, terminator};
 
 /// How often one instruction is rewritten in a row.
 const MAX_REWRITES: usize = 8;
@@ -116,6 +116,10 @@ impl Simplifier<'_> {
         let result = self.ir[inst].result;
         let effect = self.ir.effect(inst);
         let known = match effect {
+            Effect::Pure | Effect::InBlock if self.ir.scope == Scope::Handles && self.ir.moves_handle(inst) => {
+                self.rewrite_all(inst)
+            }
+            _ if self.ir.scope == Scope::Handles => None,
             _ if self.ir[inst].op == Op::Store => {
                 if self.store(inst) {
                     self.out.push(inst);
@@ -232,7 +236,7 @@ impl Simplifier<'_> {
     fn fold_branch(&mut self, block: &mut Block) {
         let end = terminator(block);
         let op = self.ir[end].op;
-        if op == Op::BranchConditional {
+        if op == Op::BranchConditional && self.ir.scope == Scope::Everything {
             self.remove_negation(end);
         }
         let Some(label) = self.only_target(end) else { return };

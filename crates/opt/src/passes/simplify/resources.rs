@@ -3,32 +3,7 @@
 use glasswing_spirv::{Id, ImageOperands, InstId, Op, Operand, operands};
 
 use super::{Outcome, Simplifier};
-use crate::ir::{Flags, Memory, Operands};
-
-/// Where an image instruction has its mask of further operands.
-fn mask_position(op: Op) -> Option<usize> {
-    match op {
-        Op::ImageSampleImplicitLod
-        | Op::ImageSampleExplicitLod
-        | Op::ImageFetch
-        | Op::ImageSparseFetch
-        | Op::ImageSampleProjImplicitLod
-        | Op::ImageSampleProjExplicitLod
-        | Op::ImageSparseSampleImplicitLod
-        | Op::ImageSparseSampleExplicitLod => Some(2),
-        Op::ImageSampleDrefImplicitLod
-        | Op::ImageSampleDrefExplicitLod
-        | Op::ImageGather
-        | Op::ImageDrefGather
-        | Op::ImageSampleProjDrefImplicitLod
-        | Op::ImageSampleProjDrefExplicitLod
-        | Op::ImageSparseSampleDrefImplicitLod
-        | Op::ImageSparseSampleDrefExplicitLod
-        | Op::ImageSparseGather
-        | Op::ImageSparseDrefGather => Some(3),
-        _ => None,
-    }
-}
+use crate::ir::{Flags, Memory, Operands, mask_position};
 
 impl Simplifier<'_> {
     /// Carries `NonUniform` from an index to the resource that it picks, which may first meet after inlining.
@@ -55,13 +30,8 @@ impl Simplifier<'_> {
 
     /// Vulkan takes an offset that is not a `ConstOffset` on gathers only.
     fn constant_offset(&mut self, inst: InstId, at: usize) -> Option<Outcome> {
+        self.ir.texel_offset(inst).filter(|offset| offset.is_variable && self.ir.is_constant(offset.value))?;
         let mask = ImageOperands(self.ir.word(inst, at));
-        let before = [(ImageOperands::Bias, 1), (ImageOperands::Lod, 1), (ImageOperands::Grad, 2)];
-        let skipped: usize = before.iter().filter(|(bit, _)| mask.contains(*bit)).map(|(_, words)| words).sum();
-        let is_variable = mask.contains(ImageOperands::Offset) && !mask.contains(ImageOperands::ConstOffset);
-        if !is_variable || !self.ir.is_constant(self.ir.arg(inst, at + 1 + skipped)) {
-            return None;
-        }
         self.ir.operands_mut(inst)[at] =
             Operand::Literal(mask.0 ^ ImageOperands::Offset.0 ^ ImageOperands::ConstOffset.0);
         Some(Outcome::Changed)
@@ -78,5 +48,23 @@ impl Simplifier<'_> {
         let operands: Operands = [pointer].into_iter().chain(indices).map(Operand::Id).collect();
         let chain = self.emit(inst, Op::AccessChain, pointer_type, &operands);
         self.change(inst, Op::Load, &operands![chain])
+    }
+
+    /// The reverse: an array made of each resource of a global array, in order, is a copy of that.
+    pub(super) fn widen_loads(&mut self, inst: InstId) -> Option<Outcome> {
+        let ir = &*self.ir;
+        let array = ir.root(ir.arg_of(ir.arg(inst, 0), 0));
+        let is_element = |(index, part): (u32, Id)| {
+            let pointer = ir.arg_of(part, 0);
+            ir.op_of(part) == Op::Load
+                && ir.root(pointer) == array
+                && matches!(ir.path(pointer)[..], [only] if ir.index_value(only) == Some(index))
+        };
+        let applies = ir.is_resource(ir[inst].result)
+            && ir.op_of(ir[inst].ty) == Op::TypeArray
+            && (0..).zip(ir.ids(inst)).all(is_element)
+            && ir.memory(array) == Memory::ReadOnly
+            && ir.part_count(ir.pointee(ir.type_of(array))) == ir.part_count(ir[inst].ty);
+        if applies { self.change(inst, Op::Load, &operands![array]) } else { None }
     }
 }

@@ -3,7 +3,7 @@
 use glasswing_spirv::{Function, Id, InstId, Op, operands};
 
 use super::Loop;
-use crate::ir::{Cfg, Effect, Flags, IdMap, Ir, Operands, is_chain};
+use crate::ir::{Cfg, Flags, IdMap, Ir, Operands};
 
 struct Exits<'a> {
     ir: &'a mut Ir,
@@ -11,9 +11,16 @@ struct Exits<'a> {
     owners: IdMap,
     /// What stands for a value after its loop.
     outside: IdMap,
-    /// By loop: the labels that lead to its merge block, and that block's new phis and other instructions.
+    /// By loop: the labels that lead to its merge block, and what that block gains.
     sources: Vec<Vec<Id>>,
-    added: Vec<[Vec<InstId>; 2]>,
+    added: Vec<Added>,
+}
+
+/// What a merge block gains.
+#[derive(Clone, Default)]
+struct Added {
+    phis: Vec<InstId>,
+    others: Vec<InstId>,
 }
 
 pub fn add_phis(ir: &mut Ir, function: &mut Function, cfg: &Cfg, loops: &[Loop]) {
@@ -40,7 +47,7 @@ pub fn add_phis(ir: &mut Ir, function: &mut Function, cfg: &Cfg, loops: &[Loop])
         }
     }
     let Exits { owners, outside, added, .. } = exits;
-    for (found, [phis, others]) in loops.iter().zip(added) {
+    for (found, Added { phis, others }) in loops.iter().zip(added) {
         let merge = &mut function.blocks[found.merge];
         let end = ir.phi_count(merge);
         merge.insts.splice(end..end, phis.into_iter().chain(others));
@@ -56,22 +63,18 @@ impl Exits<'_> {
         if self.outside.has(value) {
             return self.outside.rename(value);
         }
-        let (op, ty) = (self.ir[inst].op, self.ir[inst].ty);
-        let is_handle = match op {
-            Op::Load => self.ir.has(ty, Flags::RESOURCE) && self.ir.effect(inst) == Effect::Pure,
-            _ => is_chain(op) || matches!(op, Op::ImageTexelPointer | Op::SampledImage | Op::Image),
-        };
-        let result = if is_handle {
+        let ty = self.ir[inst].ty;
+        let result = if self.ir.derives_handle(inst) {
             for operand in self.ir.ids(inst).collect::<Vec<Id>>() {
                 self.bring_out(operand, owner);
             }
             let result = self.ir.new_id();
             self.outside.set(value, result.index());
-            self.added[owner][1].push(self.ir.copy(inst, &self.outside));
+            self.added[owner].others.push(self.ir.copy(inst, &self.outside));
             result
         } else {
             let operands: Operands = self.sources[owner].iter().flat_map(|&label| operands![value, label]).collect();
-            let result = self.ir.append(&mut self.added[owner][0], inst, Op::Phi, ty, &operands);
+            let result = self.ir.append(&mut self.added[owner].phis, inst, Op::Phi, ty, &operands);
             self.ir.inherit(value, result, Flags::RELAXED | Flags::NON_UNIFORM);
             result
         };

@@ -9,9 +9,13 @@ mod trips;
 
 use glasswing_spirv::{Block, Function, Id, InstId, LoopControl, Op, SelectionControl, operands};
 
-use crate::ir::{Cfg, Flags, IdMap, Ir, Memory, Operands, is_chain, merge_inst, terminator};
+use crate::ir::{Cfg, IdMap, Ir, Memory, Operands, is_chain, merge_inst, terminator};
+use crate::passes::legalize::lacks_constant;
 
 const MAX_TRIPS: usize = 1024;
+
+/// What the loops that legality needs unrolled may add to a module.
+const REQUIRED_BUDGET: usize = 100_000;
 
 /// What a loop with a `break`, a `continue` or a `return` may add. Its branches stay, so unrolling gains less.
 const WITH_JUMPS: usize = 100;
@@ -39,24 +43,40 @@ struct Carried {
     next: Id,
 }
 
-/// What unrolling may add, in instructions.
-pub struct Budget {
-    /// To the rest of the module. A failed attempt is charged too.
-    pub module: usize,
+/// What unrolling may add, in instructions. A failed attempt is charged too.
+#[derive(Clone, Copy)]
+pub struct UnrollBudget {
+    /// To the rest of the module, for loops that are only marked.
+    optional: usize,
+    /// The same, for loops that are not valid as they stand.
+    required: usize,
     /// For one marked loop.
-    pub each: usize,
+    each: usize,
 }
 
-/// Unrolls outermost loops only, since an inner one's bounds may depend on them. Says whether there was any.
-pub fn unroll(ir: &mut Ir, function: &mut Function, cfg: &Cfg, budget: &mut Budget) -> bool {
-    let has_resources = ir.variables(function).iter().any(|&inst| ir.has(ir.pointee(ir[inst].ty), Flags::RESOURCE));
-    let (mut header, mut loops) = (0, Vec::new());
-    while header < cfg.len() && budget.module > 0 {
-        let allowed = allowance(ir, function, cfg, header, has_resources, budget);
-        let found = allowed.and_then(|allowed| plan(ir, function, cfg, header, allowed, &mut budget.module));
-        header = found.as_ref().map_or(header + 1, |found| found.merge);
+impl UnrollBudget {
+    pub fn new(module: usize, each: usize) -> Self {
+        Self { optional: module, required: REQUIRED_BUDGET, each }
+    }
+}
+
+/// Unrolls one level, the innermost that it can, so that the cost of a loop around it is known in the next round. An
+/// inner loop whose bounds depend on an outer one waits for that. Says whether there was any.
+pub fn unroll(ir: &mut Ir, function: &mut Function, cfg: &Cfg, budget: &mut UnrollBudget) -> bool {
+    let has_handles = ir.variables(function).iter().any(|&inst| ir.moves_handle(inst));
+    let mut loops: Vec<Loop> = Vec::new();
+    for header in (0..cfg.len()).rev() {
+        if loops.last().is_some_and(|inner| Some(inner.header) < cfg[header].merge) {
+            continue;
+        }
+        let found = match reason(ir, function, cfg, header, has_handles, budget) {
+            Some(Reason::Legality) => plan(ir, function, cfg, header, budget.required, &mut budget.required),
+            Some(Reason::Mark { allowed }) => plan(ir, function, cfg, header, allowed, &mut budget.optional),
+            None => None,
+        };
         loops.extend(found);
     }
+    loops.reverse();
     if loops.iter().any(|found| found.has_breaks) {
         exit_values::add_phis(ir, function, cfg, &loops);
     }
@@ -64,30 +84,40 @@ pub fn unroll(ir: &mut Ir, function: &mut Function, cfg: &Cfg, budget: &mut Budg
     !loops.is_empty()
 }
 
-/// How much unrolling may add, if the block heads a loop that is to be unrolled.
-fn allowance(
+enum Reason {
+    Legality,
+    Mark { allowed: usize },
+}
+
+/// Why the block heads a loop that is to be unrolled, if it does.
+fn reason(
     ir: &Ir,
     function: &Function,
     cfg: &Cfg,
     header: usize,
-    has_resources: bool,
-    budget: &Budget,
-) -> Option<usize> {
+    has_handles: bool,
+    budget: &UnrollBudget,
+) -> Option<Reason> {
     let merge = cfg[header].merge.filter(|_| cfg[header].is_loop())?;
-    // HLSL may index a local array of resources in a loop, which is legal only once that is unrolled.
-    let picks_resource = |&inst: &InstId| {
-        let is_local = || ir.memory(ir[inst].result) == Memory::Own;
-        is_chain(ir[inst].op) && ir.has(ir.pointee(ir[inst].ty), Flags::RESOURCE) && is_local()
+    let body = || function.blocks[header..merge].iter().flat_map(|block| &block.insts).copied();
+    // HLSL may index a local array of resources in a loop.
+    let picks_handle = |inst: InstId| {
+        let pointer = ir[inst].result;
+        is_chain(ir[inst].op) && ir.memory(pointer) == Memory::Own && ir.points_to_handle(pointer)
     };
-    if has_resources && function.blocks[header..merge].iter().flat_map(|block| &block.insts).any(picks_resource) {
-        return Some(budget.module);
+    if has_handles && budget.required > 0 && body().any(picks_handle) {
+        return Some(Reason::Legality);
     }
-    let control = LoopControl(ir.word(merge_inst(ir, &function.blocks[header])?, 2));
-    control.contains(LoopControl::Unroll).then(|| {
-        let returns = (header..merge).any(|at| cfg[at].reachable && cfg.successors(at).is_empty());
-        let jumps = returns || cfg.predecessors(merge).len() > 1 || !cfg.has_plain_body(header);
-        budget.module.min(if jumps { budget.each.min(WITH_JUMPS) } else { budget.each })
-    })
+    if !LoopControl(ir.word(merge_inst(ir, &function.blocks[header])?, 2)).contains(LoopControl::Unroll) {
+        return None;
+    }
+    if budget.required > 0 && body().any(|inst| lacks_constant(ir, inst)) {
+        return Some(Reason::Legality);
+    }
+    let returns = (header..merge).any(|at| cfg[at].reachable && cfg.successors(at).is_empty());
+    let jumps = returns || cfg.predecessors(merge).len() > 1 || !cfg.has_plain_body(header);
+    let allowed = budget.optional.min(if jumps { budget.each.min(WITH_JUMPS) } else { budget.each });
+    (allowed > 0).then_some(Reason::Mark { allowed })
 }
 
 fn plan(

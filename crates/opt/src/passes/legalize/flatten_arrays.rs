@@ -1,10 +1,10 @@
-//! HLSL legalization: an array of arrays of resources becomes one array, the only kind that Vulkan binds.
+//! An array of arrays of resources becomes one array, the only kind that Vulkan binds.
 
 use glasswing_spirv::{Function, Id, InstId, Op, Section, StorageClass, operands};
 use rustc_hash::FxHashMap;
 
-use super::simplify::{Code, fold};
 use crate::ir::{Flags, Ir, Operands, is_chain};
+use crate::passes::simplify::{Code, fold};
 
 /// The constants that give an array's lengths, outermost first.
 type Lengths = Vec<Id>;
