@@ -109,6 +109,7 @@ impl<'a> Job<'a> {
         self.ir.scope = self.shared.limits.scope;
         if self.shared.legalizes {
             self.retype();
+            self.edit("ray_queries", |ir, code, _| legalize::alias_ray_queries(ir, code));
             let needs_tracing = self.any_inst(legalize::needs_tracing);
             self.has_references = needs_tracing || legalize::has_loose_handles(self.ir, self.function);
             if needs_tracing {

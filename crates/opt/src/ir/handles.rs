@@ -66,6 +66,7 @@ impl Ir {
     /// Whether the [`Scope`] lets a pass rewrite or remove `inst`.
     #[inline]
     pub fn may_change(&self, inst: InstId) -> bool {
-        self.scope == Scope::Everything || self.moves_handle(inst)
+        let loads_query = || self[inst].op == Op::Load && self.op_of(self[inst].ty) == Op::TypeRayQueryKHR;
+        self.scope == Scope::Everything || self.moves_handle(inst) || loads_query()
     }
 }

@@ -105,7 +105,8 @@ impl Marker<'_> {
     /// An instruction that is not traced reads the whole of each operand.
     fn mark_reads(&mut self, inst: InstId) {
         let ir = self.ir;
-        if !self.read.has(ir[inst].result) && !(ir[inst].op == Op::ExtInst && ir.effect(inst) == Effect::Debug) {
+        let only_describes = ir[inst].op == Op::ExtInst && ir.effect(inst) == Effect::Debug;
+        if !self.read.has(ir[inst].result) && !only_describes {
             ir.ids(inst).for_each(|id| self.mark(id, (1 << MAX_LANES) - 1));
         }
     }
