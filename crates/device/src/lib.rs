@@ -6,26 +6,36 @@
 //! ```
 //!
 //! [`Device::check`] runs a compute shader at each optimization level. [`Device::dispatch`] and [`Device::draw`] run
-//! modules as they are. [`generate`] writes random programs, and [`Device::compare_levels`] checks one.
+//! modules as they are. [`generate`] writes random programs, and [`Device::compare_levels`] checks one. Only `vulkan/`
+//! has unsafe code, and a call that the driver refuses panics.
 
+mod compare;
 mod generate;
 #[allow(unsafe_code)]
 mod vulkan;
 
+use glasswing_driver::hlsl::{Conventions, LanguageVersion};
 use glasswing_driver::{Log, Settings, Source, TargetChoice};
-use glasswing_lang::{Client, Language};
+use glasswing_lang::Client;
 
+pub use compare::Buffers;
 pub use generate::{Program, generate};
 pub use glasswing_driver::Optimization;
-pub use glasswing_lang::Stage;
+pub use glasswing_lang::{Language, Stage};
 pub use vulkan::{Binding, Device, IMAGE_SIZE};
 
 /// A shader whose entry point is `main`.
 pub struct Shader {
     pub source: Source,
     pub settings: Settings,
-    /// The id and the bits of each specialization constant to set.
-    pub constants: Vec<(u32, u32)>,
+    pub constants: Vec<Specialization>,
+}
+
+/// The value to give a specialization constant.
+#[derive(Clone, Copy)]
+pub struct Specialization {
+    pub id: u32,
+    pub bits: u32,
 }
 
 impl Shader {
@@ -34,23 +44,36 @@ impl Shader {
         Self { source: Source { name: "test".into(), text: text.into(), stage }, settings, constants: Vec::new() }
     }
 
+    /// With glslang's conventions.
     pub fn hlsl(stage: Stage, text: &str) -> Self {
         let mut shader = Self::glsl(stage, text);
         shader.settings.language = Language::Hlsl;
         shader
     }
 
-    /// The levels at which the shader gives a module that can run.
-    pub fn levels(&self) -> &'static [Optimization] {
-        const ALL: [Optimization; 3] = [Optimization::Off, Optimization::Speed, Optimization::Size];
-        &ALL[usize::from(self.settings.language == Language::Hlsl)..]
+    /// HLSL 2021 with DXC's conventions.
+    pub fn dxc(stage: Stage, text: &str) -> Self {
+        let mut shader = Self::hlsl(stage, text);
+        shader.settings.hlsl.conventions = Conventions::Dxc;
+        shader.settings.hlsl.set_version(LanguageVersion::V2021);
+        shader.settings.emit.strict = true;
+        shader
+    }
+
+    /// The levels at which the shader gives a module that can run, the plainest first.
+    pub fn levels(&self) -> [Optimization; 3] {
+        let plainest =
+            if self.settings.language == Language::Hlsl { Optimization::Legalize } else { Optimization::Off };
+        [plainest, Optimization::Speed, Optimization::Size]
     }
 
     /// Panics on an error.
     pub fn compile(&self, optimization: Optimization) -> Vec<u32> {
         let (settings, mut log) = (Settings { optimization, ..self.settings.clone() }, Log::default());
         let words = glasswing_driver::compile(&self.source, &settings, None, &mut log);
-        words.unwrap_or_else(|| panic!("{:?}\n{}", log.0, self.source.text))
+        words.unwrap_or_else(|| {
+            panic!("{}", log.0.iter().map(|diagnostic| format!("{diagnostic}\n")).collect::<String>())
+        })
     }
 }
 
@@ -58,29 +81,9 @@ impl Device {
     /// Runs one work group at each level, and asserts what the first binding then holds.
     #[track_caller]
     pub fn check(&self, shader: &Shader, bindings: &[Binding], expected: &[u32]) {
-        for &level in shader.levels() {
+        for level in shader.levels() {
             assert_eq!(self.dispatch(&shader.compile(level), &shader.constants, bindings)[0], expected, "at {level:?}");
         }
-    }
-
-    /// Runs the random program of this seed at each level, and tells `starting` of each before the driver sees it.
-    ///
-    /// An error holds the program and the buffers that differ.
-    pub fn compare_levels(&self, seed: u64, starting: impl Fn(Optimization)) -> Result<(), String> {
-        let Program { shader, bindings } = generate(seed);
-        let mut modules: Vec<_> = shader.levels().iter().map(|&level| (level, shader.compile(level))).collect();
-        modules.dedup_by(|a, b| a.1 == b.1);
-        let mut unoptimized = None;
-        for (level, module) in modules {
-            starting(level);
-            let found = self.dispatch(&module, &shader.constants, &bindings);
-            let expected = unoptimized.get_or_insert_with(|| found.clone());
-            if found != *expected {
-                let text = &shader.source.text;
-                return Err(format!("{text}\nseed {seed} at {level:?}\nexpected {expected:?}\nfound    {found:?}"));
-            }
-        }
-        Ok(())
     }
 }
 

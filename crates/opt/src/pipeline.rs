@@ -14,6 +14,12 @@ const MAX_ROUNDS: usize = 16;
 /// How often uses are pushed into branches. Each level of a local array of resources takes one more.
 const MAX_BRANCHINGS: usize = 4;
 
+/// The instructions to which inlining and unrolling may bring even a small module.
+const BUDGET: usize = 24_000;
+
+/// HLSL's engines count on full inlining, which alone shows the inputs, resources and capabilities that they use.
+const HLSL_BUDGET: usize = 200_000;
+
 /// How far the passes go for a goal.
 #[derive(Clone, Copy)]
 struct Limits {
@@ -64,7 +70,7 @@ pub fn run(module: &mut Module, options: &Options, requested: &Requested, diagno
         limits.inlining = if limits.inlining == Inlining::Small { Inlining::Eager } else { limits.inlining };
     }
     // Inlining comes first: a variable can be promoted only once no call takes its address.
-    let inlined = passes::inline(&mut ir, functions, limits.inlining);
+    let inlined = passes::inline(&mut ir, functions, limits.inlining, if legalizes { HLSL_BUDGET } else { BUDGET });
     let mut functions = inlined.functions;
     passes::private_to_local(&mut ir, &mut functions);
     let unroll_budget = UnrollBudget::new(inlined.spare_growth, limits.unrolled_loop);

@@ -1,7 +1,7 @@
 //! Random statements.
 
 use super::types::Type;
-use super::{Context, Generator, Variable};
+use super::{Access, Context, Generator, Variable};
 
 const MAX_DEPTH: usize = 5;
 
@@ -27,48 +27,60 @@ impl Generator {
             7 | 8 => self.declare(context, 2),
             9 | 10 => self.call_statement(context),
             11 => {
-                let form = self.pick(&["SLOT($u) = $u;", "SLOT(2u) = $u; SLOT($u) += 1u;", "atomicAdd(total, $u);"]);
+                let form = self.pick(self.dialect.effects);
                 let text = self.fill(form, Type::Uint, 1);
                 self.line(context, text);
             }
+            12 if self.objects.len() > 1 => self.copy_object(context),
             _ => self.assign(context),
         }
     }
 
     pub(super) fn declare(&mut self, context: Context, depth: usize) {
-        let (ty, name) = (self.pick(&Type::ALL), self.name("v"));
+        let (ty, name) = (self.pick(self.dialect.types), self.name("v"));
         // A global's initializer names no other variable.
         let hidden = if context.depth == 0 { std::mem::take(&mut self.variables) } else { Vec::new() };
         let value = self.stored(ty, depth);
         self.variables.extend(hidden);
-        self.line(context, format!("{} {name} = {value};", ty.name()));
-        self.variables.push(Variable { name, ty, is_writable: true });
+        let (qualifier, access) =
+            if context.depth == 0 { (self.dialect.global, Access::Write) } else { ("", Access::Lend) };
+        self.line(context, format!("{qualifier}{} {name} = {value};", self.type_name(ty)));
+        self.variables.push(Variable { name, ty, access });
     }
 
     fn assign(&mut self, context: Context) {
-        let ty = self.pick(&Type::ALL);
-        let Some(place) = self.place(ty, true) else { return self.declare(context, 2) };
+        let ty = self.pick(self.dialect.types);
+        let Some(place) = self.place(ty, Access::Write) else { return self.declare(context, 2) };
         let wraps = ty == Type::Uint || ty.is_unsigned_vector();
         let (operator, value) = (if wraps { self.pick(&["=", "+=", "^="]) } else { "=" }, self.stored(ty, 2));
         self.line(context, format!("{place} {operator} {value};"));
     }
 
+    fn copy_object(&mut self, context: Context) {
+        let objects = self.objects.clone();
+        let (to, from) = (self.pick(&objects), self.pick(&objects));
+        self.line(context, format!("{to} = {from};"));
+    }
+
     /// Calls a function with new variables at hand for its arguments, and observes what comes back.
     fn call_statement(&mut self, context: Context) {
-        let wanted: Vec<Type> = self.functions.last().iter().flat_map(|it| &it.parameters).map(|&(_, ty)| ty).collect();
+        let wanted: Vec<Type> =
+            self.functions.last().iter().flat_map(|last| &last.parameters).map(|parameter| parameter.ty).collect();
         for ty in wanted {
-            if !self.variables.iter().any(|it| it.is_writable && it.ty.holds(ty)) {
+            if !self.variables.iter().any(|variable| variable.access == Access::Lend && variable.ty.holds(ty)) {
                 let (name, value) = (self.name("v"), self.stored(ty, 0));
-                self.line(context, format!("{} {name} = {value};", ty.name()));
-                self.variables.push(Variable { name, ty, is_writable: true });
+                self.line(context, format!("{} {name} = {value};", self.type_name(ty)));
+                self.variables.push(Variable { name, ty, access: Access::Lend });
             }
         }
-        let result = (!self.functions.is_empty()).then(|| self.pick(&self.functions.clone())).and_then(|it| it.result);
+        let result = (!self.functions.is_empty())
+            .then(|| self.pick(&self.functions.clone()))
+            .and_then(|function| function.result);
         match (self.call(result, 1), result) {
             (Some(call), Some(ty)) => {
                 let name = self.name("v");
-                self.line(context, format!("{} {name} = {call};", ty.name()));
-                self.variables.push(Variable { name, ty, is_writable: true });
+                self.line(context, format!("{} {name} = {call};", self.type_name(ty)));
+                self.variables.push(Variable { name, ty, access: Access::Lend });
             }
             (Some(call), None) => self.line(context, format!("{call};")),
             (None, _) => self.assign(context),
@@ -114,7 +126,7 @@ impl Generator {
     }
 
     fn branch(&mut self, context: Context) {
-        let (hint, condition) = (self.pick(&["", "", "", "[[flatten]] "]), self.stored(Type::Bool, 2));
+        let (hint, condition) = (self.pick(&["", "", "", self.dialect.flatten]), self.stored(Type::Bool, 2));
         self.line(context, format!("{hint}if ({condition}) {{"));
         self.body(context, 2);
         if self.one_in(2) {
@@ -139,7 +151,7 @@ impl Generator {
     }
 
     fn repeat(&mut self, context: Context) {
-        let (i, hint) = (self.name("i"), self.pick(&["", "[[unroll]] "]));
+        let (i, hint) = (self.name("i"), self.pick(&["", self.dialect.unroll]));
         let limit = if self.one_in(3) {
             format!("({} & 3u)", self.stored(Type::Uint, 1))
         } else {
@@ -154,7 +166,7 @@ impl Generator {
             _ => (format!("{hint}for (uint {i} = 0u; {i} < {limit}; {i}++{step}) {{"), "}".into()),
         };
         self.line(context, start);
-        self.variables.push(Variable { name: i, ty: Type::Uint, is_writable: false });
+        self.variables.push(Variable { name: i, ty: Type::Uint, access: Access::Read });
         self.body(Context { loops: context.loops + 1, can_break: true, ..context }, 12);
         self.variables.pop();
         self.line(context, end);

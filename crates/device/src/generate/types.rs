@@ -14,42 +14,30 @@ pub enum Type {
     Array,
     Inner,
     Outer,
+    // Only HLSL's programs have the rest.
+    /// Unsigned, of 16 bits or 32.
+    Short,
+    /// Unsigned, of 64 bits.
+    Long,
+    Vec3,
+    Mat2x3,
 }
 
 use Type::*;
 
 impl Type {
-    /// With the commonest more than once.
-    pub const ALL: [Self; 15] =
-        [Uint, Uint, Uint, Int, Bool, Float, Uvec2, Uvec3, Uvec4, Uvec4, Vec2, Mat2, Array, Inner, Outer];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Uint => "uint",
-            Int => "int",
-            Bool => "bool",
-            Float => "float",
-            Uvec2 => "uvec2",
-            Uvec3 => "uvec3",
-            Uvec4 => "uvec4",
-            Vec2 => "vec2",
-            Mat2 => "mat2",
-            Array => "uint[4]",
-            Inner => "Inner",
-            Outer => "Outer",
-        }
-    }
-
     /// Each part, with what selects it. The constructor takes them in this order.
     pub fn parts(self) -> &'static [(&'static str, Type)] {
         const COMPONENTS: [(&str, Type); 4] = [("[0]", Uint), ("[1]", Uint), ("[2]", Uint), ("[3]", Uint)];
         match self {
-            Uint | Int | Bool | Float => &[],
+            Uint | Int | Bool | Float | Short | Long => &[],
             Uvec2 => &COMPONENTS[..2],
             Uvec3 => &COMPONENTS[..3],
             Uvec4 | Array => &COMPONENTS,
             Vec2 => &[("[0]", Float), ("[1]", Float)],
             Mat2 => &[("[0]", Vec2), ("[1]", Vec2)],
+            Vec3 => &[("[0]", Float), ("[1]", Float), ("[2]", Float)],
+            Mat2x3 => &[("[0]", Vec3), ("[1]", Vec3)],
             Inner => &[(".a", Uint), (".b", Vec2), (".c", Array)],
             Outer => &[(".inner", Inner), (".v", Uvec3), (".m", Mat2), (".f", Bool)],
         }

@@ -63,8 +63,15 @@ impl Device {
             let needed = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
             let family = families.iter().position(|family| family.queue_flags.contains(needed))? as u32;
             let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])];
-            let features = instance.get_physical_device_features(physical);
-            let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_features(&features);
+            // Every feature that the device has is enabled.
+            let mut features_11 = vk::PhysicalDeviceVulkan11Features::default();
+            let mut features_12 = vk::PhysicalDeviceVulkan12Features::default();
+            let mut features = vk::PhysicalDeviceFeatures2::default();
+            if instance.get_physical_device_properties(physical).api_version >= vk::API_VERSION_1_2 {
+                features = features.push_next(&mut features_11).push_next(&mut features_12);
+            }
+            instance.get_physical_device_features2(physical, &mut features);
+            let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).push_next(&mut features);
             let device = instance.create_device(physical, &info, None).ok()?;
             let queue = Mutex::new(device.get_device_queue(family, 0));
             Some(Self { _entry: entry, instance, physical, device, family, queue })

@@ -1,6 +1,6 @@
 //! Compute shaders at each optimization level, against values worked out here.
 
-use glasswing_device::{Binding, Device, Shader, Stage, float_bits};
+use glasswing_device::{Binding, Device, Shader, Specialization, Stage, float_bits};
 
 tests![
     loops_with_early_returns,
@@ -163,7 +163,7 @@ fn specialization_constants_stay_open(device: &Device) {
         }",
     );
     check_each(device, &shader, |n| n);
-    shader.constants = vec![(3, 4), (4, 1)];
+    shader.constants = vec![Specialization { id: 3, bits: 4 }, Specialization { id: 4, bits: 1 }];
     check_each(device, &shader, |n| (4 * n + 6) * 8);
 }
 

@@ -38,7 +38,7 @@ fn interpolation_derivatives_and_discard(device: &Device) {
     let scene = [Binding::uniform(0, float_bits([1., 2., 0., 0., 3., 4., 0., 0., 5., 6., 7., 8.]))];
     let (vertex, fragment) = (Shader::glsl(Stage::Vertex, VERTEX), Shader::glsl(Stage::Fragment, FRAGMENT));
     let size = IMAGE_SIZE as f32;
-    for &level in vertex.levels() {
+    for level in vertex.levels() {
         for (at, pixel) in (0..).zip(device.draw(&vertex.compile(level), &fragment.compile(level), &scene)) {
             let (x, y) = (at % IMAGE_SIZE, at / IMAGE_SIZE);
             let (u, v) = ((x as f32 + 0.5) / size, (y as f32 + 0.5) / size);

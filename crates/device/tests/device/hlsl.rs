@@ -48,7 +48,7 @@ fn check(device: &Device, globals: &str, body: &str, others: &[Binding], expecte
     let mut bindings = vec![Binding::storage(0, float_bits(expected.iter().map(|_| 1.0)))];
     bindings.extend_from_slice(others);
     let shader = shader(globals, body);
-    for &level in shader.levels() {
+    for level in shader.levels() {
         let found: Vec<f32> =
             device.dispatch(&shader.compile(level), &[], &bindings)[0].iter().map(|&it| f32::from_bits(it)).collect();
         let is_near = found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-3);

@@ -13,8 +13,8 @@ pub struct Inlined {
     pub spare_growth: usize,
 }
 
-pub fn inline(ir: &mut Ir, mut functions: Vec<Function>, mode: Inlining) -> Inlined {
-    let plan = plan_inlining(ir, &mut functions, mode);
+pub fn inline(ir: &mut Ir, mut functions: Vec<Function>, mode: Inlining, budget: usize) -> Inlined {
+    let plan = plan_inlining(ir, &mut functions, mode, budget);
     let mut remains = vec![false; functions.len()];
     // Callers come first, so a function is never copied after its own calls were expanded.
     for &at in &plan.remaining {

@@ -5,8 +5,7 @@ use glasswing_spirv::{Function, FunctionControl, InstId, Op};
 use super::{free_continues, merge_returns, prune};
 use crate::ir::{Cfg, Flags, IdMap, Ir, terminator};
 
-/// Inlining and unrolling together may bring a module to this many instructions, or to `GROWTH` times its size.
-const BUDGET: usize = 60_000;
+/// Inlining and unrolling together may bring a module to this many times its size, or to the caller's `budget`.
 const GROWTH: usize = 4;
 
 /// The limit even for inlining that legality needs. SPIR-V allows four million ids.
@@ -83,7 +82,7 @@ struct Summary {
 }
 
 /// Also readies the functions: their continue constructs, and the returns of each that may be inlined.
-pub fn plan_inlining(ir: &mut Ir, functions: &mut [Function], mode: Inlining) -> Plan {
+pub fn plan_inlining(ir: &mut Ir, functions: &mut [Function], mode: Inlining, budget: usize) -> Plan {
     let mut positions = ir.map();
     functions.iter().enumerate().for_each(|(at, function)| positions.set(ir[function.def].result, at));
     let mut summaries = Vec::with_capacity(functions.len());
@@ -105,7 +104,7 @@ pub fn plan_inlining(ir: &mut Ir, functions: &mut [Function], mode: Inlining) ->
         summaries.push(summary);
     }
     let order = callees_first(&mut summaries);
-    let budget = (GROWTH * summaries.iter().map(|summary| summary.shape.size).sum::<usize>()).clamp(BUDGET, CEILING);
+    let budget = (GROWTH * summaries.iter().map(|summary| summary.shape.size).sum::<usize>()).clamp(budget, CEILING);
     let mut plan = Plan { positions, inlined: ir.map(), remaining: Vec::new(), spare_growth: 0 };
     let mut size = 0;
     for largest in SIZE_LIMITS {
@@ -178,7 +177,7 @@ impl Plan {
             let mut shape = summaries[at].shape;
             for site in &summaries[at].sites {
                 let callee = &summaries[site.callee];
-                match shapes[site.callee].filter(|inner| callee.can_inline && site.allows(inner, callee)) {
+                match shapes[site.callee].filter(|inner| callee.can_inline && site.allows(inner)) {
                     Some(inner) if callee.callers == 1 || is_worth_copies(&inner, callee, mode, limit) => {
                         self.inlined.set(site.inst, site.callee);
                         shape.size = shape.size.saturating_add(inner.size);
@@ -197,8 +196,8 @@ impl Plan {
 }
 
 impl Site {
-    fn allows(&self, shape: &Shape, callee: &Summary) -> bool {
-        let suits_continue = !shape.aborts && (!shape.breaks || callee.must_inline);
+    fn allows(&self, shape: &Shape) -> bool {
+        let suits_continue = !shape.aborts && !shape.breaks;
         self.is_call && self.depth + shape.depth <= MAX_DEPTH && (!self.in_continue || suits_continue)
     }
 }

@@ -18,7 +18,7 @@ struct Problem {
 const NOT_INLINED: Problem = Problem {
     code: UNRESOLVED_RESOURCE,
     message: "this call passes a resource or an object by reference, but cannot be inlined",
-    advice: "inlining stops at 2,000,000 instructions, at 1,000 levels of nesting, and in a loop's step that may discard",
+    advice: "inlining stops at 2,000,000 instructions in a module, and at 1,000 levels of nesting",
 };
 const CHOSEN: Problem = Problem {
     code: UNRESOLVED_RESOURCE,
