@@ -253,6 +253,11 @@ impl SourceMap {
         self.expansion_at(span.start).is_some()
     }
 
+    /// Each use of a macro, with its arguments.
+    pub fn macro_calls(&self) -> impl Iterator<Item = Span> {
+        self.expansions.iter().map(|region| region.call)
+    }
+
     /// Adds the map of another unit. Gives the amount to add to that unit's spans, other than [`Span::NONE`], or
     /// `None` if the offset space is full.
     pub fn append(&mut self, other: &SourceMap) -> Option<u32> {

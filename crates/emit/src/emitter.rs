@@ -1,7 +1,7 @@
 //! The state of one emission.
 
 use glasswing_base::{Diagnostics, Span};
-use glasswing_spirv::{Id, Module, Version};
+use glasswing_spirv::{Id, MemoryModel, Module, Version};
 use glasswing_tree::{NodeId, Precision, Type, Unit, Values, VariableId};
 use rustc_hash::FxHashMap;
 
@@ -55,10 +55,18 @@ pub(crate) struct Emitter<'a> {
     pub heaps: Heaps,
     /// A limit on the module's size has been reported.
     pub is_too_large: bool,
+    /// The model that loads, stores and decorations are written for.
+    pub memory_model: MemoryModel,
+    pub has_coherent_decoration: bool,
 }
 
 impl<'a> Emitter<'a> {
-    pub fn new(unit: &'a Unit, options: &'a Options, diagnostics: &'a mut Diagnostics) -> Self {
+    pub fn new(
+        unit: &'a Unit,
+        options: &'a Options,
+        memory_model: MemoryModel,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Self {
         let minor = unit.dialect.target.map_or(0, |target| target.spirv.0);
         Emitter {
             unit,
@@ -88,6 +96,8 @@ impl<'a> Emitter<'a> {
             debug: Debug::default(),
             heaps: Heaps::default(),
             is_too_large: false,
+            memory_model,
+            has_coherent_decoration: false,
         }
     }
 

@@ -26,8 +26,8 @@ mod types;
 mod variables;
 
 use glasswing_base::{Diagnostics, Span};
-use glasswing_spirv::Module;
-use glasswing_tree::Unit;
+use glasswing_spirv::{Capability, MemoryModel, Module};
+use glasswing_tree::{ModeFlags, Unit};
 
 use emitter::Emitter;
 
@@ -46,14 +46,24 @@ pub mod code {
 
 /// Emits the functions in `unit.items` and the variables in `unit.globals`. The unit must be free of errors.
 pub fn emit(unit: &Unit, options: &Options, diagnostics: &mut Diagnostics) -> Option<Module> {
-    let errors = diagnostics.error_count();
-    let mut emitter = Emitter::new(unit, options, diagnostics);
+    let is_stated = unit.modes.has(ModeFlags::VULKAN_MEMORY_MODEL);
+    emit_for(unit, options, if is_stated { MemoryModel::Vulkan } else { MemoryModel::GLSL450 }, diagnostics)
+}
+
+fn emit_for(unit: &Unit, options: &Options, model: MemoryModel, diagnostics: &mut Diagnostics) -> Option<Module> {
+    let (errors, reported) = (diagnostics.error_count(), diagnostics.as_slice().len());
+    let mut emitter = Emitter::new(unit, options, model, diagnostics);
     emitter.glsl_set();
     emitter.begin_debug();
     emitter.emit_functions();
     emitter.is_past_code = true;
     for &global in &unit.globals {
         emitter.variable(global);
+    }
+    // A barrier or an atomic operation turned out to need Vulkan's model, which forbids that decoration.
+    if emitter.has_coherent_decoration && emitter.module.has_capability(Capability::VulkanMemoryModel) {
+        diagnostics.truncate(reported);
+        return emit_for(unit, options, MemoryModel::Vulkan, diagnostics);
     }
     emitter.decorate_counters();
     emitter.emit_header();

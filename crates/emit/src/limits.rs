@@ -11,6 +11,8 @@ pub(crate) const STRUCT_NESTING: Limit = Limit(255, "levels of nested structures
 pub(crate) const MEMBERS: Limit = Limit(16_383, "members in one structure");
 /// Tools and drivers walk a type as a tree, however few structures it is made of.
 pub(crate) const NESTED_MEMBERS: Limit = Limit(1 << 22, "members in one structure, those of its structures included");
+/// The arithmetic of layouts saturates at the next number.
+pub(crate) const BYTES: Limit = Limit(u32::MAX as usize - 1, "bytes before a member, or in an element of an array");
 pub(crate) const CASES: Limit = Limit(16_383, "cases in one `switch`");
 pub(crate) const PARAMETERS: Limit = Limit(255, "parameters of one function");
 pub(crate) const INDICES: Limit = Limit(255, "indices in one access");

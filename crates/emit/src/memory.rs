@@ -1,7 +1,7 @@
 //! Loads and stores, with the operands that the Vulkan memory model and buffer references call for.
 
-use glasswing_spirv::{Capability, Id, MemoryAccess, Op, Scope, StorageClass, operands};
-use glasswing_tree::{Flags, ModeFlags, NodeId, Storage, Type};
+use glasswing_spirv::{Capability, Id, MemoryAccess, MemoryModel, Op, Scope, StorageClass, operands};
+use glasswing_tree::{Flags, NodeId, Storage, Type};
 
 use crate::Emitter;
 use crate::builder::Operands;
@@ -37,7 +37,7 @@ const SCOPES: [(Flags, Scope); 5] = [
 
 impl Emitter<'_> {
     pub(crate) fn has_vulkan_memory_model(&self) -> bool {
-        self.unit.modes.has(ModeFlags::VULKAN_MEMORY_MODEL)
+        self.memory_model == MemoryModel::Vulkan
     }
 
     /// What the qualifiers and the type of one node say. Whatever is coherent or volatile is `NON_PRIVATE` too.

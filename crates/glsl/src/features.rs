@@ -38,7 +38,7 @@ features! {
     BINDLESS "making a sampler or an image from a handle" = Gate::extension(&[ARB_bindless_texture]);
     INDEXED_BUFFERS "indexing an array of buffer blocks with a variable" = DESKTOP;
     INDEXED_UNIFORM_BLOCKS "indexing an array of uniform blocks with a variable" =
-        Gate::since(0, 320).or_es(GPU_SHADER_5);
+        Gate::since(400, 320).or_desktop(&[ARB_gpu_shader5, NV_gpu_shader5]).or_es(GPU_SHADER_5);
     INDEXED_OUTPUTS "indexing a fragment output with a variable" = DESKTOP;
     INDEXED_SAMPLERS "indexing an array of samplers with a variable" =
         Gate::since(400, 320).or_desktop(&[ARB_gpu_shader5, NV_gpu_shader5]).or_es(GPU_SHADER_5)

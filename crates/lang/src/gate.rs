@@ -13,6 +13,8 @@ struct Versions {
     extensions_since: u16,
     /// The first version that lacks the feature again. The compatibility profile keeps everything.
     removed: u16,
+    /// The compatibility profile loses it too.
+    is_removed_everywhere: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +50,7 @@ impl Gate {
 
     pub const fn since(desktop: u16, es: u16) -> Gate {
         const fn versions(since: u16) -> Versions {
-            Versions { since, extensions: &[], extensions_since: 0, removed: Gate::NEVER }
+            Versions { since, extensions: &[], extensions_since: 0, removed: Gate::NEVER, is_removed_everywhere: false }
         }
         Gate { desktop: versions(desktop), es: versions(es), stages: Stages::ALL, api: Api::Any, spirv: 0 }
     }
@@ -92,6 +94,12 @@ impl Gate {
         self.desktop.removed = core;
         self.es.removed = es;
         self
+    }
+
+    /// As [`Gate::removed`], in every profile.
+    pub const fn until(mut self, desktop: u16, es: u16) -> Gate {
+        self.desktop.is_removed_everywhere = true;
+        self.removed(desktop, es)
     }
 
     pub const fn only(mut self, stages: &[Stage]) -> Gate {
@@ -157,7 +165,8 @@ impl Dialect {
     }
 
     fn is_removed(&self, versions: &Versions) -> bool {
-        self.version >= versions.removed && matches!(self.profile, Profile::Core | Profile::Es)
+        self.version >= versions.removed
+            && (versions.is_removed_everywhere || matches!(self.profile, Profile::Core | Profile::Es))
     }
 
     fn fits_api(&self, gate: &Gate) -> bool {

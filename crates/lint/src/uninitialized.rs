@@ -10,6 +10,8 @@ enum Step {
     Read(NodeId),
     /// An access chain that is written. Only its indices are read.
     Write(NodeId),
+    /// An expression whose value goes nowhere. A bare `x;` reads nothing.
+    Drop(NodeId),
     /// The end of the outermost loop.
     LeaveLoop,
 }
@@ -42,6 +44,7 @@ impl<'a> Reads<'a> {
             match step {
                 Step::LeaveLoop => is_in_loop = false,
                 Step::Write(target) => self.write(target),
+                Step::Drop(node) => drop(self.root_of(node)),
                 Step::Read(node) => {
                     match unit[node].kind {
                         NodeKind::Symbol(variable) => self.read(variable, node, diagnostics),
@@ -67,17 +70,28 @@ impl<'a> Reads<'a> {
         }
     }
 
-    fn write(&mut self, mut target: NodeId) {
-        while let Some(base) = self.unit.accessed(target) {
-            if let NodeKind::Binary { right: index, .. } = self.unit[target].kind {
+    fn write(&mut self, target: NodeId) {
+        if let Some(variable) = self.root_of(target) {
+            self.written[variable.index()] = true;
+        }
+    }
+
+    /// The variable that an access chain starts at. Everything else in the chain is read.
+    fn root_of(&mut self, mut node: NodeId) -> Option<VariableId> {
+        while let Some(base) = self.unit.accessed(node) {
+            if let NodeKind::Binary { right: index, .. } = self.unit[node].kind {
                 self.steps.push(Step::Read(index));
             }
-            target = base;
+            node = base;
         }
-        match self.unit[target].kind {
-            NodeKind::Symbol(variable) => self.written[variable.index()] = true,
-            _ => self.steps.push(Step::Read(target)),
+        match self.unit[node].kind {
+            NodeKind::Symbol(variable) => return Some(variable),
+            NodeKind::Operation { op: Op::Comma, arguments } => {
+                self.steps.extend(self.unit.list(arguments).iter().rev().map(|&operand| Step::Drop(operand)))
+            }
+            _ => self.steps.push(Step::Read(node)),
         }
+        None
     }
 
     /// What a loop writes may have been written by an earlier round.
@@ -102,6 +116,25 @@ fn push_parts(unit: &Unit, node: NodeId, steps: &mut Vec<Step>) {
     let step = |argument, is_written| if is_written { Step::Write(argument) } else { Step::Read(argument) };
     match unit[node].kind {
         NodeKind::Binary { op: Op::Assign, left, right } => steps.extend([Step::Read(right), Step::Write(left)]),
+        // Statements, and HLSL's casts to `void`.
+        NodeKind::Sequence { .. } | NodeKind::Operation { op: Op::Comma | Op::Construct, .. }
+            if unit[node].ty == Type::VOID =>
+        {
+            steps.extend(unit.children(node).into_iter().map(Step::Drop))
+        }
+        NodeKind::Operation { op: Op::Comma, arguments } => {
+            let Some((&last, others)) = unit.list(arguments).split_last() else { return };
+            steps.extend(others.iter().map(|&operand| Step::Drop(operand)).chain([Step::Read(last)]));
+        }
+        NodeKind::Select { condition, then, otherwise, .. } if unit[node].ty == Type::VOID => {
+            steps.push(Step::Read(condition));
+            steps.extend(then.into_iter().chain(otherwise).map(Step::Drop));
+        }
+        NodeKind::Loop(id) => {
+            let condition = unit.loops[id].condition;
+            let part = |child| if Some(child) == condition { Step::Read(child) } else { Step::Drop(child) };
+            steps.extend(unit.children(node).into_iter().map(part));
+        }
         NodeKind::Call { function, arguments } => {
             let parameters =
                 unit.functions[function].parameters.iter().map(|&parameter| unit.variables[parameter].qualifiers);
@@ -120,7 +153,7 @@ fn push_parts(unit: &Unit, node: NodeId, steps: &mut Vec<Step>) {
 /// Whether a built-in function may have an `out` parameter at this position. When in doubt, it may.
 fn may_write(op: Op, result: Type, position: usize) -> bool {
     match op {
-        Op::Construct | Op::Comma => false,
+        Op::Construct => false,
         Op::Modf | Op::Frexp => position > 0,
         _ => result == Type::VOID || (position > 0 && !result.component().is_some_and(Scalar::is_float)),
     }

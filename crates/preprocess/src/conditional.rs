@@ -2,6 +2,7 @@
 
 use glasswing_base::Span;
 
+use crate::lexer::SkippedDirective;
 use crate::{Context, Preprocessor, code};
 
 /// An `#if` that has not reached its `#endif`.
@@ -44,10 +45,19 @@ impl Preprocessor<'_> {
         }
         let depth = self.conditionals.len();
         while !self.halted {
-            let Some((name, span)) = self.lexer.skip_to_directive(cx) else {
+            let Some(SkippedDirective { name, span, hashes }) = self.lexer.skip_to_directive(cx) else {
                 return self.close_conditionals(cx);
             };
-            match Branch::from_name(name) {
+            let mut branch = Branch::from_name(&name);
+            if hashes > 1 && branch.is_some() {
+                // C sees no directive here, and neither does DXC. glslang does, and shipped shaders rely on it.
+                let is_directive = !cx.dialect.is_hlsl() || cx.dialect.version < 600;
+                let reading = if is_directive { "is read as" } else { "is ignored; it is not" };
+                let message = format!("`{}{name}` {reading} `#{name}`", "#".repeat(hashes.min(3)));
+                cx.diagnostics.warning(code::DOUBLED_HASH, span, message).note("a directive starts with one `#`");
+                branch = branch.filter(|_| is_directive);
+            }
+            match branch {
                 Some(Branch::If | Branch::IfDefined | Branch::IfNotDefined) => {
                     self.conditionals.push(Conditional { span, done: true, has_else: false });
                 }

@@ -1,5 +1,6 @@
 //! Turns one file into tokens, and passes over the lines of inactive groups.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glasswing_base::{FileId, Names, SourceMap, Span};
@@ -23,6 +24,15 @@ pub(crate) struct Lexer {
     pub in_directive: bool,
 }
 
+/// A directive in an inactive group.
+pub(crate) struct SkippedDirective<'a> {
+    pub name: Cow<'a, str>,
+    /// Of the name.
+    pub span: Span,
+    /// More than one in `##else`.
+    pub hashes: usize,
+}
+
 /// The length of the line ending at `index`, or 0.
 fn newline_length(bytes: &[u8], index: usize) -> usize {
     match byte_at(bytes, index) {
@@ -41,10 +51,29 @@ fn line_end(bytes: &[u8], start: usize) -> usize {
     memchr::memchr2(b'\n', b'\r', &bytes[start..]).map_or(bytes.len(), |length| start + length)
 }
 
+/// The first position from `index` on that is not in a line continuation.
+fn after_continuations(bytes: &[u8], mut index: usize) -> usize {
+    while continuation_length(bytes, index) > 0 {
+        index += continuation_length(bytes, index);
+    }
+    index
+}
+
+/// The position of the byte that follows the one at `index` once lines are joined, as they are before comments go.
+fn following(bytes: &[u8], index: usize) -> usize {
+    after_continuations(bytes, index + 1)
+}
+
+/// The positions of the `*` and the `/` that end the `/*` comment at `start`.
+fn closing_marks(bytes: &[u8], start: usize) -> Option<[usize; 2]> {
+    let body = following(bytes, start) + 1;
+    let stars = memchr::memchr_iter(b'*', &bytes[body..]).map(|offset| body + offset);
+    stars.map(|star| [star, following(bytes, star)]).find(|&[_, next]| byte_at(bytes, next) == b'/')
+}
+
 /// The position after the `/*` comment at `start`.
 pub(crate) fn comment_end(bytes: &[u8], start: usize) -> Option<usize> {
-    let body = &bytes[start + 2..];
-    memchr::memchr_iter(b'/', body).find(|&slash| slash > 0 && body[slash - 1] == b'*').map(|slash| start + slash + 3)
+    closing_marks(bytes, start).map(|[_, slash]| slash + 1)
 }
 
 /// The position of the quote that ends the string at `start`, or else of the end of its line.
@@ -189,15 +218,15 @@ impl Lexer {
 
     fn skip_comment_or_continuation(&mut self, cx: &mut Context<'_>) -> bool {
         let (bytes, start) = (self.text.as_bytes(), self.position);
-        match (bytes[start], byte_at(bytes, start + 1)) {
-            (b'/', b'/') => self.position = self.line_comment_end(start, true, cx),
+        let second = if bytes[start] == b'/' { following(bytes, start) } else { start + 1 };
+        match (bytes[start], byte_at(bytes, second)) {
+            (b'/', b'/') => {
+                self.check_split(start, second, cx);
+                self.position = self.line_comment_end(second, true, cx);
+            }
             (b'/', b'*') => {
-                self.position = comment_end(bytes, start).unwrap_or_else(|| {
-                    let end = self.span(bytes.len(), bytes.len());
-                    let error = cx.diagnostics.error(code::UNTERMINATED, end, "the file ends inside a comment");
-                    error.label(self.span(start, start + 2), "the comment starts here");
-                    bytes.len()
-                });
+                self.check_split(start, second, cx);
+                self.position = self.block_comment_end(start, cx);
             }
             (b'\\', b'\n' | b'\r') => {
                 self.check_continuation(start, cx);
@@ -208,6 +237,26 @@ impl Lexer {
         }
         self.flags |= Token::SPACE;
         true
+    }
+
+    /// Checks the continuations between the two marks that start or end a comment, if there are any.
+    #[inline(always)]
+    fn check_split(&self, first: usize, second: usize, cx: &mut Context<'_>) {
+        if second > first + 1 {
+            self.check_continuations(first, second, cx);
+        }
+    }
+
+    fn block_comment_end(&self, start: usize, cx: &mut Context<'_>) -> usize {
+        let bytes = self.text.as_bytes();
+        let Some([star, slash]) = closing_marks(bytes, start) else {
+            let end = self.span(bytes.len(), bytes.len());
+            let error = cx.diagnostics.error(code::UNTERMINATED, end, "the file ends inside a comment");
+            error.label(self.span(start, start + 2), "the comment starts here");
+            return bytes.len();
+        };
+        self.check_split(star, slash, cx);
+        slash + 1
     }
 
     fn line_comment_end(&self, start: usize, warn: bool, cx: &mut Context<'_>) -> usize {
@@ -256,9 +305,7 @@ impl Lexer {
             joined.push(character);
             position += character.len_utf8();
             ends.resize(joined.len(), position);
-            while continuation_length(bytes, position) > 0 {
-                position += continuation_length(bytes, position);
-            }
+            position = after_continuations(bytes, position);
         }
         let (kind, payload, length) = plain_token(&joined, self.base + start as u32, cx);
         self.check_continuations(start, ends[length - 1], cx);
@@ -331,8 +378,8 @@ impl Lexer {
         let mut end = line_end(bytes, position);
         while let Some(offset) = memchr::memchr3(b'/', b'\\', b'"', &bytes[position..end]) {
             position += offset;
-            position = match (bytes[position], byte_at(bytes, position + 1)) {
-                (b'/', b'/') => self.line_comment_end(position, false, cx),
+            position = match (bytes[position], byte_at(bytes, following(bytes, position))) {
+                (b'/', b'/') => self.line_comment_end(following(bytes, position), false, cx),
                 (b'/', b'*') => comment_end(bytes, position).unwrap_or(bytes.len()),
                 (b'"', _) => {
                     let quote = closing_quote(bytes, position);
@@ -348,20 +395,31 @@ impl Lexer {
         &self.text[start..end]
     }
 
-    /// Moves past the name of the next directive, without making tokens, and gives that name and its span.
-    pub fn skip_to_directive(&mut self, cx: &mut Context<'_>) -> Option<(&str, Span)> {
+    /// Moves past the name of the next directive, without making tokens.
+    pub fn skip_to_directive(&mut self, cx: &mut Context<'_>) -> Option<SkippedDirective<'_>> {
         loop {
             self.skip_line(cx);
             self.skip_quietly(true);
             if *self.text.as_bytes().get(self.position)? == b'#' {
-                self.position += 1;
-                self.skip_quietly(false);
-                let start = self.position;
-                self.position += scan::word_length(&self.text.as_bytes()[start..]);
-                self.flags = 0;
-                return Some((&self.text[start..self.position], self.span(start, self.position)));
+                break;
             }
         }
+        let mut hashes = 0;
+        while byte_at(self.text.as_bytes(), self.position) == b'#' {
+            hashes += 1;
+            self.position += 1;
+            self.skip_quietly(false);
+        }
+        let (bytes, start) = (self.text.as_bytes(), self.position);
+        let first_length = scan::word_length(&bytes[start..]);
+        self.position += first_length;
+        while let length @ 1.. = scan::word_length(&bytes[after_continuations(bytes, self.position)..]) {
+            self.position = after_continuations(bytes, self.position) + length;
+        }
+        self.flags = 0;
+        let written = &self.text[start..self.position];
+        let name = if written.len() == first_length { written.into() } else { without_continuations(written).into() };
+        Some(SkippedDirective { name, span: self.span(start, self.position), hashes })
     }
 
     fn skip_quietly(&mut self, lines_too: bool) {
@@ -370,7 +428,7 @@ impl Lexer {
             self.position = match byte_at(bytes, self.position) {
                 b' ' | b'\t' | b'\x0b' | b'\x0c' => self.position + 1,
                 b'\n' | b'\r' if lines_too => self.position + 1,
-                b'/' if byte_at(bytes, self.position + 1) == b'*' => {
+                b'/' if byte_at(bytes, following(bytes, self.position)) == b'*' => {
                     comment_end(bytes, self.position).unwrap_or(bytes.len())
                 }
                 b'\\' if continuation_length(bytes, self.position) > 0 => {

@@ -83,5 +83,6 @@ pub mod code {
         CONTINUED_COMMENT = "W0103", "a `//` comment ends with a backslash";
         WARNING_DIRECTIVE = "W0104", "a `#warning` directive was reached";
         COMPATIBILITY_PROFILE = "W0105", "a shader for SPIR-V asks for the compatibility profile";
+        DOUBLED_HASH = "W0106", "a conditional directive starts with more than one `#`";
     }
 }

@@ -130,7 +130,7 @@ impl Ruler {
         if ty.is_vector() {
             return if bytes <= 4 { Extent { alignment: bytes, ..extent } } else { extent };
         }
-        if ty.is_scalar() || packing != Packing::Std140 {
+        if ty.is_scalar() || packing != Packing::Std140 || extent.size == u32::MAX {
             return extent;
         }
         let last = bytes * if row_major && inner.is_matrix() { inner.columns() } else { inner.rows() };

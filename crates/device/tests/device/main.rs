@@ -16,6 +16,7 @@ macro_rules! tests {
     };
 }
 
+mod bits;
 mod compute;
 mod graphics;
 mod hlsl;
@@ -23,6 +24,7 @@ mod hlsl_2021;
 mod random;
 
 const MODULES: &[(&str, &[Test])] = &[
+    ("bits", bits::TESTS),
     ("compute", compute::TESTS),
     ("graphics", graphics::TESTS),
     ("hlsl", hlsl::TESTS),

@@ -81,8 +81,8 @@ impl Emitter<'_> {
 
     /// Appends an instruction of `GLSL.std.450`.
     pub(crate) fn glsl(&mut self, instruction: Glsl, ty: Id, arguments: &[Id]) -> Id {
-        if matches!(instruction, Glsl::FindSMsb | Glsl::FindUMsb)
-            && let Some(result) = self.highest_bit_in_words(instruction, ty, arguments[0])
+        if matches!(instruction, Glsl::FindILsb | Glsl::FindSMsb | Glsl::FindUMsb)
+            && let Some(result) = self.find_bit_in_words(instruction, ty, arguments[0])
         {
             return result;
         }

@@ -32,9 +32,9 @@ const INTERPOLATION: [(Flags, Decoration); 9] = [
 /// The qualifiers that only an image or a buffer may pass on to its decorations.
 pub(crate) const ACCESS: Flags = Flags::READ_ONLY.union(Flags::WRITE_ONLY);
 
-/// The Vulkan memory model puts the first two on each access instead.
+/// The Vulkan memory model puts the first two on each access instead. Without it, the widest scope serves for all.
 const MEMORY: [(Flags, Decoration); 5] = [
-    (Flags::COHERENT.union(Flags::VOLATILE), Decoration::Coherent),
+    (Flags::ANY_COHERENT.union(Flags::VOLATILE), Decoration::Coherent),
     (Flags::VOLATILE, Decoration::Volatile),
     (Flags::RESTRICT, Decoration::Restrict),
     (Flags::READ_ONLY, Decoration::NonWritable),
@@ -120,9 +120,14 @@ impl Emitter<'_> {
         }
     }
 
-    pub(crate) fn decorate_memory(&mut self, target: Target, flags: Flags) {
+    pub(crate) fn decorate_memory(&mut self, target: Target, mut flags: Flags) {
+        // glslang decorates only `coherent`. That does no harm where no code reaches the memory.
+        if self.is_past_code {
+            flags -= Flags::ANY_COHERENT - Flags::COHERENT;
+        }
         let first = if self.has_vulkan_memory_model() { 2 } else { 0 };
         for &(_, decoration) in MEMORY[first..].iter().filter(|row| flags.intersects(row.0)) {
+            self.has_coherent_decoration |= decoration == Decoration::Coherent;
             self.decorate(target, decoration);
         }
     }

@@ -23,7 +23,7 @@ pub(super) struct Laid {
 impl Emitter<'_> {
     /// Memory qualifiers on an array of images need a member to decorate, so the array is put in a block.
     pub(super) fn is_wrapped(&self, variable: &Variable) -> bool {
-        let flags = Flags::READ_ONLY | Flags::WRITE_ONLY | Flags::COHERENT | Flags::VOLATILE | Flags::RESTRICT;
+        let flags = Flags::READ_ONLY | Flags::WRITE_ONLY | Flags::ANY_COHERENT | Flags::VOLATILE | Flags::RESTRICT;
         variable.qualifiers.has(flags) && self.unit.types.innermost(variable.ty).as_sampler().is_some()
     }
 

@@ -169,6 +169,7 @@ impl Emitter<'_> {
         };
         if let Some(packing) = packing {
             let stride = self.types.ruler.measure(self.unit, ty, packing, setting.is_row_major()).stride;
+            self.within(crate::limits::BYTES, stride as usize);
             self.module.decorate(id, Decoration::ArrayStride, &[stride]);
             self.record_spacings(id, &[stride]);
         }

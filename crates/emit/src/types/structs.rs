@@ -134,6 +134,7 @@ impl Emitter<'_> {
             if let (None, Some(packing)) = (offset, outer.packing) {
                 offset = Some(self.types.ruler.place(unit, id, member, packing, outer.is_row_major(), &mut end));
             }
+            self.within(limits::BYTES, offset.unwrap_or(0) as usize);
             self.decorate_with(target, Decoration::Offset, offset);
             spacings.push(offset.unwrap_or(0) | self.decorate_matrix(target, member, setting));
             offsets.extend(offset);

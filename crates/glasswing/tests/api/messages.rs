@@ -31,6 +31,7 @@ const VULKAN: &[(&str, &str)] = &[
     ("W0103", "// C:\\shaders\\\nint a;"),
     ("W0104", "@a.comp.hlsl\n#warning slow path"),
     ("W0105", "#version 450 compatibility"),
+    ("W0106", "#if 0\n##else\n#endif"),
     ("E0201", "float16_t a;"),
     ("E0202", "void main() { discard; }"),
     ("E0203", "uniform float gain;"),

@@ -48,23 +48,29 @@ pub struct Keyword {
     pub word: Word,
     /// Where it is a keyword. Elsewhere it is a name like any other, unless it is reserved.
     pub gate: Gate,
-    /// The first desktop and ES versions in which a shut gate is an error.
-    reserved: (u16, u16),
+    reserved: Reserved,
+}
+
+/// The first versions in which the word is an error where its gate is shut.
+#[derive(Clone, Copy, Debug)]
+struct Reserved {
+    desktop: u16,
+    es: u16,
 }
 
 const NEVER: u16 = Gate::NEVER;
 
 impl Keyword {
     fn new(word: Word, gate: Gate) -> Keyword {
-        Keyword { word, gate, reserved: (NEVER, NEVER) }
+        Keyword { word, gate, reserved: Reserved { desktop: NEVER, es: NEVER } }
     }
 
     fn reserved(self, desktop: u16, es: u16) -> Keyword {
-        Keyword { reserved: (desktop, es), ..self }
+        Keyword { reserved: Reserved { desktop, es }, ..self }
     }
 
     pub fn is_reserved(&self, dialect: &Dialect) -> bool {
-        dialect.at_least(self.reserved.0, self.reserved.1)
+        dialect.at_least(self.reserved.desktop, self.reserved.es)
     }
 
     pub fn find(text: &str) -> Option<Keyword> {
@@ -108,6 +114,8 @@ fn statement_word(text: &str) -> Option<Keyword> {
         "spirv_type" => Keyword::new(Word::SpirvType, INTRINSICS),
 
         "superp" => Keyword::new(Word::Reserved, Gate::since(130, 0)),
+        // Later it is the name of a layout.
+        "packed" => Keyword::new(Word::Reserved, Gate::OPEN.until(140, 300)),
         "resource" => Keyword::new(Word::Reserved, Gate::since(420, 300)),
         "inline" | "noinline" | "active" | "asm" | "cast" | "class" | "common" | "enum" | "extern" | "external"
         | "filter" | "fixed" | "fvec2" | "fvec3" | "fvec4" | "goto" | "half" | "hvec2" | "hvec3" | "hvec4"

@@ -67,10 +67,8 @@ impl Checker<'_> {
 
     pub fn defaults(&mut self, mut qualification: Qualification) {
         self.settle_global_storage(&mut qualification);
-        let Qualification { qualifiers, mut modes, span } = qualification;
+        let Qualification { qualifiers, modes, span } = qualification;
         let is_culling = modes.iter().any(|mode| mode.0 == Mode::PrimitiveCulling);
-        // Derivative groups are checked against the size of the work group.
-        modes.sort_by_key(|mode| !matches!(mode.0, Mode::LocalSize(..) | Mode::LocalSizeId(..)));
         for (mode, span) in modes {
             self.set_mode(mode, qualifiers.storage, span);
         }
@@ -183,8 +181,10 @@ impl Checker<'_> {
         if flags == ModeFlags::POST_DEPTH_COVERAGE && self.unit.dialect.has(Extension::ARB_post_depth_coverage) {
             modes.flags |= ModeFlags::EARLY_FRAGMENT_TESTS;
         }
-        if !flags.contains(ModeFlags::DERIVATIVE_GROUP_KHR) {
-            self.check_derivative_groups(flags, span);
+        if !flags.contains(ModeFlags::DERIVATIVE_GROUP_KHR)
+            && flags.intersects(ModeFlags::DERIVATIVE_GROUP_QUADS | ModeFlags::DERIVATIVE_GROUP_LINEAR)
+        {
+            self.interface.derivative_group = Some(span);
         }
         !self.unit.modes.flags.contains(ModeFlags::DERIVATIVE_GROUP_QUADS | ModeFlags::DERIVATIVE_GROUP_LINEAR)
     }
@@ -229,9 +229,8 @@ impl Checker<'_> {
     }
 
     pub(in crate::check) fn finish_modes(&mut self, end: Span) {
-        if self.unit.modes.has(ModeFlags::DERIVATIVE_GROUP_KHR) {
-            self.check_derivative_groups(self.unit.modes.flags, end);
-        }
+        // Only now is the size of the work group known. glslang reports Khronos's layouts at the end of the unit.
+        self.check_derivative_groups(self.unit.modes.flags, self.interface.derivative_group.unwrap_or(end));
         let (modes, dialect) = (&mut self.unit.modes, &self.unit.dialect);
         // A geometry shader that passes its input through emits what it receives.
         if dialect.stage == Stage::Geometry && dialect.has(Extension::NV_geometry_shader_passthrough) {

@@ -25,6 +25,8 @@ pub struct Interface {
     pub block_names: FxHashMap<(Name, Storage), Span>,
     pub prototyped: FxHashSet<FunctionId>,
     pub anonymous_blocks: u32,
+    /// Where one of NVIDIA's derivative groups is declared.
+    pub derivative_group: Option<Span>,
 }
 
 impl Interface {

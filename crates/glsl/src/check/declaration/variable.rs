@@ -1,6 +1,6 @@
 //! Declarations of variables.
 
-use glasswing_base::Span;
+use glasswing_base::{Name, Span};
 use glasswing_lang::Stage;
 use glasswing_tree::{
     Contents, Flags, NodeId, NodeKind, Qualifiers, SamplerKind, Size, Storage, Type, TypeKind, Variable, VariableId,
@@ -22,7 +22,7 @@ impl Checker<'_> {
         &mut self,
         full_type: &FullType,
         declarator: &Declarator,
-        initializer: Option<(Initializer, Span)>,
+        mut initializer: Option<(Initializer, Span)>,
     ) -> Option<NodeId> {
         let &Declarator { name, span, .. } = declarator;
         let mut ty = self.complete_type(&full_type.specifier, &declarator.sizes);
@@ -44,8 +44,15 @@ impl Checker<'_> {
         }
         if !ty.is_numeric() && self.unit.types.is_array(ty) {
             self.check_array_variable(ty, qualifiers, initializer.is_some(), span);
-            if initializer.is_none() && self.resize_earlier(declarator, ty) {
-                return None;
+            match (self.earlier_array(name), initializer) {
+                (Some(earlier), None) => {
+                    self.resize_earlier(earlier, ty, span);
+                    return None;
+                }
+                (Some(earlier), Some(given)) if self.unit.types.is_open_array(self.unit.variables[earlier].ty) => {
+                    return self.initialize_earlier(earlier, ty, given, span);
+                }
+                (_, given) => initializer = given,
             }
         }
         if qualifiers.storage == Storage::Out {
@@ -145,19 +152,35 @@ impl Checker<'_> {
     }
 
     /// `float a[]; float a[4];` declares one array. Gives `false` if there is no earlier array of this name.
-    fn resize_earlier(&mut self, declarator: &Declarator, ty: Type) -> bool {
-        let Some(Symbol::Variable(earlier)) = self.scopes.find_here(declarator.name).map(|entry| entry.symbol) else {
-            return false;
-        };
-        let Variable { ty: old, qualifiers, span, .. } = self.unit.variables[earlier];
-        if !self.unit.types.is_array(old) {
-            return false;
-        }
-        self.resize(old, ty, qualifiers, (declarator.span, span));
+    fn resize_earlier(&mut self, earlier: VariableId, ty: Type, span: Span) {
+        let Variable { ty: old, qualifiers, span: earlier_span, .. } = self.unit.variables[earlier];
+        self.resize(old, ty, qualifiers, (span, earlier_span));
         if self.is_per_vertex(qualifiers) {
-            self.size_vertex_array(earlier, declarator.span);
+            self.size_vertex_array(earlier, span);
         }
-        true
+    }
+
+    /// The same with an initializer, which gives the size if the redeclaration does not.
+    fn initialize_earlier(
+        &mut self,
+        earlier: VariableId,
+        ty: Type,
+        (initializer, equal): (Initializer, Span),
+        span: Span,
+    ) -> Option<NodeId> {
+        let old = std::mem::replace(&mut self.unit.variables[earlier].ty, ty);
+        let assignment = self.initialize(earlier, initializer, equal);
+        let new = std::mem::replace(&mut self.unit.variables[earlier].ty, old);
+        if !new.is_error() {
+            self.resize_earlier(earlier, new, span);
+        }
+        assignment
+    }
+
+    /// The array of this name in the current scope.
+    fn earlier_array(&self, name: Name) -> Option<VariableId> {
+        let Symbol::Variable(earlier) = self.scopes.find_here(name)?.symbol else { return None };
+        self.unit.types.is_array(self.unit.variables[earlier].ty).then_some(earlier)
     }
 
     /// Gives an array that was declared with `[]` the size of its redeclaration.

@@ -97,7 +97,10 @@ impl Checker<'_> {
         }
         let feature = match qualifiers.storage {
             Storage::Buffer if self.unit.types.is_block(ty) => &features::INDEXED_BUFFERS,
-            Storage::Uniform if self.unit.types.is_block(ty) => &features::INDEXED_UNIFORM_BLOCKS,
+            // Before 1.50 only an extension has blocks, and it leaves this open.
+            Storage::Uniform if self.unit.types.is_block(ty) && self.unit.dialect.at_least(150, 0) => {
+                &features::INDEXED_UNIFORM_BLOCKS
+            }
             Storage::Out if self.stage() == Stage::Fragment && self.unit.types.is_array(ty) => {
                 if qualifiers.built_in == Some(BuiltIn::SampleMask) || self.unit.dialect.version == 100 {
                     return true;
@@ -211,7 +214,10 @@ impl Checker<'_> {
         if let Some(built_in) = qualifiers.built_in {
             self.interface.note_use(built_in);
         }
-        if qualifiers.has(super::NEEDS_MEMORY_MODEL) {
+        // No decoration can make the memory behind a reference coherent.
+        if qualifiers.has(Flags::ANY_COHERENT - Flags::COHERENT)
+            && self.unit.types.referent(self.unit[base].ty).is_some()
+        {
             self.unit.modes.flags |= glasswing_tree::ModeFlags::VULKAN_MEMORY_MODEL;
         }
         node

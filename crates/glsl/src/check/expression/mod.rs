@@ -23,9 +23,6 @@ const SMALL_TYPES: [(Contents, &Feature); 3] = [
 ];
 const ANY_SMALL: Contents = SMALL_TYPES[0].0.union(SMALL_TYPES[1].0).union(SMALL_TYPES[2].0);
 
-/// Using a variable or a member with one of these turns on the Vulkan memory model.
-const NEEDS_MEMORY_MODEL: Flags = Flags::ANY_COHERENT.difference(Flags::COHERENT).union(Flags::NON_PRIVATE);
-
 fn needs_integers(op: Op) -> bool {
     use Op::*;
     matches!(op, Modulo | ShiftLeft | ShiftRight | BitwiseAnd | BitwiseOr | BitwiseXor | BitwiseNot)

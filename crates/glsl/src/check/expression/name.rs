@@ -67,9 +67,7 @@ impl Checker<'_> {
             Some(values) if qualifiers.is_folded() => self.unit.add(NodeKind::Constant(values), ty, qualifiers, span),
             _ => {
                 // No decoration can make the memory behind a reference coherent.
-                if qualifiers.has(super::NEEDS_MEMORY_MODEL)
-                    || (qualifiers.has(Flags::COHERENT) && self.unit.types.referent(ty).is_some())
-                {
+                if qualifiers.has(Flags::ANY_COHERENT) && self.unit.types.referent(ty).is_some() {
                     self.unit.modes.flags |= glasswing_tree::ModeFlags::VULKAN_MEMORY_MODEL;
                 }
                 self.unit.add(NodeKind::Symbol(id), ty, qualifiers, span)
