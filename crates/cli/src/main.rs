@@ -6,8 +6,10 @@ mod flags;
 mod formats;
 mod glslang;
 mod glslc;
+mod modules;
 mod native;
 mod output;
+mod spirv_tools;
 #[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
 mod start;
 
@@ -18,8 +20,15 @@ use std::path::Path;
 type Tool = fn(&[OsString]) -> u8;
 
 /// The names under which the program is another tool: as its own name, or as its first argument.
-const TOOLS: &[(&str, Tool)] =
-    &[("glslang", glslang::run), ("glslangValidator", glslang::run), ("glslc", glslc::run), ("dxc", dxc::run)];
+const TOOLS: &[(&str, Tool)] = &[
+    ("glslang", glslang::run),
+    ("glslangValidator", glslang::run),
+    ("glslc", glslc::run),
+    ("dxc", dxc::run),
+    ("spirv-val", spirv_tools::validate::run),
+    ("spirv-as", spirv_tools::assemble::run),
+    ("spirv-dis", spirv_tools::disassemble::run),
+];
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu", not(test))))]
 fn main() -> std::process::ExitCode {

@@ -12,6 +12,8 @@ mod dxc;
 mod files;
 #[cfg(feature = "hlsl")]
 mod library;
+#[cfg(any(feature = "assembler", feature = "validator"))]
+pub mod modules;
 pub mod names;
 mod optimize;
 mod pipeline;
@@ -42,5 +44,6 @@ pub mod code {
         BAD_SETTING = "E0003", "the options do not fit the shader";
         UNREADABLE = "E0004", "a file cannot be read";
         NO_STAGE = "E0005", "the stage of a shader is not known";
+        BAD_ASSEMBLY = "E2101", "SPIR-V assembly is malformed";
     }
 }

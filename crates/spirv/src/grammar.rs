@@ -1,6 +1,6 @@
 //! What the grammar says of each opcode and enumerant, read from the generated tables.
 
-use crate::generated::tables::{KINDS, LISTS, ROWS, TEXT};
+use crate::generated::tables::{ALIASES, KINDS, LISTS, ROWS, TEXT};
 use crate::{Capability, Op};
 
 /// Declares an enumeration as an integer newtype.
@@ -88,7 +88,7 @@ impl Version {
 }
 
 /// A kind of operand, or a set of instructions (`Kind::Op`, `Kind::Glsl`).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Kind(pub(crate) u8);
 
 /// The chapter of the specification that an opcode belongs to.
@@ -113,12 +113,34 @@ pub enum Count {
     Any,
 }
 
+/// What can be known of an instruction's words without walking its operands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outline {
+    pub has_type: bool,
+    pub has_result: bool,
+    /// How many operands may follow, if all of them are plain ids.
+    pub plain_ids: Option<std::ops::RangeInclusive<usize>>,
+}
+
+/// The row of each opcode of the core specification, or `u16::MAX`. Most instructions are found here at once.
+static CORE_ROWS: [u16; 512] = {
+    let mut rows = [u16::MAX; 512];
+    let mut row = 0;
+    while (ROWS[row][0] as usize) < rows.len() {
+        rows[ROWS[row][0] as usize] = row as u16;
+        row += 1;
+    }
+    rows
+};
+
+#[inline]
 fn range(reference: u32) -> std::ops::Range<usize> {
     let start = (reference >> 8) as usize;
     start..start + (reference & 0xff) as usize
 }
 
 impl Kind {
+    #[inline]
     pub fn category(self) -> Category {
         KINDS[self.0 as usize].0
     }
@@ -127,19 +149,39 @@ impl Kind {
         &TEXT[range(KINDS[self.0 as usize].1)]
     }
 
-    fn rows(self) -> &'static [[u32; 6]] {
+    fn rows(self) -> &'static [[u32; 7]] {
         let (_, _, first, end) = KINDS[self.0 as usize];
         &ROWS[first as usize..end as usize]
     }
 
     /// The row of one value, or of one bit of a mask.
+    #[inline]
     pub fn entry(self, value: u32) -> Option<Entry> {
+        match CORE_ROWS.get(value as usize) {
+            Some(&row) if self == Self::Op => ROWS.get(usize::from(row)).map(Entry),
+            _ => self.search(value),
+        }
+    }
+
+    fn search(self, value: u32) -> Option<Entry> {
         let rows = self.rows();
+        // Most enumerations start without gaps.
+        if let Some(row) = rows.get(value as usize).filter(|row| row[0] == value) {
+            return Some(Entry(row));
+        }
         rows.binary_search_by_key(&value, |row| row[0]).ok().map(|index| Entry(&rows[index]))
     }
 
     pub fn entries(self) -> impl Iterator<Item = Entry> {
         self.rows().iter().map(Entry)
+    }
+
+    /// Every name of every entry, those that it had as an extension included.
+    pub fn spellings(self) -> impl Iterator<Item = (&'static str, Entry)> {
+        let (_, _, first, end) = KINDS[self.0 as usize];
+        let aliases = ALIASES.iter().filter(move |(row, _)| (first..end).contains(row));
+        let aliases = aliases.map(|&(row, name)| (&TEXT[range(name)], Entry(&ROWS[usize::from(row)])));
+        self.entries().map(|entry| (entry.name(), entry)).chain(aliases)
     }
 
     /// The extended instruction set that `OpExtInstImport` calls `name`.
@@ -152,6 +194,8 @@ impl Kind {
             "SPV_AMD_shader_ballot" => Self::AmdBallot,
             "SPV_AMD_shader_explicit_vertex_parameter" => Self::AmdVertexParameter,
             "SPV_AMD_shader_trinary_minmax" => Self::AmdTrinary,
+            "DebugInfo" => Self::OldDebugInfo,
+            "OpenCL.DebugInfo.100" => Self::OpenClDebugInfo,
             _ if name.starts_with("NonSemantic.Shader.DebugInfo.") => Self::DebugInfo,
             _ => return None,
         })
@@ -167,7 +211,7 @@ impl Kind {
 
 /// The grammar's row for an opcode, an enumerant or an extended instruction.
 #[derive(Clone, Copy, Debug)]
-pub struct Entry(&'static [u32; 6]);
+pub struct Entry(&'static [u32; 7]);
 
 impl Entry {
     pub fn value(self) -> u32 {
@@ -179,17 +223,41 @@ impl Entry {
         &TEXT[range(self.0[1])]
     }
 
+    #[inline]
     pub fn class(self) -> Class {
         Class((self.0[2] >> 8) as u8)
     }
 
     /// The first version that has it without an extension, if any does.
+    #[inline]
     pub fn version(self) -> Option<Version> {
         let minor = self.0[2] as u8;
         (minor != 0xff).then_some(Version::new(1, minor))
     }
 
+    /// The last version that has it, if it was removed.
+    #[inline]
+    pub fn last_version(self) -> Option<Version> {
+        let minor = (self.0[2] >> 16) as u8;
+        (minor != 0xff).then_some(Version::new(1, minor))
+    }
+
+    #[inline]
+    pub fn outline(self) -> Outline {
+        let [has_type, has_result, least_and_one, most] = self.0[6].to_le_bytes();
+        let most = if most == u8::MAX { usize::MAX } else { usize::from(most) };
+        let plain_ids = least_and_one.checked_sub(1).map(|least| usize::from(least)..=most);
+        Outline { has_type: has_type != 0, has_result: has_result != 0, plain_ids }
+    }
+
+    /// Whether every module may use it: it needs no capability, no extension and no particular version.
+    #[inline]
+    pub fn is_unconditional(self) -> bool {
+        self.0[2] & 0xff_00ff == 0xff_0000 && self.0[3] as u8 == 0
+    }
+
     /// Any one of these enables it. For a capability, these are the ones that it implies.
+    #[inline]
     pub fn capabilities(self) -> impl ExactSizeIterator<Item = Capability> {
         LISTS[range(self.0[3])].iter().map(|&value| Capability(value))
     }
@@ -200,6 +268,7 @@ impl Entry {
     }
 
     /// An instruction's operands, result type and result included, or an enumerant's parameters.
+    #[inline]
     pub fn operands(self) -> impl DoubleEndedIterator<Item = (Kind, Count)> {
         const COUNTS: [Count; 3] = [Count::One, Count::Optional, Count::Any];
         LISTS[range(self.0[5])].iter().map(|&item| (Kind(item as u8), COUNTS[item as usize >> 8]))
@@ -208,6 +277,7 @@ impl Entry {
 
 impl Op {
     /// Whether this instruction ends a block.
+    #[inline]
     pub fn is_terminator(self) -> bool {
         matches!(
             self,

@@ -1,4 +1,4 @@
-//! SPIR-V: its grammar as tables, one module representation, reading, writing and listings.
+//! SPIR-V: its grammar as tables, one module representation, reading, writing, listings and an assembler.
 //!
 //! - Opcodes and enumerations are integer newtypes with the specification's names (`Op::IAdd`,
 //!   `StorageClass::Function`, `Glsl::Sqrt`). Any other value can be held too.
@@ -19,11 +19,13 @@
 //! assert_eq!(Module::read(&words).unwrap().write().unwrap(), words);
 //! ```
 
+pub mod assembler;
 #[macro_use]
 mod grammar;
 pub mod listing;
 mod merge;
 mod module;
+mod numbers;
 mod operand;
 pub mod read;
 mod write;
@@ -36,10 +38,10 @@ mod generated {
 }
 
 pub use generated::names::*;
-pub use grammar::{Category, Class, Count, Entry, Kind, Version};
+pub use grammar::{Category, Class, Count, Entry, Kind, Outline, Version};
 pub use listing::{IdStyle, assembly};
 pub use merge::Merger;
 pub use module::{Block, Function, Inst, InstId, Module, Section};
 pub use operand::{Id, Operand, decode_string, encode_string};
 pub use read::{ReadError, words_from_bytes};
-pub use write::WriteError;
+pub use write::{MAGIC, WriteError};

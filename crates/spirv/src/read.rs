@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use crate::listing::imported_set;
 use crate::write::MAGIC;
 use crate::{Block, Category, Class, Count, Function, Id, InstId, Kind, Module, Op, Operand, Section, Version};
 
@@ -50,6 +51,8 @@ pub struct Field {
     pub kind: Kind,
     pub start: usize,
     pub len: usize,
+    /// The grammar has no place for it.
+    pub is_surplus: bool,
 }
 
 /// Splits the words after an instruction's first into fields. Words that the grammar does not explain are integers.
@@ -60,7 +63,8 @@ pub(crate) fn split(module: &Module, op: Op, words: &[u32], fields: &mut Vec<Fie
     let mut pending: SmallVec<[(Kind, Count); 16]> = op.entry().iter().flat_map(|e| e.operands().rev()).collect();
     let mut at = 0;
     while at < words.len() {
-        let (mut kind, count) = pending.pop().unwrap_or((Kind::LiteralInteger, Count::Any));
+        let is_surplus = pending.is_empty();
+        let (mut kind, count) = pending.pop().unwrap_or((Kind::LiteralInteger, Count::One));
         if count == Count::Any {
             pending.push((kind, count));
         }
@@ -92,7 +96,13 @@ pub(crate) fn split(module: &Module, op: Op, words: &[u32], fields: &mut Vec<Fie
                 pending.extend(Op(word).entry().iter().flat_map(|entry| entry.operands().rev()));
                 pending.retain(|(kind, _)| !matches!(*kind, Kind::IdResultType | Kind::IdResult));
             }
-            Kind::LiteralExtInstInteger => pending.push((Kind::IdRef, Count::Any)),
+            Kind::LiteralExtInstInteger => {
+                pending.push((Kind::IdRef, Count::Any));
+                // Only the older sets of debug information have operands that are no ids.
+                let set = imported_set(module, words[at - 1]);
+                let old = set.filter(|&set| matches!(set, Kind::OldDebugInfo | Kind::OpenClDebugInfo));
+                pending.extend(old.and_then(|set| set.entry(word)).iter().flat_map(|entry| entry.operands().rev()));
+            }
             _ if kind.category() == Category::Values => {
                 pending.extend(kind.entry(word).iter().flat_map(|entry| entry.operands().rev()));
             }
@@ -102,7 +112,7 @@ pub(crate) fn split(module: &Module, op: Op, words: &[u32], fields: &mut Vec<Fie
             }
             _ => {}
         }
-        fields.push(Field { kind, start: at, len });
+        fields.push(Field { kind, start: at, len, is_surplus });
         at += len;
     }
     if at > words.len() || pending.iter().any(|&(_, count)| count == Count::One) {

@@ -2,7 +2,8 @@
 
 use crate::{InstId, Module, Op, Section};
 
-pub(crate) const MAGIC: u32 = 0x0723_0203;
+/// The first word of every module.
+pub const MAGIC: u32 = 0x0723_0203;
 
 /// An instruction's length has 16 bits.
 const MAX_WORDS: usize = 0xffff;

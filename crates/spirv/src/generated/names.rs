@@ -91,6 +91,10 @@ impl Kind {
     pub const AmdBallot: Self = Self(85);
     pub const AmdVertexParameter: Self = Self(86);
     pub const AmdTrinary: Self = Self(87);
+    pub const OldDebugInfo: Self = Self(88);
+    pub const OldDebugEncoding: Self = Self(89);
+    pub const OldDebugOperation: Self = Self(90);
+    pub const OpenClDebugInfo: Self = Self(91);
 }
 
 impl Class {
@@ -2835,4 +2839,110 @@ impl AmdTrinary {
     pub const FMid3AMD: Self = Self(7);
     pub const UMid3AMD: Self = Self(8);
     pub const SMid3AMD: Self = Self(9);
+}
+
+values!(OldDebugInfo);
+impl OldDebugInfo {
+    pub const DebugInfoNone: Self = Self(0);
+    pub const DebugCompilationUnit: Self = Self(1);
+    pub const DebugTypeBasic: Self = Self(2);
+    pub const DebugTypePointer: Self = Self(3);
+    pub const DebugTypeQualifier: Self = Self(4);
+    pub const DebugTypeArray: Self = Self(5);
+    pub const DebugTypeVector: Self = Self(6);
+    pub const DebugTypedef: Self = Self(7);
+    pub const DebugTypeFunction: Self = Self(8);
+    pub const DebugTypeEnum: Self = Self(9);
+    pub const DebugTypeComposite: Self = Self(10);
+    pub const DebugTypeMember: Self = Self(11);
+    pub const DebugTypeInheritance: Self = Self(12);
+    pub const DebugTypePtrToMember: Self = Self(13);
+    pub const DebugTypeTemplate: Self = Self(14);
+    pub const DebugTypeTemplateParameter: Self = Self(15);
+    pub const DebugTypeTemplateTemplateParameter: Self = Self(16);
+    pub const DebugTypeTemplateParameterPack: Self = Self(17);
+    pub const DebugGlobalVariable: Self = Self(18);
+    pub const DebugFunctionDeclaration: Self = Self(19);
+    pub const DebugFunction: Self = Self(20);
+    pub const DebugLexicalBlock: Self = Self(21);
+    pub const DebugLexicalBlockDiscriminator: Self = Self(22);
+    pub const DebugScope: Self = Self(23);
+    pub const DebugNoScope: Self = Self(24);
+    pub const DebugInlinedAt: Self = Self(25);
+    pub const DebugLocalVariable: Self = Self(26);
+    pub const DebugInlinedVariable: Self = Self(27);
+    pub const DebugDeclare: Self = Self(28);
+    pub const DebugValue: Self = Self(29);
+    pub const DebugOperation: Self = Self(30);
+    pub const DebugExpression: Self = Self(31);
+    pub const DebugMacroDef: Self = Self(32);
+    pub const DebugMacroUndef: Self = Self(33);
+    pub const DebugImportedEntity: Self = Self(34);
+    pub const DebugSource: Self = Self(35);
+}
+
+values!(OldDebugEncoding);
+impl OldDebugEncoding {
+    pub const Unspecified: Self = Self(0);
+    pub const Address: Self = Self(1);
+    pub const Boolean: Self = Self(2);
+    pub const Float: Self = Self(4);
+    pub const Signed: Self = Self(5);
+    pub const SignedChar: Self = Self(6);
+    pub const Unsigned: Self = Self(7);
+    pub const UnsignedChar: Self = Self(8);
+}
+
+values!(OldDebugOperation);
+impl OldDebugOperation {
+    pub const Deref: Self = Self(0);
+    pub const Plus: Self = Self(1);
+    pub const Minus: Self = Self(2);
+    pub const PlusUconst: Self = Self(3);
+    pub const BitPiece: Self = Self(4);
+    pub const Swap: Self = Self(5);
+    pub const Xderef: Self = Self(6);
+    pub const StackValue: Self = Self(7);
+    pub const Constu: Self = Self(8);
+    pub const Fragment: Self = Self(9);
+}
+
+values!(OpenClDebugInfo);
+impl OpenClDebugInfo {
+    pub const DebugInfoNone: Self = Self(0);
+    pub const DebugCompilationUnit: Self = Self(1);
+    pub const DebugTypeBasic: Self = Self(2);
+    pub const DebugTypePointer: Self = Self(3);
+    pub const DebugTypeQualifier: Self = Self(4);
+    pub const DebugTypeArray: Self = Self(5);
+    pub const DebugTypeVector: Self = Self(6);
+    pub const DebugTypedef: Self = Self(7);
+    pub const DebugTypeFunction: Self = Self(8);
+    pub const DebugTypeEnum: Self = Self(9);
+    pub const DebugTypeComposite: Self = Self(10);
+    pub const DebugTypeMember: Self = Self(11);
+    pub const DebugTypeInheritance: Self = Self(12);
+    pub const DebugTypePtrToMember: Self = Self(13);
+    pub const DebugTypeTemplate: Self = Self(14);
+    pub const DebugTypeTemplateParameter: Self = Self(15);
+    pub const DebugTypeTemplateTemplateParameter: Self = Self(16);
+    pub const DebugTypeTemplateParameterPack: Self = Self(17);
+    pub const DebugGlobalVariable: Self = Self(18);
+    pub const DebugFunctionDeclaration: Self = Self(19);
+    pub const DebugFunction: Self = Self(20);
+    pub const DebugLexicalBlock: Self = Self(21);
+    pub const DebugLexicalBlockDiscriminator: Self = Self(22);
+    pub const DebugScope: Self = Self(23);
+    pub const DebugNoScope: Self = Self(24);
+    pub const DebugInlinedAt: Self = Self(25);
+    pub const DebugLocalVariable: Self = Self(26);
+    pub const DebugInlinedVariable: Self = Self(27);
+    pub const DebugDeclare: Self = Self(28);
+    pub const DebugValue: Self = Self(29);
+    pub const DebugOperation: Self = Self(30);
+    pub const DebugExpression: Self = Self(31);
+    pub const DebugMacroDef: Self = Self(32);
+    pub const DebugMacroUndef: Self = Self(33);
+    pub const DebugImportedEntity: Self = Self(34);
+    pub const DebugSource: Self = Self(35);
 }

@@ -1,205 +1,201 @@
-//! Standard assembly, which `spirv-as` reads back to the same module.
+//! Standard assembly, which the assembler and `spirv-as` read back to the same module.
 
 use std::fmt::Write;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::{MAX_NAME, bits, imported_set, string};
+use super::comments::{self, Commentary};
+use super::names::Names;
+use super::nesting;
+use super::operands::{Colour, Speller};
+use crate::numbers::Digits;
 use crate::read::{Field, scan};
-use crate::{Category, FPEncoding, Id, Inst, InstId, Kind, Module, Op, ReadError};
+use crate::{Id, Inst, Kind, Module, Op, ReadError};
+
+/// The column at which opcodes start.
+const INDENT: usize = 15;
 
 /// How the assembly spells ids.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum IdStyle {
     /// By debug name, type or value where there is one: `%main`, `%v4float`, `%int_1`.
+    #[default]
     Named,
     /// By number, so that `spirv-as --preserve-numeric-ids` gives the very same words.
     Numbered,
 }
 
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Style {
+    pub ids: IdStyle,
+    /// Names, floats and the generator are spelt as by spirv-dis.
+    pub follows_spirv_dis: bool,
+    /// Comments at the end give the number of each named id, so that the assembler can restore it.
+    pub has_id_numbers: bool,
+    pub lacks_header: bool,
+    pub lacks_indent: bool,
+    pub has_colours: bool,
+    pub has_offsets: bool,
+    pub has_comments: bool,
+    pub nests_blocks: bool,
+    pub reorders_blocks: bool,
+}
+
+pub(super) struct Line {
+    /// The position of the instruction's first word.
+    pub at: usize,
+    pub op: Op,
+    pub result: Id,
+    /// The opcode and the operands.
+    pub text: String,
+    /// The blocks that a branch or a merge names.
+    pub labels: Vec<Id>,
+    pub depth: usize,
+}
+
 /// Lists a binary module as standard SPIR-V assembly.
-pub fn assembly(words: &[u32], style: IdStyle) -> Result<String, ReadError> {
-    let mut names = Names::default();
-    let module = scan(words, |module, inst, _, _, _| {
-        if style == IdStyle::Named {
-            names.learn(module, inst);
-        }
-        Ok(())
-    })?;
-    let (version, generator) = (module.version, module.generator);
-    let mut out = format!("; SPIR-V\n; Version: {}.{}\n", version.major(), version.minor());
-    let _ = writeln!(
-        out,
-        "; Generator: {}; {}\n; Bound: {}\n; Schema: {}",
-        generator >> 16,
-        generator & 0xffff,
-        words[3],
-        words[4]
-    );
+pub fn assembly(words: &[u32], ids: IdStyle) -> Result<String, ReadError> {
+    listing(words, &Style { ids, ..Style::default() })
+}
+
+pub fn listing(words: &[u32], style: &Style) -> Result<String, ReadError> {
+    let digits = if style.follows_spirv_dis { Digits::Fixed } else { Digits::Shortest };
+    let (module, names) = learn_names(words, style, digits)?;
+    let speller = Speller { module: &module, names: &names, digits, has_colours: style.has_colours };
+    let mut writer = Writer { out: String::new(), speller: &speller, style, words, commentary: Commentary::default() };
+    if !style.lacks_header {
+        comments::header(&mut writer.out, words, style.follows_spirv_dis);
+    }
+    let mut held = Vec::new();
     scan(words, |_, inst, at, rest, fields| {
-        if module[inst].op.entry().is_some() {
-            instruction(&mut out, &module, &names, module[inst], rest, fields);
+        let line = Line::new(&speller, module[inst], at, rest, fields);
+        if style.nests_blocks || style.reorders_blocks {
+            held.push(line)
         } else {
-            let _ = write!(out, "{:14}", "");
-            words[at..=at + rest.len()].iter().for_each(|word| _ = write!(out, " !{word}"));
+            writer.line(&line)
         }
-        out.push('\n');
         Ok(())
     })?;
-    Ok(out)
+    nesting::arrange(&mut held, style.reorders_blocks).into_iter().for_each(|index| writer.line(&held[index]));
+    if style.has_id_numbers {
+        comments::id_numbers(&mut writer.out, &names);
+    }
+    Ok(writer.out)
 }
 
-fn instruction(out: &mut String, module: &Module, names: &Names, inst: Inst, words: &[u32], fields: &[Field]) {
-    let result = if inst.result.is_some() { format!("%{} =", names.of(inst.result)) } else { String::new() };
-    let _ = write!(out, "{result:>14} {:?}", inst.op);
-    // After one raw word, `spirv-as` takes no more names of enumerants.
-    let mut raw = false;
-    for field in fields.iter().filter(|field| field.kind != Kind::IdResult) {
-        let (kind, word) = (field.kind, words[field.start]);
-        let own = &words[field.start..][..field.len];
-        let name = |kind: Kind, value| kind.entry(value).map(|entry| entry.name());
-        let text = match kind.category() {
-            Category::Id => Some(format!("%{}", names.of(Id(word)))),
-            _ if raw => None,
-            Category::Values => name(kind, word).map(String::from),
-            Category::Bits if word == 0 => name(kind, 0).map(String::from),
-            Category::Bits => {
-                bits(word).map(|bit| name(kind, bit)).collect::<Option<Vec<_>>>().map(|all| all.join("|"))
-            }
-            _ => match kind {
-                Kind::LiteralString => quoted(own),
-                Kind::LiteralExtInstInteger => {
-                    // `spirv-as` has no names for `NonSemantic.DebugBreak`.
-                    let set = imported_set(module, words[field.start - 1]).filter(|&set| set != Kind::DebugBreak);
-                    let known = set.and_then(|set| name(set, word));
-                    Some(known.map_or_else(|| word.to_string(), String::from))
-                }
-                Kind::LiteralSpecConstantOpInteger => name(Kind::Op, word).map(|name| name[2..].into()),
-                Kind::LiteralContextDependentNumber if inst.op == Op::Switch => {
-                    number(module, module.type_of(Id(words[0])), own)
-                }
-                Kind::LiteralContextDependentNumber => number(module, inst.ty, own),
-                Kind::LiteralFloat => float(word.into(), 32),
-                _ => Some(word.to_string()),
-            },
+fn learn_names(words: &[u32], style: &Style, digits: Digits) -> Result<(Module, Names), ReadError> {
+    let mut names = Names::new(style.follows_spirv_dis);
+    let module = scan(words, |module, inst, _, _, _| {
+        if style.ids == IdStyle::Named {
+            names.learn(module, inst, digits);
+        }
+        Ok(())
+    })?;
+    Ok((module, names))
+}
+
+impl Line {
+    fn new(speller: &Speller, inst: Inst, at: usize, words: &[u32], fields: &[Field]) -> Self {
+        let mut text = match inst.op.entry() {
+            Some(entry) => entry.name().to_owned(),
+            None => format!("OpUnknown({}, {})", inst.op.0, words.len() + 1),
         };
-        raw |= text.is_none();
-        match text {
-            Some(text) => _ = write!(out, " {text}"),
-            None => own.iter().for_each(|word| _ = write!(out, " !{word}")),
+        if inst.op.entry().is_some() {
+            speller.operands(&mut text, inst, words, fields);
+        } else {
+            words.iter().for_each(|word| _ = write!(text, " {word}"));
         }
+        let ids = fields.iter().filter(|field| field.kind == Kind::IdRef).map(|field| Id(words[field.start]));
+        let labels = match inst.op {
+            Op::Branch | Op::LoopMerge | Op::SelectionMerge => ids.collect(),
+            Op::BranchConditional | Op::Switch => ids.skip(1).collect(),
+            _ => Vec::new(),
+        };
+        Self { at, op: inst.op, result: inst.result, text, labels, depth: 0 }
     }
 }
 
-/// A string in quotes, unless text cannot hold its bytes.
-fn quoted(words: &[u32]) -> Option<String> {
-    let text = string(words);
-    let exact = crate::encode_string(&text).map(|operand| operand.word()).eq(words.iter().copied());
-    exact.then(|| format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")))
+struct Writer<'a> {
+    out: String,
+    speller: &'a Speller<'a>,
+    style: &'a Style,
+    words: &'a [u32],
+    commentary: Commentary,
 }
 
-/// A literal of type `ty`, unless it has no spelling that reads back exactly.
-fn number(module: &Module, ty: Id, words: &[u32]) -> Option<String> {
-    let value = words.iter().rev().fold(0u64, |value, &word| value << 32 | u64::from(word));
-    let operands = module.operands_of(ty);
-    let width = operands.first()?.word();
-    if !(1..=64).contains(&width) || words.len() != width.div_ceil(32) as usize {
-        return None;
-    }
-    match (module.op_of(ty), operands.get(1).map(|operand| operand.word())) {
-        (Op::TypeInt, Some(0)) => (width == 64 || value >> width == 0).then(|| value.to_string()),
-        (Op::TypeInt, _) => {
-            let signed = (value as i64) << (64 - width) >> (64 - width);
-            (width == 64 || u64::from(signed as u32) == value).then(|| signed.to_string())
+impl Writer<'_> {
+    fn line(&mut self, line: &Line) {
+        let (style, names) = (self.style, self.speller.names);
+        let indent = if style.lacks_indent { 0 } else { INDENT };
+        if let Some(heading) = style.has_comments.then(|| self.commentary.heading(line, names)).flatten() {
+            let gap = if style.nests_blocks && line.op == Op::Function { "\n\n" } else { "\n" };
+            let _ = writeln!(self.out, "{gap}{:indent$}; {heading}", "");
         }
-        (Op::TypeFloat, None) => float(value, width),
-        _ => None,
+        if style.nests_blocks && line.op == Op::Label {
+            self.out.push('\n');
+        }
+        let start = self.out.len();
+        if line.result.is_some() {
+            let name = format!("%{}", names.of(line.result));
+            self.speller.paint(&mut self.out, Colour::Result, &format!("{name:>0$}", indent.saturating_sub(3)));
+            self.out += " = ";
+        }
+        let padding =
+            if line.result.is_some() { 0 } else { indent } + if style.nests_blocks { 2 * line.depth } else { 0 };
+        let _ = write!(self.out, "{:padding$}{}", "", line.text);
+        let offset = style.has_offsets.then(|| format!("{:#010x}", line.at * 4));
+        let remark = style.has_comments.then(|| self.commentary.remark(line, self.words)).flatten();
+        self.commentary.finish_line(&mut self.out, start, &offset.into_iter().chain(remark).collect::<Vec<_>>());
     }
 }
 
-fn float(bits: u64, width: u32) -> Option<String> {
-    let (single, double) = (f32::from_bits(bits as u32), f64::from_bits(bits));
-    let fraction_bits = match width {
-        32 if single.is_normal() || single == 0.0 => return Some(format!("{single:?}").trim_end_matches(".0").into()),
-        64 if double.is_normal() || double == 0.0 => return Some(format!("{double:?}").trim_end_matches(".0").into()),
-        16 if bits >> 16 == 0 => 10,
-        32 => 23,
-        64 => 52,
-        _ => return None,
+/// One instruction among its neighbours, for a message.
+pub struct Excerpt {
+    pub before: Vec<String>,
+    /// `None` if it is too damaged to list.
+    pub instruction: Option<String>,
+    pub after: Vec<String>,
+    names: Names,
+}
+
+impl Excerpt {
+    /// The id as the lines spell it, without its `%`.
+    pub fn name_of(&self, id: Id) -> String {
+        self.names.of(id)
+    }
+}
+
+/// The instruction at word `at`, with up to `radius` others on each side. The module may be damaged anywhere.
+pub fn excerpt(words: &[u32], at: usize, radius: usize) -> Excerpt {
+    let mut names = Names::new(false);
+    // An error only ends the excerpt early.
+    let _ = scan(words, |module, inst, _, _, _| {
+        names.learn(module, inst, Digits::Shortest);
+        Ok(())
+    });
+    let first = instruction_starts(words).take_while(|&start| start < at).count().saturating_sub(radius);
+    let (mut before, mut instruction, mut after) = (Vec::new(), None, Vec::new());
+    let _ = scan(words, |module, inst, start, rest, fields| {
+        if module.inst_count() <= first {
+            return Ok(());
+        }
+        let speller = Speller { module, names: &names, digits: Digits::Shortest, has_colours: false };
+        let line = Line::new(&speller, module[inst], start, rest, fields);
+        let text =
+            if line.result.is_some() { format!("%{} = {}", names.of(line.result), line.text) } else { line.text };
+        match start.cmp(&at) {
+            std::cmp::Ordering::Less => before.push(text),
+            std::cmp::Ordering::Equal => instruction = Some(text),
+            std::cmp::Ordering::Greater if after.len() < radius => after.push(text),
+            std::cmp::Ordering::Greater => return Err(ReadError { word: start, message: String::new() }),
+        }
+        Ok(())
+    });
+    Excerpt { before, instruction, after, names }
+}
+
+/// The position of each instruction, as far as their lengths lead.
+pub fn instruction_starts(words: &[u32]) -> impl Iterator<Item = usize> {
+    let next = |&at: &usize| {
+        words.get(at).map(|word| (word >> 16) as usize).filter(|&length| length > 0).map(|length| at + length)
     };
-    // Hexadecimal is exact, and spells infinities and NaNs with the exponent one past the largest.
-    let exponent_bits = width - 1 - fraction_bits;
-    let sign = if bits >> (width - 1) & 1 != 0 { "-" } else { "" };
-    let mask = (1u64 << fraction_bits) - 1;
-    let (mut fraction, stored) = (bits & mask, (bits >> fraction_bits) as i32 & ((1 << exponent_bits) - 1));
-    let mut exponent = stored - ((1 << (exponent_bits - 1)) - 1);
-    if stored == 0 {
-        if fraction == 0 {
-            return Some(format!("{sign}0x0p+0"));
-        }
-        let shift = fraction.leading_zeros() - (63 - fraction_bits);
-        fraction = fraction << shift & mask;
-        exponent += 1 - shift as i32;
-    }
-    let digits = format!(".{:016x}", fraction << (64 - fraction_bits));
-    Some(format!("{sign}0x1{}p{exponent:+}", digits.trim_end_matches('0').trim_end_matches('.')))
-}
-
-#[derive(Default)]
-struct Names {
-    by_id: FxHashMap<Id, String>,
-    taken: FxHashSet<String>,
-}
-
-impl Names {
-    fn of(&self, id: Id) -> String {
-        self.by_id.get(&id).cloned().unwrap_or_else(|| id.0.to_string())
-    }
-
-    fn learn(&mut self, module: &Module, id: InstId) {
-        let (inst, operands) = (module[id], module.operands(id));
-        let word = |index: usize| operands[index].word();
-        let part = |index: usize| self.of(operands[index].id());
-        let name = match inst.op {
-            Op::Name => return self.give(operands[0].id(), &module.text(id, 1)),
-            Op::TypeVoid => "void".into(),
-            Op::TypeBool => "bool".into(),
-            Op::TypeInt => {
-                let known =
-                    [(8, "char"), (16, "short"), (32, "int"), (64, "long")].into_iter().find(|k| k.0 == word(0));
-                format!("{}{}", if word(1) == 0 { "u" } else { "" }, known.map_or("integer", |known| known.1))
-            }
-            Op::TypeFloat if operands.len() > 1 => format!("{:?}", FPEncoding(word(1))).to_lowercase(),
-            Op::TypeFloat if word(0) == 16 => "half".into(),
-            Op::TypeFloat if word(0) == 64 => "double".into(),
-            Op::TypeFloat => "float".into(),
-            Op::TypeVector => format!("v{}{}", word(1), part(0)),
-            Op::TypeMatrix => format!("mat{}{}", word(1), part(0)),
-            Op::TypeArray => format!("_arr_{}_{}", part(0), part(1)),
-            Op::TypeRuntimeArray => format!("_runtimearr_{}", part(0)),
-            Op::TypePointer => format!("_ptr_{:?}_{}", crate::StorageClass(word(0)), part(1)),
-            Op::TypeStruct => format!("_struct_{}", inst.result.0),
-            Op::ConstantTrue => "true".into(),
-            Op::ConstantFalse => "false".into(),
-            Op::Constant => {
-                let words: Vec<u32> = operands.iter().map(|operand| operand.word()).collect();
-                let Some(value) = number(module, inst.ty, &words) else { return };
-                format!("{}_{}", self.of(inst.ty), value.replace('-', "n"))
-            }
-            _ => return,
-        };
-        self.give(inst.result, &name);
-    }
-
-    fn give(&mut self, id: Id, wanted: &str) {
-        let mut name: String = wanted.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
-        // A name of digits alone would clash with an id's number.
-        if self.by_id.contains_key(&id) || name.len() > MAX_NAME || name.bytes().all(|byte| byte.is_ascii_digit()) {
-            return;
-        }
-        while !self.taken.insert(name.clone()) {
-            let _ = write!(name, "_{}", id.0);
-        }
-        self.by_id.insert(id, name);
-    }
+    std::iter::successors(Some(5), next).take_while(|&at| at < words.len())
 }

@@ -1,8 +1,12 @@
 //! Modules as text. A listing works on words, so it shows any module just as it is stored.
 
 mod assembly;
+mod comments;
+mod names;
+mod nesting;
+mod operands;
 
-pub use assembly::{IdStyle, assembly};
+pub use assembly::{Excerpt, IdStyle, Style, assembly, excerpt, instruction_starts, listing};
 
 use crate::{Id, Kind, Module};
 
@@ -11,7 +15,8 @@ pub const MAX_NAME: usize = 200;
 
 /// The instruction set that `set` imports, if the grammar has it.
 pub fn imported_set(module: &Module, set: u32) -> Option<Kind> {
-    Kind::of_import(&module.text(module.def(Id(set))?, 0))
+    let name = module.operands_of(Id(set));
+    Kind::of_import(&crate::decode_string(&name[..name.len().min(MAX_NAME / 4)]).0)
 }
 
 /// The string that `words` start with.

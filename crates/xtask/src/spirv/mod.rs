@@ -3,6 +3,8 @@
 //! Opcodes, enumerations and extended instruction sets all become *kinds*, each a sorted run of rows.
 //! `grammar.rs` in the `spirv` crate reads the layout written here.
 
+mod old_debug;
+
 use std::collections::HashMap;
 use std::fmt::Write;
 use std::path::Path;
@@ -81,6 +83,9 @@ pub fn generate(folder: &Path) -> Result<Vec<Generated>> {
     for (name, file) in SETS {
         add_kinds(&mut kinds, name, &load(&folder.join(format!("extinst.{file}.grammar.json")))?);
     }
+    for (name, grammar) in old_debug::grammars() {
+        add_kinds(&mut kinds, name, &grammar);
+    }
     for kind in &mut kinds {
         kind.entries.sort_by_key(entry_value);
     }
@@ -142,7 +147,28 @@ impl Pools {
     }
 }
 
-fn row(entry: &Value, kinds: &[Kind], classes: &[&str], pools: &mut Pools) -> Result<[u32; 6]> {
+/// An instruction's outline in four bytes: whether it has a type, whether it has a result, and, if the rest are plain
+/// ids, one more than their least number and their greatest number.
+fn outline(entry: &Value) -> u32 {
+    let operands = list(entry, "operands");
+    let has = |kind: &str| operands.iter().any(|operand| operand["kind"] == kind);
+    let (has_type, has_result) = (u8::from(has("IdResultType")), u8::from(has("IdResult")));
+    let rest = &operands[usize::from(has_type + has_result)..];
+    let counted = |quantifier: &str| rest.iter().filter(|it| text(&it["quantifier"]) == quantifier).count() as u8;
+    let least = if rest.iter().all(|operand| operand["kind"] == "IdRef") { counted("") + 1 } else { 0 };
+    let most = if counted("*") > 0 { u8::MAX } else { rest.len() as u8 };
+    u32::from_le_bytes([has_type, has_result, least, most])
+}
+
+fn minor_version(version: &Value, absent: u32) -> Result<u32> {
+    Ok(match text(version) {
+        "" => absent,
+        "None" => 0xff,
+        version => version.trim_start_matches("1.").parse()?,
+    })
+}
+
+fn row(entry: &Value, kinds: &[Kind], classes: &[&str], pools: &mut Pools) -> Result<[u32; 7]> {
     let kind_index = |name: &str| kinds.iter().position(|k| k.name == name).ok_or(format!("no operand kind {name}"));
     let known = &kinds[kind_index("Capability")?].entries;
     let mut capabilities = Vec::new();
@@ -156,39 +182,48 @@ fn row(entry: &Value, kinds: &[Kind], classes: &[&str], pools: &mut Pools) -> Re
         let count = ["", "?", "*"].iter().position(|q| *q == text(&operand["quantifier"])).unwrap_or_default();
         operands.push((count << 8 | kind_index(text(&operand["kind"]))?) as u32);
     }
-    let minor = match text(&entry["version"]) {
-        "" => 0,
-        "None" => 0xff,
-        version => version.trim_start_matches("1.").parse()?,
-    };
+    let (first, last) = (minor_version(&entry["version"], 0)?, minor_version(&entry["lastVersion"], 0xff)?);
     let class = classes.iter().position(|class| *class == text(&entry["class"])).unwrap_or_default() as u32;
     Ok([
         entry_value(entry),
         pools.text(entry_name(entry)),
-        class << 8 | minor,
+        last << 16 | class << 8 | first,
         pools.list(capabilities),
         pools.list(extensions),
         pools.list(operands),
+        outline(entry),
     ])
 }
 
 fn tables(kinds: &[Kind], classes: &[&str]) -> Result<String> {
     let mut pools = Pools::default();
     let mut out = format!("{HEADER}\nuse crate::grammar::Category::{{self, *}};\n\n");
-    let mut rows = Vec::new();
+    let (mut rows, mut aliases) = (Vec::new(), Vec::new());
     writeln!(out, "/// Category, name, first row, end row.")?;
     writeln!(out, "pub static KINDS: [(Category, u32, u16, u16); {}] = [", kinds.len())?;
     for kind in kinds {
         let first = rows.len();
         for entry in &kind.entries {
+            aliases.extend(entry_names(entry).skip(1).map(|alias| (rows.len(), pools.text(alias))));
             rows.push(row(entry, kinds, classes, &mut pools)?);
         }
         writeln!(out, "    ({}, {}, {first}, {}),", kind.category, pools.text(&kind.name), rows.len())?;
     }
-    writeln!(out, "];\n\n/// Value, name, class and minor version, capabilities, extensions, operands.")?;
-    writeln!(out, "pub static ROWS: [[u32; 6]; {}] = [", rows.len())?;
+    writeln!(
+        out,
+        "];\n\n/// Value, name, last version, class and first version, capabilities, extensions, operands, outline."
+    )?;
+    writeln!(out, "pub static ROWS: [[u32; 7]; {}] = [", rows.len())?;
     for row in &rows {
         writeln!(out, "    {row:?},")?;
+    }
+    writeln!(
+        out,
+        "];\n\n/// A row, and another name for it.\npub static ALIASES: [(u16, u32); {}] = [",
+        aliases.len()
+    )?;
+    for line in aliases.chunks(6) {
+        writeln!(out, "    {},", line.iter().map(|alias| format!("{alias:?}")).collect::<Vec<_>>().join(", "))?;
     }
     writeln!(out, "];\n\npub static LISTS: [u32; {}] = [", pools.items.len())?;
     for line in pools.items.chunks(16) {

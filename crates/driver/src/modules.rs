@@ -1,0 +1,72 @@
+//! Finished modules and their assembly: the validator's and the assembler's errors as diagnostics.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glasswing_base::{self as base, Code, FileKind, SourceMap, Span};
+
+use crate::Diagnostic;
+
+/// An error at `range` of one text.
+fn located(code: Code, message: String, name: &str, text: Arc<str>, range: Range<usize>) -> Diagnostic {
+    let mut sources = SourceMap::default();
+    let start = sources.add_file(name, text, FileKind::Main(0)).map(|file| sources.file(file).start);
+    let span = start.map_or(Span::NONE, |start| Span::new(start + range.start as u32, start + range.end as u32));
+    Diagnostic::resolve(&sources, base::Diagnostic::new(base::Severity::Error, code, span, message))
+}
+
+/// Assembles the text of the file called `name`.
+#[cfg(feature = "assembler")]
+pub fn assemble(
+    name: &str,
+    text: Arc<str>,
+    options: &glasswing_spirv::assembler::Options,
+) -> Result<Vec<u32>, Box<Diagnostic>> {
+    let words = glasswing_spirv::assembler::assemble(&text, options);
+    words.map_err(|error| located(crate::code::BAD_ASSEMBLY, error.message, name, text, error.range).into())
+}
+
+/// Validates a module from any source. If it has line information, the error has a place.
+#[cfg(feature = "validator")]
+pub fn validate(words: &[u32], options: &glasswing_validate::Options) -> Result<(), Box<Diagnostic>> {
+    let Err(fault) = glasswing_validate::validate(words, options) else { return Ok(()) };
+    let report = glasswing_validate::Report::new(words, &fault);
+    let found = describe(&fault, &report, Span::NONE);
+    let mut diagnostic = Diagnostic::resolve(&SourceMap::default(), found.clone());
+    if let Some(glasswing_validate::SourceLine { file, line, text }) = report.source {
+        let text = text.unwrap_or_default();
+        match line_ranges(&text)
+            .nth(line.wrapping_sub(1) as usize)
+            .filter(|_| !text.contains("\n#line ") && !text.is_empty())
+        {
+            Some(range) => {
+                diagnostic.location = located(found.code, found.message, &file, text.as_str().into(), range).location
+            }
+            None => diagnostic.notes.push(format!("it comes from line {line} of {file}")),
+        }
+    }
+    Err(diagnostic.into())
+}
+
+/// The text of each line, without the spaces around it.
+#[cfg(feature = "validator")]
+pub(crate) fn line_ranges(text: &str) -> impl Iterator<Item = Range<usize>> {
+    text.split_inclusive('\n').scan(0, |next, line| {
+        let start = std::mem::replace(next, *next + line.len());
+        let end = start + line.trim_end().len();
+        Some(end - line.trim().len()..end)
+    })
+}
+
+#[cfg(feature = "validator")]
+pub(crate) fn describe(
+    fault: &glasswing_validate::Fault,
+    report: &glasswing_validate::Report,
+    span: Span,
+) -> base::Diagnostic {
+    let code = Code { id: fault.code().id, summary: fault.code().summary };
+    let mut found = base::Diagnostic::new(base::Severity::Error, code, span, report.message.clone());
+    found.notes.extend(fault.vuid().map(|vuid| format!("Vulkan's rule is {vuid}")));
+    found.notes.extend((!report.listing.is_empty()).then(|| format!("in the module:\n{}", report.listing.trim_end())));
+    found
+}
