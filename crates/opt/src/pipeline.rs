@@ -11,6 +11,9 @@ use crate::{Goal, Options, Requested};
 /// How often the passes go over one function. Most need one to three rounds; each level of unrolling takes one more.
 const MAX_ROUNDS: usize = 16;
 
+/// A huge function gets fewer rounds: they stop once they have gone over this many instructions in all.
+const MAX_SWEPT: usize = 2_000_000;
+
 /// How often uses are pushed into branches. Each level of a local array of resources takes one more.
 const MAX_BRANCHINGS: usize = 4;
 
@@ -140,11 +143,19 @@ impl<'a> Job<'a> {
 
     /// Repeats the passes until they find nothing more.
     fn settle(&mut self) {
+        let mut swept = 0;
         for _ in 0..MAX_ROUNDS {
-            if !self.round() {
+            swept += self.function.blocks.iter().map(|block| block.insts.len()).sum::<usize>();
+            if !self.round() || (swept > MAX_SWEPT && !self.is_illegal()) {
                 break;
             }
         }
+    }
+
+    /// Whether more rounds may be needed for the function to be valid.
+    fn is_illegal(&self) -> bool {
+        self.has_references
+            && (legalize::has_loose_handles(self.ir, self.function) || self.any_inst(legalize::needs_tracing))
     }
 
     /// Says whether another round may find more.

@@ -3,7 +3,7 @@
 use ash::prelude::VkResult;
 use ash::vk;
 
-use super::{Binding, Device, Run};
+use super::{Binding, Bound, Device, Run};
 use crate::Specialization;
 
 impl Device {
@@ -19,7 +19,7 @@ impl Device {
         bindings: &[Binding],
     ) -> VkResult<Vec<Vec<u32>>> {
         let mut run = Run::new(self)?;
-        let (layout, buffers) = run.bind(vk::PipelineBindPoint::COMPUTE, bindings)?;
+        let Bound { layout, buffers } = run.bind(vk::PipelineBindPoint::COMPUTE, bindings)?;
         let entry = |(at, constant): (u32, &Specialization)| vk::SpecializationMapEntry {
             constant_id: constant.id,
             offset: 4 * at,

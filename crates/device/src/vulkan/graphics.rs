@@ -20,7 +20,7 @@ impl Device {
 
     fn try_draw(&self, vertex: &[u32], fragment: &[u32], bindings: &[Binding]) -> VkResult<Vec<Vec<u32>>> {
         let (mut run, device) = (Run::new(self)?, &self.device);
-        let (layout, _) = run.bind(vk::PipelineBindPoint::GRAPHICS, bindings)?;
+        let layout = run.bind(vk::PipelineBindPoint::GRAPHICS, bindings)?.layout;
         let stages =
             [run.stage(vk::ShaderStageFlags::VERTEX, vertex)?, run.stage(vk::ShaderStageFlags::FRAGMENT, fragment)?];
         let pass = render_pass(&mut run)?;

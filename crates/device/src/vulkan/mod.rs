@@ -12,7 +12,7 @@ use std::sync::Mutex;
 use ash::vk;
 
 pub use graphics::IMAGE_SIZE;
-use run::Run;
+use run::{Bound, Run};
 
 /// A buffer in descriptor set 0.
 #[derive(Clone, Debug)]

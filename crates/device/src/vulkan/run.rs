@@ -14,6 +14,12 @@ pub struct Buffer {
     len: usize,
 }
 
+/// Descriptor set 0, ready for a pipeline.
+pub struct Bound {
+    pub layout: vk::PipelineLayout,
+    pub buffers: Vec<Buffer>,
+}
+
 pub struct Run<'a> {
     owner: &'a Device,
     pub device: &'a ash::Device,
@@ -94,11 +100,7 @@ impl<'a> Run<'a> {
     }
 
     /// Makes the buffers and binds them as set 0.
-    pub fn bind(
-        &mut self,
-        point: vk::PipelineBindPoint,
-        bindings: &[Binding],
-    ) -> VkResult<(vk::PipelineLayout, Vec<Buffer>)> {
+    pub fn bind(&mut self, point: vk::PipelineBindPoint, bindings: &[Binding]) -> VkResult<Bound> {
         let device = self.device;
         let slot = |binding: &Binding| {
             let slot = vk::DescriptorSetLayoutBinding::default().binding(binding.number).descriptor_type(binding.kind);
@@ -122,7 +124,7 @@ impl<'a> Run<'a> {
             let set = device.allocate_descriptor_sets(&info)?[0];
             let buffers = bindings.iter().map(|binding| self.fill(set, binding)).collect::<VkResult<_>>()?;
             device.cmd_bind_descriptor_sets(self.commands, point, layout, 0, &[set], &[]);
-            Ok((layout, buffers))
+            Ok(Bound { layout, buffers })
         }
     }
 

@@ -49,8 +49,10 @@ fn check(device: &Device, globals: &str, body: &str, others: &[Binding], expecte
     bindings.extend_from_slice(others);
     let shader = shader(globals, body);
     for level in shader.levels() {
-        let found: Vec<f32> =
-            device.dispatch(&shader.compile(level), &[], &bindings)[0].iter().map(|&it| f32::from_bits(it)).collect();
+        let found: Vec<f32> = device.dispatch(&shader.compile(level), &[], &bindings)[0]
+            .iter()
+            .map(|&bits| f32::from_bits(bits))
+            .collect();
         let is_near = found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-3);
         assert!(is_near, "at {level:?}\nexpected {expected:?}\nfound    {found:?}");
     }

@@ -34,7 +34,7 @@ fn shader(declarations: &str, body: &str) -> Shader {
 #[track_caller]
 fn check_shader(device: &Device, shader: &Shader, data: &[u32], expected: &[i32]) {
     let bindings = [Binding::storage(0, vec![0; expected.len()]), Binding::storage(1, data.to_vec())];
-    device.check(shader, &bindings, &expected.iter().map(|&it| it as u32).collect::<Vec<_>>());
+    device.check(shader, &bindings, &expected.iter().map(|&value| value as u32).collect::<Vec<_>>());
 }
 
 /// The words of `data` are 1, 2, 3 and so on.

@@ -46,6 +46,14 @@ impl Ir {
         }
     }
 
+    /// Whether the value is a signed integer constant below zero. A narrow one's word is sign-extended.
+    #[inline]
+    pub fn is_negative(&self, id: Id) -> bool {
+        self.op_of(id) == Op::Constant
+            && self.operands_of(id).last().is_some_and(|high| (high.word() as i32) < 0)
+            && matches!(self.scalar(self.type_of(id)), Some(Scalar::Int { signed: true, .. }))
+    }
+
     /// A constant that is used as an index or a length.
     pub fn index_value(&self, id: Id) -> Option<u32> {
         self.bits(id)?.try_into().ok()

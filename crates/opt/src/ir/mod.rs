@@ -16,6 +16,7 @@ mod names;
 mod pointers;
 mod types;
 mod verify;
+mod walk;
 
 use std::ops::{Deref, DerefMut};
 
@@ -34,6 +35,7 @@ pub use images::{has_implicit_level, is_gather, mask_position};
 pub use pointers::{Memory, is_chain};
 pub use types::Scalar;
 pub use verify::{is_well_formed, verify};
+pub use walk::postorder;
 
 use debug::Place;
 use names::Names;

@@ -101,7 +101,7 @@ impl Ir {
         let (path_a, path_b) = (self.path(a), self.path(b));
         // The first index of an array of buffers picks a binding, which proves nothing.
         let skipped = usize::from(buffers && self.op_of(self.pointee(self.type_of(root_a))) != Op::TypeStruct);
-        let differ = |(&a, &b): (&Id, &Id)| self.bits(a).zip(self.bits(b)).is_some_and(|(a, b)| a != b);
+        let differ = |(&a, &b): (&Id, &Id)| a != b && self.bits(a).zip(self.bits(b)).is_some_and(|(a, b)| a != b);
         if skipped == 1 && path_a.first() != path_b.first() {
             return true;
         }

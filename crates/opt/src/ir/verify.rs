@@ -43,13 +43,20 @@ macro_rules! ensure {
     };
 }
 
-/// The block and the index at which each result is defined.
-type Definitions = FxHashMap<Id, (usize, usize)>;
+#[derive(Clone, Copy, Default)]
+struct Definition {
+    block: usize,
+    /// The index of the first instruction there that may use it.
+    usable_from: usize,
+}
+
+type Definitions = FxHashMap<Id, Definition>;
 
 fn check(ir: &mut Ir, function: &Function) -> Result<(), String> {
     let labels: FxHashSet<Id> = function.blocks.iter().map(|block| block.label).collect();
     ensure!(labels.len() == function.blocks.len(), "two blocks share a label");
-    let mut definitions: Definitions = function.params.iter().map(|&param| (ir[param].result, (0, 0))).collect();
+    let mut definitions: Definitions =
+        function.params.iter().map(|&param| (ir[param].result, Definition::default())).collect();
     for (at, block) in function.blocks.iter().enumerate() {
         ensure!(block.insts.last().is_some_and(|&last| ir[last].op.is_terminator()), "{:?} has no end", block.label);
         let named = merge_inst(ir, block).into_iter().flat_map(|merge| ir.ids(merge));
@@ -59,7 +66,8 @@ fn check(ir: &mut Ir, function: &Function) -> Result<(), String> {
         for (index, &inst) in block.insts.iter().enumerate() {
             let result = ir[inst].result;
             ensure!(
-                result.is_none() || definitions.insert(result, (at, index + 1)).is_none(),
+                result.is_none()
+                    || definitions.insert(result, Definition { block: at, usable_from: index + 1 }).is_none(),
                 "{result:?} is made twice"
             );
         }
@@ -124,8 +132,8 @@ impl Uses<'_> {
     fn reaches(&self, id: Id, block: usize, index: usize) -> Result<(), String> {
         let ir = self.ir;
         match self.definitions.get(&id) {
-            Some(&(home, at)) if home == block => ensure!(at <= index, "{id:?} comes later"),
-            Some(&(home, _)) => ensure!(self.cfg.dominates(home, block), "{id:?} does not dominate its use"),
+            Some(home) if home.block == block => ensure!(home.usable_from <= index, "{id:?} comes later"),
+            Some(home) => ensure!(self.cfg.dominates(home.block, block), "{id:?} does not dominate its use"),
             None => {
                 let is_declared = |inst| ir.section(Section::Globals).contains(&inst);
                 let is_global = matches!(ir.op_of(id), Op::Function | Op::ExtInstImport | Op::String)

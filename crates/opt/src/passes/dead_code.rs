@@ -12,12 +12,18 @@ struct Marker<'a> {
     blocks: &'a [Block],
     /// The block of each instruction that is not known to be live.
     unmarked: IdMap,
-    pending: Vec<(InstId, usize)>,
+    pending: Vec<Live>,
     /// The stores to each local variable, as linked lists.
     last_store: IdMap,
     stores: Vec<Store>,
     /// The function is an entry point that calls no other, so only it can read what it stores in shared memory.
     is_whole_shader: bool,
+}
+
+/// A live instruction whose needs are not yet marked.
+struct Live {
+    inst: InstId,
+    block: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +42,7 @@ pub fn remove_dead_code(ir: &mut Ir, function: &mut Function, cfg: &Cfg) -> bool
     let mut marker =
         Marker { ir, cfg, blocks, unmarked, pending: Vec::new(), last_store, stores: Vec::new(), is_whole_shader };
     marker.find_roots();
-    while let Some((inst, block)) = marker.pending.pop() {
+    while let Some(Live { inst, block }) = marker.pending.pop() {
         marker.mark_needs(inst, block);
     }
     let Marker { unmarked: dead, last_store, .. } = marker;
@@ -96,7 +102,7 @@ impl Marker<'_> {
                     Op::Store => !self.defer_store(inst),
                     _ => ir.effect(inst) == Effect::Writes,
                 };
-                if is_root { self.pending.push((inst, at)) } else { self.unmarked.set(inst, at) }
+                if is_root { self.pending.push(Live { inst, block: at }) } else { self.unmarked.set(inst, at) }
             }
         }
     }
@@ -126,7 +132,7 @@ impl Marker<'_> {
     #[inline]
     fn mark(&mut self, inst: InstId) {
         if let Some(block) = self.unmarked.remove(inst) {
-            self.pending.push((inst, block));
+            self.pending.push(Live { inst, block });
         }
     }
 

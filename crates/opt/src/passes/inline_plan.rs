@@ -3,7 +3,7 @@
 use glasswing_spirv::{Function, FunctionControl, InstId, Op};
 
 use super::{free_continues, merge_returns, prune};
-use crate::ir::{Cfg, Flags, IdMap, Ir, terminator};
+use crate::ir::{Cfg, Flags, IdMap, Ir, postorder, terminator};
 
 /// Inlining and unrolling together may bring a module to this many times its size, or to the caller's `budget`.
 const GROWTH: usize = 4;
@@ -41,12 +41,18 @@ pub struct Plan {
     pub spare_growth: usize,
 }
 
+/// Where a block lies among its function's constructs.
+#[derive(Clone, Copy, Default)]
+struct Nesting {
+    depth: usize,
+    in_continue: bool,
+}
+
 /// A place that names a function.
 struct Site {
     inst: InstId,
     callee: usize,
-    depth: usize,
-    in_continue: bool,
+    nesting: Nesting,
     /// False where the function is an operand of something other than a call.
     is_call: bool,
 }
@@ -123,24 +129,23 @@ pub fn plan_inlining(ir: &mut Ir, functions: &mut [Function], mode: Inlining, bu
 
 impl Summary {
     fn survey(&mut self, ir: &Ir, function: &Function, cfg: &Cfg, positions: &IdMap) {
-        // For each block: how deep it is, and whether it is in a continue construct.
-        let mut nesting: Vec<(usize, bool)> = Vec::with_capacity(cfg.len());
+        let mut nestings: Vec<Nesting> = Vec::with_capacity(cfg.len());
         for (at, block) in function.blocks.iter().enumerate() {
-            let (depth, in_continue) = cfg[at].parent.map_or((0, false), |parent| {
+            let nesting = cfg[at].parent.map_or(Nesting::default(), |parent| {
                 let is_past_body = cfg[parent].continue_target.is_some_and(|target| at >= target);
-                (nesting[parent].0 + 1, nesting[parent].1 || is_past_body)
+                Nesting { depth: nestings[parent].depth + 1, in_continue: nestings[parent].in_continue || is_past_body }
             });
-            nesting.push((depth, in_continue));
+            nestings.push(nesting);
             let end = ir[terminator(block)].op;
             let carries_on = !cfg.successors(at).is_empty() || matches!(end, Op::Return | Op::ReturnValue);
             self.shape.size += block.insts.len();
-            self.shape.depth = self.shape.depth.max(depth);
+            self.shape.depth = self.shape.depth.max(nesting.depth);
             self.shape.aborts |= cfg[at].reachable && !carries_on;
             self.shape.breaks |= cfg[at].is_loop() || end == Op::Switch;
             for &inst in block.insts.iter().filter(|&&inst| ir.debug_op(inst).is_none()) {
                 let is_call = ir[inst].op == Op::FunctionCall && !cfg[at].is_loop();
                 let callees = ir.ids(inst).filter_map(|id| positions.get(id));
-                self.sites.extend(callees.map(|callee| Site { inst, callee, depth, in_continue, is_call }));
+                self.sites.extend(callees.map(|callee| Site { inst, callee, nesting, is_call }));
             }
         }
     }
@@ -148,20 +153,13 @@ impl Summary {
 
 /// The functions that the exported ones lead to, each after those that it names. Counts their callers.
 fn callees_first(summaries: &mut [Summary]) -> Vec<usize> {
-    let mut seen = vec![false; summaries.len()];
-    let mut order = Vec::new();
-    let mut pending: Vec<_> =
-        (0..summaries.len()).filter(|&at| summaries[at].is_exported).map(|at| (at, false)).collect();
-    while let Some((at, is_finished)) = pending.pop() {
-        if is_finished {
-            order.push(at);
-        } else if !std::mem::replace(&mut seen[at], true) {
-            pending.push((at, true));
-            for site in 0..summaries[at].sites.len() {
-                let callee = summaries[at].sites[site].callee;
-                summaries[callee].callers += 1;
-                pending.push((callee, false));
-            }
+    let exported = (0..summaries.len()).filter(|&at| summaries[at].is_exported);
+    let order = postorder(summaries.len(), exported, |at, next| {
+        next.extend(summaries[at].sites.iter().map(|site| site.callee))
+    });
+    for &caller in &order {
+        for site in 0..summaries[caller].sites.len() {
+            summaries[summaries[caller].sites[site].callee].callers += 1;
         }
     }
     order
@@ -181,7 +179,7 @@ impl Plan {
                     Some(inner) if callee.callers == 1 || is_worth_copies(&inner, callee, mode, limit) => {
                         self.inlined.set(site.inst, site.callee);
                         shape.size = shape.size.saturating_add(inner.size);
-                        shape.depth = shape.depth.max(site.depth + inner.depth);
+                        shape.depth = shape.depth.max(site.nesting.depth + inner.depth);
                         shape.aborts |= inner.aborts;
                         shape.breaks |= inner.breaks;
                     }
@@ -198,7 +196,7 @@ impl Plan {
 impl Site {
     fn allows(&self, shape: &Shape) -> bool {
         let suits_continue = !shape.aborts && !shape.breaks;
-        self.is_call && self.depth + shape.depth <= MAX_DEPTH && (!self.in_continue || suits_continue)
+        self.is_call && self.nesting.depth + shape.depth <= MAX_DEPTH && (!self.nesting.in_continue || suits_continue)
     }
 }
 

@@ -29,7 +29,11 @@ pub fn merge_returns(ir: &mut Ir, function: &mut Function, cfg: Cfg) -> Cfg {
     let mut merger = Merger { exit: ir.new_id(), ir, function, cfg: &cfg, like, setup: Vec::new() };
     let value = merger.add_exit();
     let can_nest = headers.len() <= MAX_NESTED && headers.iter().all(|&header| merger.is_one_sided(header));
-    let exits = if can_nest { merger.nest(&headers) } else { merger.wrap(&headers, &returns) };
+    let method = if can_nest { Method::Nest } else { Method::Wrap };
+    let exits = match method {
+        Method::Nest => merger.nest(&headers),
+        Method::Wrap => merger.wrap(&headers, &returns),
+    };
     for at in returns {
         let block = &mut merger.function.blocks[at];
         let end = terminator(block);
@@ -39,8 +43,16 @@ pub fn merge_returns(ir: &mut Ir, function: &mut Function, cfg: Cfg) -> Cfg {
         }
         merger.ir.end_with_branch(block, exits[at]);
     }
-    merger.add_entry(!can_nest);
+    merger.add_entry(method);
     prune(ir, function)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Method {
+    /// What follows an `if` that returns becomes its other side.
+    Nest,
+    /// Returns break out of a `switch` of one case.
+    Wrap,
 }
 
 struct Merger<'a> {
@@ -80,8 +92,8 @@ impl Merger<'_> {
         variable
     }
 
-    /// Adds a first block for the variables. If `wraps`, it opens a `switch` whose merge block is the exit.
-    fn add_entry(&mut self, wraps: bool) {
+    /// Adds a first block for the variables. For [`Method::Wrap`] it opens the `switch` whose merge block is the exit.
+    fn add_entry(&mut self, method: Method) {
         let ir = &mut *self.ir;
         let old = &mut self.function.blocks[0];
         let mut entry = Block::new(ir.new_id());
@@ -90,7 +102,7 @@ impl Merger<'_> {
         };
         entry.insts.extend(old.insts.extract_if(.., belongs_first).chain(self.setup.drain(..)));
         entry.insts.sort_by_key(|&inst| ir[inst].op != Op::Variable);
-        if wraps {
+        if method == Method::Wrap {
             let (merge, switch) = (operands![self.exit, SelectionControl::None], operands![ir.uint(0), old.label]);
             ir.append(&mut entry.insts, self.like, Op::SelectionMerge, Id::NONE, &merge);
             ir.append(&mut entry.insts, self.like, Op::Switch, Id::NONE, &switch);

@@ -38,6 +38,27 @@ struct Phi {
     operands: Operands,
 }
 
+struct Assignment {
+    variable: usize,
+    value_before: Id,
+}
+
+/// A block on the way down the dominator tree.
+struct Ancestor {
+    block: usize,
+    /// The length of the trail before it.
+    trail_len: usize,
+}
+
+/// Where a pointer leads inside its variable.
+struct Part {
+    /// Its constant indices, and the type that they lead to.
+    literals: Operands,
+    ty: Id,
+    /// A last index that is known only at run time.
+    dynamic: Option<Id>,
+}
+
 struct Promoter<'a> {
     ir: &'a mut Ir,
     cfg: &'a Cfg,
@@ -46,8 +67,8 @@ struct Promoter<'a> {
     pointers: IdMap,
     /// By block.
     phis: Vec<Vec<Phi>>,
-    /// Each assignment on the way down the tree, with the value before it.
-    trail: Vec<(usize, Id)>,
+    /// Each assignment on the way down the tree.
+    trail: Vec<Assignment>,
     out: Vec<InstId>,
 }
 
@@ -121,7 +142,8 @@ impl Promoter<'_> {
         let Some(index) = self.pointers.get(pointer) else { return };
         if is_chain(op) {
             self.pointers.set(self.ir[inst].result, index);
-            self.variables[index].is_promoted &= self.is_traceable(self.ir[inst].result, self.variables[index].ty);
+            let Variable { is_promoted, ty, .. } = self.variables[index];
+            self.variables[index].is_promoted = is_promoted && self.is_traceable(self.ir[inst].result, ty);
             return;
         }
         let variable = &mut self.variables[index];
@@ -190,13 +212,14 @@ impl Promoter<'_> {
     }
 
     fn rename(&mut self, function: &mut Function) {
-        // The blocks on the way down the tree, each with the trail's length before it.
-        let mut ancestors: Vec<(usize, usize)> = Vec::new();
+        let mut ancestors: Vec<Ancestor> = Vec::new();
         for at in self.cfg.dominator_order() {
-            while let Some((_, length)) = ancestors.pop_if(|&mut (block, _)| !self.cfg.dominates(block, at)) {
-                self.trail.drain(length..).rev().for_each(|(variable, old)| self.variables[variable].value = old);
+            while let Some(left) = ancestors.pop_if(|ancestor| !self.cfg.dominates(ancestor.block, at)) {
+                for Assignment { variable, value_before } in self.trail.drain(left.trail_len..).rev() {
+                    self.variables[variable].value = value_before;
+                }
             }
-            ancestors.push((at, self.trail.len()));
+            ancestors.push(Ancestor { block: at, trail_len: self.trail.len() });
             let block = &mut function.blocks[at];
             let phi_count = self.ir.phi_count(block);
             self.out.extend(&block.insts[..phi_count]);
@@ -221,7 +244,8 @@ impl Promoter<'_> {
     }
 
     fn assign(&mut self, variable: usize, value: Id) {
-        self.trail.push((variable, std::mem::replace(&mut self.variables[variable].value, value)));
+        let value_before = std::mem::replace(&mut self.variables[variable].value, value);
+        self.trail.push(Assignment { variable, value_before });
         self.describe(variable);
     }
 
@@ -262,17 +286,16 @@ impl Promoter<'_> {
         }
     }
 
-    /// A pointer's constant indices, the type that they lead to, and any last index known only at run time.
-    fn indices(&self, variable: usize, pointer: Id) -> (Operands, Id, Option<Id>) {
+    fn part(&self, variable: usize, pointer: Id) -> Part {
         let (mut literals, mut ty) = (Operands::new(), self.variables[variable].ty);
         for index in self.ir.path(pointer) {
             let Some(value) = self.ir.index_value(index).filter(|&value| Some(value) < self.ir.part_count(ty)) else {
-                return (literals, ty, Some(index));
+                return Part { literals, ty, dynamic: Some(index) };
             };
             literals.push(Operand::Literal(value));
             ty = self.ir.part_type(ty, value);
         }
-        (literals, ty, None)
+        Part { literals, ty, dynamic: None }
     }
 
     /// Appends an instruction whose operands are `ids`, then `indices`. With no indices it gives the first id.
@@ -285,7 +308,7 @@ impl Promoter<'_> {
     }
 
     fn load(&mut self, variable: usize, pointer: Id, load: InstId) -> Id {
-        let (whole, (literals, ty, dynamic)) = (self.value(variable), self.indices(variable, pointer));
+        let (whole, Part { literals, ty, dynamic }) = (self.value(variable), self.part(variable, pointer));
         let part = self.apply(load, Op::CompositeExtract, ty, &operands![whole], &literals);
         let Some(index) = dynamic else { return part };
         self.apply(load, Op::VectorExtractDynamic, self.ir[load].ty, &operands![part], &operands![index])
@@ -297,7 +320,7 @@ impl Promoter<'_> {
         if !is_chain(self.ir.op_of(pointer)) {
             return part;
         }
-        let (whole, (literals, ty, dynamic)) = (self.value(variable), self.indices(variable, pointer));
+        let (whole, Part { literals, ty, dynamic }) = (self.value(variable), self.part(variable, pointer));
         if let Some(index) = dynamic {
             let vector = self.apply(store, Op::CompositeExtract, ty, &operands![whole], &literals);
             part = self.apply(store, Op::VectorInsertDynamic, ty, &operands![vector, part], &operands![index]);

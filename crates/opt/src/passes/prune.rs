@@ -5,7 +5,7 @@
 
 use glasswing_spirv::{Block, Function, Id, InstId, Op, operands};
 
-use crate::ir::{Cfg, Ir, Operands, merge_inst, targets, terminator};
+use crate::ir::{Cfg, Ir, Operands, merge_inst, postorder, targets, terminator};
 
 pub fn prune(ir: &mut Ir, function: &mut Function) -> Cfg {
     if function.blocks.len() > 1 {
@@ -42,20 +42,11 @@ fn make_stubs(ir: &mut Ir, function: &mut Function) {
 
 /// Reverse postorder, from a walk that visits a header's merge block first and its continue target second.
 fn structured_order(ir: &Ir, function: &Function) -> Vec<usize> {
-    let mut seen = vec![false; function.blocks.len()];
-    let mut order = Vec::with_capacity(seen.len());
-    let mut pending = vec![(0, false)];
-    while let Some((at, is_finished)) = pending.pop() {
-        if is_finished {
-            order.push(at);
-        } else if !std::mem::replace(&mut seen[at], true) {
-            let block = &function.blocks[at];
-            let named = merge_inst(ir, block).into_iter().flat_map(|merge| ir.ids(merge).rev());
-            let next = targets(ir, terminator(block)).chain(named).map(|label| ir.position(label));
-            pending.push((at, true));
-            pending.extend(next.filter(|&to| !seen[to]).map(|to| (to, false)));
-        }
-    }
+    let mut order = postorder(function.blocks.len(), std::iter::once(0), |at, next| {
+        let block = &function.blocks[at];
+        let named = merge_inst(ir, block).into_iter().flat_map(|merge| ir.ids(merge).rev());
+        next.extend(targets(ir, terminator(block)).chain(named).map(|label| ir.position(label)));
+    });
     order.reverse();
     order
 }

@@ -86,8 +86,8 @@ impl Generator {
         self.text += "[numthreads(8, 1, 1)]\nvoid main(uint index : SV_GroupIndex) {\n  ID = index;\n";
         // Any word but zero is true, and compilers differ in whether a copy keeps the word.
         for member in &item.members {
-            if let Some(path) = [(Type::Bool, ""), (Type::Outer, ".f")].iter().find(|(ty, _)| *ty == member.ty) {
-                self.text += &format!("  items[ID].{}{} = (ID & 1u) != 0u;\n", member.name, path.1);
+            if let Some((_, path)) = [(Type::Bool, ""), (Type::Outer, ".f")].iter().find(|(ty, _)| *ty == member.ty) {
+                self.text += &format!("  items[ID].{}{} = (ID & 1u) != 0u;\n", member.name, path);
             }
         }
         self.text += "  Item local_item = items[ID];\n  shared_items[ID] = local_item;\n  static_item = local_item;\n";

@@ -159,7 +159,10 @@ impl<'a> Needs<'a> {
         }
         if !self.available.contains(&arithmetic) {
             // Only a capability for storage lets the module name the type.
-            NARROW_STORAGE.iter().filter(|row| row.0 == width).for_each(|&(_, _, storage)| self.add(storage));
+            NARROW_STORAGE
+                .iter()
+                .filter(|&&(row_width, ..)| row_width == width)
+                .for_each(|&(_, _, storage)| self.add(storage));
         }
     }
 
@@ -238,7 +241,7 @@ impl<'a> Needs<'a> {
         if let Some(Scalar::Int { width: 64, .. }) = scalar {
             self.add(C::Int64Atomics);
         }
-        match (ir[inst].op, FLOAT_ATOMICS.iter().find(|row| scalar == Some(Scalar::Float { width: row.0 }))) {
+        match (ir[inst].op, FLOAT_ATOMICS.iter().find(|&&(width, ..)| scalar == Some(Scalar::Float { width }))) {
             (Op::AtomicFAddEXT, Some(&(_, add, _))) => self.add(add),
             (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, Some(&(_, _, min_max))) => self.add(min_max),
             _ => self.add_entry(Some(entry)),

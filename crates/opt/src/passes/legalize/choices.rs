@@ -47,6 +47,12 @@ struct Web {
 /// The integer that stands for each choice of a web.
 type Mirror = FxHashMap<Id, Id>;
 
+/// One step of a target's path.
+enum Step {
+    Constant(Id),
+    Index(Mirror),
+}
+
 /// The instructions to put beside an existing one.
 #[derive(Default)]
 struct Additions {
@@ -159,14 +165,15 @@ impl Web {
             let uint = ir.uint_type();
             self.mirror(ir, additions, uint, |ir, _, _, source| Some(ir.uint(source.target as u32)))
         });
-        // For each target and each step of its path: the constant, or the mirror of its index.
-        let mut paths: Vec<Vec<Result<Id, Mirror>>> = Vec::new();
+        let mut paths: Vec<Vec<Step>> = Vec::new();
         for (number, target) in self.targets.iter().enumerate() {
-            let step =
-                |(at, step): (usize, &Option<Id>)| step.ok_or_else(|| self.mirror_index(ir, additions, number, at));
+            let step = |(at, &constant): (usize, &Option<Id>)| match constant {
+                Some(constant) => Step::Constant(constant),
+                None => Step::Index(self.mirror_index(ir, additions, number, at)),
+            };
             paths.push(target.steps.iter().enumerate().map(step).collect());
         }
-        let is_non_uniform = self.sources.keys().any(|&handle| ir.has(handle, Flags::NON_UNIFORM));
+        let flags = self.sources.keys().map(|&handle| ir.flags(handle) & Flags::NON_UNIFORM).collect();
         for &choice in &self.choices {
             let (ty, result) = (ir[choice].ty, ir[choice].result);
             let added = additions.entry(choice).or_default();
@@ -174,9 +181,12 @@ impl Web {
             let mut builder = Builder { ir, insts: &mut added.after, like: choice };
             let mut handles = Vec::new();
             for (target, path) in self.targets.iter().zip(&paths) {
-                let index = |step: &Result<Id, Mirror>| step.as_ref().map_or_else(|mirror| mirror[&result], |&id| id);
+                let index = |step: &Step| match step {
+                    Step::Constant(constant) => *constant,
+                    Step::Index(mirror) => mirror[&result],
+                };
                 let path: Vec<Id> = path.iter().map(index).collect();
-                handles.push(target.make(&mut builder, &path, is_non_uniform));
+                handles.push(target.make(&mut builder, &path, flags));
             }
             let handle = numbers.as_ref().map_or(handles[0], |numbers| builder.pick(ty, numbers[&result], &handles));
             ir.replace(result, handle);
@@ -237,10 +247,10 @@ impl Web {
 }
 
 impl Target {
-    fn make(&self, builder: &mut Builder, path: &[Id], is_non_uniform: bool) -> Id {
+    fn make(&self, builder: &mut Builder, path: &[Id], flags: Flags) -> Id {
         let pointer = builder.chain(self.pointer_type, self.variable, path);
-        if is_non_uniform && !path.is_empty() {
-            builder.ir.add_flags(pointer, Flags::NON_UNIFORM);
+        if !path.is_empty() {
+            builder.ir.add_flags(pointer, flags);
         }
         let resource_type = builder.ir.pointee(self.pointer_type);
         if self.is_loaded { builder.add(Op::Load, resource_type, &operands![pointer]) } else { pointer }

@@ -43,6 +43,11 @@ enum Outcome {
     Changed,
 }
 
+struct Numbered {
+    hash: u32,
+    inst: InstId,
+}
+
 struct Simplifier<'a> {
     ir: &'a mut Ir,
     cfg: &'a Cfg,
@@ -52,7 +57,7 @@ struct Simplifier<'a> {
     /// The block of each value so far. A global or a parameter has none.
     homes: IdMap,
     /// The latest instruction with each opcode and operands.
-    numbered: HashTable<(u32, InstId)>,
+    numbered: HashTable<Numbered>,
     contents: Contents,
     /// By block: whether a live edge enters it, and its one successor if its branch was folded.
     live: Vec<bool>,
@@ -197,17 +202,18 @@ impl Simplifier<'_> {
         };
         let hash = FxBuildHasher.hash_one(key(inst)) as u32;
         let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-        let Some(entry) = self.numbered.find_mut(spread(hash), |entry| entry.0 == hash && key(entry.1) == key(inst))
+        let Some(entry) =
+            self.numbered.find_mut(spread(hash), |entry| entry.hash == hash && key(entry.inst) == key(inst))
         else {
-            self.numbered.insert_unique(spread(hash), (hash, inst), |entry| spread(entry.0));
+            self.numbered.insert_unique(spread(hash), Numbered { hash, inst }, |entry| spread(entry.hash));
             return None;
         };
-        let earlier = ir[entry.1].result;
+        let earlier = ir[entry.inst].result;
         let home = self.homes.get(earlier).unwrap_or(0);
         if home == self.block || (effect == Effect::Pure && self.cfg.dominates(home, self.block)) {
             return Some(earlier);
         }
-        entry.1 = inst;
+        entry.inst = inst;
         None
     }
 
@@ -304,11 +310,7 @@ impl Simplifier<'_> {
         // An index may have turned out negative in code that never runs, and no constant one may be.
         for at in 1..self.ir.operands(inst).len() {
             let index = self.ir.arg(inst, at);
-            let Some(bits) = self.ir.bits(index) else { continue };
-            let ty = self.ir.type_of(index);
-            if let [width, Operand::Literal(1)] = self.ir.operands_of(ty)
-                && bits >> (width.word() - 1) != 0
-            {
+            if self.ir.is_negative(index) {
                 self.ir.operands_mut(inst)[at] = self.ir.uint(i32::MAX as u32).into();
             }
         }

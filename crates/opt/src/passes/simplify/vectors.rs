@@ -17,19 +17,25 @@ pub enum Lane {
     Of(Id, u32),
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Component {
+    vector: Id,
+    index: u32,
+}
+
 /// What is known of one component. With nothing known it is undefined, and any value will do.
 #[derive(Clone, Copy, Default)]
 struct Origin {
     /// A scalar that has its value.
     scalar: Option<Id>,
-    /// A vector, and the index at which that has its value.
-    vector: Option<(Id, u32)>,
+    /// A component that has its value.
+    component: Option<Component>,
     bits: Option<u64>,
 }
 
 impl Origin {
     fn is_undef(&self) -> bool {
-        self.scalar.is_none() && self.vector.is_none() && self.bits.is_none()
+        self.scalar.is_none() && self.component.is_none() && self.bits.is_none()
     }
 }
 
@@ -74,15 +80,15 @@ impl Simplifier<'_> {
         Some(match lane {
             Lane::Undef => Origin::default(),
             Lane::Scalar(scalar) if ir.is_undef(scalar) => Origin::default(),
-            Lane::Of(vector, index) => Origin { vector: Some((vector, index)), ..Origin::default() },
+            Lane::Of(vector, index) => Origin { component: Some(Component { vector, index }), ..Origin::default() },
             Lane::Scalar(scalar) => {
-                let vector = match (ir.op_of(scalar), ir.operands_of(scalar)) {
-                    (Op::CompositeExtract, &[whole, at]) => {
-                        ir.vector_len(ir.type_of(whole.id())).map(|_| (whole.id(), at.word()))
-                    }
+                let component = match (ir.op_of(scalar), ir.operands_of(scalar)) {
+                    (Op::CompositeExtract, &[whole, at]) => ir
+                        .vector_len(ir.type_of(whole.id()))
+                        .map(|_| Component { vector: whole.id(), index: at.word() }),
                     _ => None,
                 };
-                Origin { scalar: Some(scalar), vector, bits: ir.bits(scalar) }
+                Origin { scalar: Some(scalar), component, bits: ir.bits(scalar) }
             }
         })
     }
@@ -113,7 +119,7 @@ impl Simplifier<'_> {
         if origins.iter().all(|origin| origin.bits.is_some() || origin.is_undef()) {
             return self.constants_among(ty, origins);
         }
-        let (vector, _) = origins.iter().find_map(|origin| origin.vector)?;
+        let vector = origins.iter().find_map(|origin| origin.component)?.vector;
         (self.ir.type_of(vector) == ty && starts_with_whole(origins, vector, origins.len())).then_some(vector)
     }
 
@@ -126,7 +132,7 @@ impl Simplifier<'_> {
         // `Id::NONE` stands for the vector of constants until it is known to be needed.
         let mut sources: SmallVec<[Id; 4]> = SmallVec::new();
         for origin in origins.iter().filter(|origin| !origin.is_undef()) {
-            let source = if origin.bits.is_some() { Id::NONE } else { origin.vector?.0 };
+            let source = if origin.bits.is_some() { Id::NONE } else { origin.component?.vector };
             if !sources.contains(&source) {
                 sources.push(source);
             }
@@ -139,10 +145,10 @@ impl Simplifier<'_> {
             _ => return None,
         };
         let offset = self.ir.vector_len(self.ir.type_of(first))?;
-        let indices = (0..).zip(origins).map(|(place, origin)| match origin.vector {
+        let indices = (0..).zip(origins).map(|(place, origin)| match origin.component {
             _ if origin.bits.is_some() => offset + place,
-            Some((vector, index)) if vector == first => index,
-            Some((_, index)) => offset + index,
+            Some(Component { vector, index }) if vector == first => index,
+            Some(Component { index, .. }) => offset + index,
             None => 0,
         });
         Some(operands![first, second].into_iter().chain(indices.map(Operand::Literal)).collect())
@@ -151,7 +157,7 @@ impl Simplifier<'_> {
     fn as_construction(&mut self, ty: Id, mut origins: &[Origin]) -> Option<Operands> {
         let mut parts = Operands::new();
         while let Some(origin) = origins.first() {
-            let whole = origin.vector.and_then(|(vector, _)| {
+            let whole = origin.component.and_then(|Component { vector, .. }| {
                 let len = self.ir.vector_len(self.ir.type_of(vector))? as usize;
                 starts_with_whole(origins, vector, len).then_some((vector, len))
             });
@@ -185,6 +191,7 @@ impl Simplifier<'_> {
 
 /// Whether the first `len` components are those of `vector`, in order.
 fn starts_with_whole(origins: &[Origin], vector: Id, len: usize) -> bool {
-    let is_in_place = |(index, origin): (u32, &Origin)| origin.is_undef() || origin.vector == Some((vector, index));
+    let is_in_place =
+        |(index, origin): (u32, &Origin)| origin.is_undef() || origin.component == Some(Component { vector, index });
     origins.get(..len).is_some_and(|origins| (0..).zip(origins).all(is_in_place))
 }
