@@ -144,9 +144,9 @@ impl<'a> Job<'a> {
     /// Repeats the passes until they find nothing more.
     fn settle(&mut self) {
         let mut swept = 0;
-        for _ in 0..MAX_ROUNDS {
+        for number in 0..MAX_ROUNDS {
             swept += self.function.blocks.iter().map(|block| block.insts.len()).sum::<usize>();
-            if !self.round() || (swept > MAX_SWEPT && !self.is_illegal()) {
+            if !self.round(number) || (swept > MAX_SWEPT && !self.is_illegal()) {
                 break;
             }
         }
@@ -159,10 +159,14 @@ impl<'a> Job<'a> {
     }
 
     /// Says whether another round may find more.
-    fn round(&mut self) -> bool {
+    fn round(&mut self, number: usize) -> bool {
         self.edit("split_variables", |ir, code, _| passes::split_variables(ir, code));
         let promoted = self.edit("promote", passes::promote);
         let mut again = self.simplify();
+        // Not for HLSL, whose entry point copies every input.
+        if number == 0 && !self.shared.legalizes {
+            passes::note_declarations(self.ir, self.function);
+        }
         if self.has_references {
             // A promoted variable may have held the address of another.
             again |= promoted;

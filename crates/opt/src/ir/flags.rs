@@ -27,6 +27,8 @@ bitflags::bitflags! {
         const ENTRY = 1 << 11;
         /// A function that no valid module can call.
         const MUST_INLINE = 1 << 12;
+        /// An input or a resource that reachable code named, even if what it read was never used.
+        const NAMED = 1 << 13;
 
         /// What an aggregate type takes from its parts.
         const INHERITED = Self::VOLATILE.bits() | Self::COHERENT.bits() | Self::BUFFER_BLOCK.bits() | Self::RESOURCE.bits() | Self::POINTER.bits();

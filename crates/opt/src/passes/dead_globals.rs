@@ -1,6 +1,7 @@
 //! Removes the variables, constants and types that nothing uses, with their names and decorations.
 //!
-//! What a pipeline may depend on stays: outputs, specialization constants, and every binding or input if the caller asks.
+//! What a pipeline may depend on stays: outputs, specialization constants, what reachable GLSL once named, and every
+//! binding or input if the caller asks.
 
 use glasswing_spirv::{DebugInfo, Function, Id, InstId, Op, Operand, Section, StorageClass};
 
@@ -17,17 +18,28 @@ struct Marker<'a> {
     pending: Vec<InstId>,
 }
 
-pub fn remove_dead_globals(ir: &mut Ir, functions: &[Function], options: &Options) {
-    let mut marker = Marker { ir, live: vec![false; ir.bound() as usize], pending: Vec::new() };
-    marker.mark_roots(functions);
-    if options.keep_interface {
-        marker.keep_variables(|class| class == StorageClass::Input);
+/// Notes the inputs and resources that the function names, so that a shader's interface does not hang on how much of
+/// its code turns out dead.
+pub fn note_declarations(ir: &mut Ir, function: &Function) {
+    for &inst in function.blocks.iter().flat_map(|block| &block.insts) {
+        let pointer = ir.arg(inst, 0);
+        if ir.op_of(pointer) == Op::Variable {
+            ir.add_flags(pointer, Flags::NAMED);
+        }
     }
+}
+
+pub fn remove_dead_globals(ir: &mut Ir, functions: &[Function], options: &Options) {
+    let opened = &*ir;
+    let mut marker = Marker { ir: opened, live: vec![false; ir.bound() as usize], pending: Vec::new() };
+    marker.mark_roots(functions);
+    let is_named = |variable: Id| opened.has(variable, Flags::NAMED);
+    marker.keep_variables(|variable, class| {
+        class == StorageClass::Input && (options.keep_interface || is_named(variable))
+    });
     // An unused binding stays out of the entry points' lists, or the application would have to bind it.
     let mut is_listed = marker.live.clone();
-    if options.keep_bindings {
-        marker.keep_variables(is_bound);
-    }
+    marker.keep_variables(|variable, class| is_bound(class) && (options.keep_bindings || is_named(variable)));
     let mut live = marker.live;
     live[0] = true;
     let mut globals = std::mem::take(ir.section_mut(Section::Globals));
@@ -104,10 +116,10 @@ impl Marker<'_> {
         self.finish();
     }
 
-    fn keep_variables(&mut self, of_class: fn(StorageClass) -> bool) {
+    fn keep_variables(&mut self, stays: impl Fn(Id, StorageClass) -> bool) {
         let ir = self.ir;
         for &inst in ir.section(Section::Globals) {
-            if ir[inst].op == Op::Variable && of_class(StorageClass(ir.word(inst, 0))) {
+            if ir[inst].op == Op::Variable && stays(ir[inst].result, StorageClass(ir.word(inst, 0))) {
                 self.keep(inst);
             }
         }

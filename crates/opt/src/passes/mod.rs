@@ -25,7 +25,7 @@ mod unroll;
 
 pub use capabilities::trim_capabilities;
 pub use dead_code::remove_dead_code;
-pub use dead_globals::remove_dead_globals;
+pub use dead_globals::{note_declarations, remove_dead_globals};
 pub use dead_lanes::remove_dead_lanes;
 pub use dead_stores::remove_dead_stores;
 pub use forward_copies::{Tables, forward_copies};

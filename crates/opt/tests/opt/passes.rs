@@ -136,9 +136,9 @@ fn unused_code_and_declarations_go() {
 }
 
 #[test]
-fn a_binding_that_only_dead_code_reads_goes() {
+fn a_binding_that_reachable_code_names_stays_declared() {
     let text = "layout(binding = 3) uniform sampler2D idle; void main() { vec4 x = texture(idle, v.xy); color = v; }";
-    fragment(text).has(&[(Op::ImageSampleImplicitLod, 0)]).says("Binding 3", 0);
+    fragment(text).has(&[(Op::ImageSampleImplicitLod, 0)]).says("Binding 3", 1);
 }
 
 #[test]
