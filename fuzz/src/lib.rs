@@ -1,27 +1,19 @@
-//! What the fuzz targets share. A target fails by a panic, a hang or a stack overflow.
+//! What the fuzz targets share. A target fails by a panic, a hang, a stack overflow or an invalid module.
 
+mod damage;
 mod mutate;
+mod stack;
 
 use glasswing::{DebugInfo, Error, Language, Optimization, Options, Shader, Stage, Target};
 use libfuzzer_sys::Corpus;
 
+pub use self::damage::damage;
 pub use self::mutate::{fill, splice};
+pub use self::stack::catch_stack_overflows;
 
 const STAGES: [&str; 14] = [
     "frag", "vert", "comp", "geom", "tesc", "tese", "mesh", "task", "rgen", "rchit", "rahit", "rint", "rmiss", "rcall",
 ];
-
-/// libFuzzer saves the input of a crash from a signal handler, which after an overflow needs a stack of its own.
-pub fn catch_stack_overflows() {
-    let room = vec![0u8; 1 << 20].leak();
-    let stack = libc::stack_t { ss_sp: room.as_mut_ptr().cast(), ss_flags: 0, ss_size: room.len() };
-    // SAFETY: the stack is never freed, and a zeroed `sigaction` is the default one. libFuzzer keeps its flag.
-    unsafe {
-        libc::sigaltstack(&stack, std::ptr::null_mut());
-        let action = libc::sigaction { sa_flags: libc::SA_ONSTACK, ..std::mem::zeroed() };
-        libc::sigaction(libc::SIGSEGV, &action, std::ptr::null_mut());
-    }
-}
 
 /// A first line such as `//comp` picks the stage. The length picks the options, so mutations reach them all.
 pub fn compile(bytes: &[u8], language: Language) -> Corpus {
@@ -47,6 +39,9 @@ pub fn compile(bytes: &[u8], language: Language) -> Corpus {
         }
         Err(error) => {
             render(&error);
+            // Only inline SPIR-V may lead to an invalid module.
+            let is_ours = |note: &String| note.starts_with("this is a fault in glasswing");
+            assert!(!error.diagnostics().iter().flat_map(|it| &it.notes).any(is_ours), "{error}");
             // Shaders with many errors would crowd out those that reach the emitter.
             let errors = error.diagnostics().iter().filter(|it| it.code.starts_with('E')).count();
             if errors > 2 { Corpus::Reject } else { Corpus::Keep }

@@ -1,6 +1,6 @@
 //! Reading, validating and assembling the files of modules, for our own commands and for SPIRV-Tools'.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glasswing_driver::{Code, Diagnostic, Log, code};
 use glasswing_spirv::assembler;
@@ -9,6 +9,27 @@ use crate::{formats, output};
 
 pub fn name_of(path: &Path) -> String {
     if path == Path::new("-") { "<stdin>".into() } else { path.display().to_string() }
+}
+
+/// `input` itself, or each `*.spv` under it if it is a folder. Links to folders are not followed.
+pub fn find(input: &Path) -> Result<Vec<PathBuf>, String> {
+    if !input.is_dir() {
+        return Ok(vec![input.to_owned()]);
+    }
+    let (mut folders, mut found) = (vec![input.to_owned()], Vec::new());
+    while let Some(folder) = folders.pop() {
+        let entries = std::fs::read_dir(&folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+        for entry in entries.map_err(|error| glasswing_driver::unreadable(&folder, &error))? {
+            let path = entry.path();
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                folders.push(path);
+            } else if path.extension().is_some_and(|suffix| suffix == "spv") {
+                found.push(path);
+            }
+        }
+    }
+    found.sort();
+    Ok(found)
 }
 
 /// The words of a binary module, or of one that is written out in hexadecimal.
@@ -42,15 +63,12 @@ fn plain_error(code: Code, message: String) -> Box<Diagnostic> {
     log.0.remove(0).into()
 }
 
-/// Validates the module at `path`, under the options that its words call for. The error names the file.
-pub fn validate_file(
-    path: &Path,
-    options: impl FnOnce(&[u32]) -> glasswing_validate::Options,
-) -> Result<(), Box<Diagnostic>> {
+/// Validates the module at `path`. The error names the file.
+pub fn validate_file(path: &Path, options: &glasswing_validate::Options) -> Result<(), Box<Diagnostic>> {
     let bytes = output::read_bytes(path).map_err(|message| plain_error(code::UNREADABLE, message))?;
     let glasswing_validate::Code { id, summary } = glasswing_validate::Code::BINARY;
     let words = words_of(bytes).map_err(|error| plain_error(Code { id, summary }, error.message));
-    words.and_then(|words| glasswing_driver::modules::validate(&words, &options(&words))).map_err(|mut diagnostic| {
+    words.and_then(|words| glasswing_driver::modules::validate(&words, options)).map_err(|mut diagnostic| {
         diagnostic.message = format!("{}: {}", name_of(path), diagnostic.message);
         diagnostic
     })

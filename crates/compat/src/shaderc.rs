@@ -7,7 +7,7 @@ use glasswing_driver::{
     self as driver, Includer, Log, Optimization, Origin, Settings, Source, Style, code, printable, reborrow,
 };
 use glasswing_lang::{Language, Limit, Stage};
-use glasswing_spirv::IdStyle;
+use glasswing_spirv::{IdStyle, Version, assembler};
 
 use crate::messages::details;
 
@@ -111,6 +111,10 @@ fn produce(
     }
     let is_optimized = matches!(settings.optimization, Optimization::Speed | Optimization::Size);
     settings.emit.strip = is_optimized && !settings.emit.lines && !settings.emit.debug_info;
+    // The originals validate a module before they optimize or legalize it.
+    if is_optimized || input.language == Language::Hlsl {
+        settings.validation = driver::Validation::On;
+    }
     let known = input.stage.or(input.default_stage);
     let mut source =
         Source { name: input.name.to_owned(), text: input.text.clone(), stage: known.unwrap_or(Stage::Vertex) };
@@ -126,6 +130,13 @@ fn produce(
     }
     let text = glasswing_spirv::assembly(&words, IdStyle::Named);
     text.map(Output::Text).map_err(|error| log.error(code::BAD_SETTING, error.to_string())).ok()
+}
+
+/// Assembles SPIR-V text, for the version of the settings' target.
+pub fn assemble(name: &str, text: Arc<str>, settings: &Settings, log: &mut Log) -> Option<Vec<u32>> {
+    let version = settings.target.resolve().map(|target| Version::new(1, target.spirv.0));
+    let words = driver::modules::assemble(name, text, &assembler::Options { version, ..Default::default() });
+    words.map_err(|diagnostic| log.0.push(*diagnostic)).ok()
 }
 
 /// The stage that `#pragma shader_stage` gives, or else `default`.

@@ -200,6 +200,12 @@ impl Log {
         self.0.push(Diagnostic::resolve(&SourceMap::default(), found));
     }
 
+    /// Adds a warning that has no place.
+    pub fn warning(&mut self, code: Code, message: impl Into<String>) {
+        let found = base::Diagnostic::new(base::Severity::Warning, code, Span::NONE, message.into());
+        self.0.push(Diagnostic::resolve(&SourceMap::default(), found));
+    }
+
     /// Gives whether there was no error among them.
     pub(crate) fn add(&mut self, sources: &SourceMap, found: base::Diagnostics) -> bool {
         self.extend(found.into_vec().into_iter().map(|found| Diagnostic::resolve(sources, found)))

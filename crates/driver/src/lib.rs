@@ -22,6 +22,8 @@ mod processes;
 mod render;
 mod settings;
 mod target;
+#[cfg(feature = "validator")]
+mod validation;
 mod warnings;
 
 pub use diagnostic::{Diagnostic, Fix, Label, Location, Log, Logical, Origin, Severity, printable};
@@ -32,8 +34,10 @@ pub use glasswing_hlsl as hlsl;
 pub use glasswing_lint::code as lint_code;
 pub use glasswing_preprocess::{IncludeRequest, Included, Includer, Style};
 pub use pipeline::{Source, compile, dialect, generate, link, map, parse, preprocess, reborrow};
-pub use settings::{Optimization, Settings};
+pub use settings::{Optimization, Settings, Validation};
 pub use target::TargetChoice;
+#[cfg(feature = "validator")]
+pub use validation::validate;
 pub use warnings::{Level, Warnings};
 
 /// The codes of this crate's diagnostics.
@@ -44,6 +48,8 @@ pub mod code {
         BAD_SETTING = "E0003", "the options do not fit the shader";
         UNREADABLE = "E0004", "a file cannot be read";
         NO_STAGE = "E0005", "the stage of a shader is not known";
+        NO_EFFECT = "W0001", "an option has no effect";
+        INVALID_MODULE = "W2001", "a debug build has made an invalid module that nobody asked it to validate";
         BAD_ASSEMBLY = "E2101", "SPIR-V assembly is malformed";
     }
 }

@@ -26,6 +26,23 @@ pub fn assemble(
     words.map_err(|error| located(crate::code::BAD_ASSEMBLY, error.message, name, text, error.range).into())
 }
 
+/// The rules of `client` on a device with every optional feature. Without a client, SPIR-V's own.
+#[cfg(feature = "validator")]
+pub fn options_for(client: Option<glasswing_lang::Client>) -> glasswing_validate::Options {
+    use glasswing_lang::Client;
+    use glasswing_spirv::Version;
+    use glasswing_validate::{Environment, Options};
+    // An extension brings SPIR-V 1.4 to Vulkan 1.1.
+    const NEWEST: [Version; 3] = [Version::V1_0, Version::V1_4, Version::V1_5];
+    Options::with_all_features(match client {
+        Some(Client::Vulkan { minor }) => {
+            Environment::vulkan(minor, NEWEST.get(usize::from(minor)).copied().unwrap_or(Version::V1_6))
+        }
+        Some(Client::OpenGl) => Environment::OPENGL,
+        None => Environment::universal(Version::V1_6),
+    })
+}
+
 /// Validates a module from any source. If it has line information, the error has a place.
 #[cfg(feature = "validator")]
 pub fn validate(words: &[u32], options: &glasswing_validate::Options) -> Result<(), Box<Diagnostic>> {

@@ -179,8 +179,15 @@ fn report(stages: &[Unit], problems: Problems, log: &mut Log) -> Option<()> {
     log.extend(resolved).then_some(())
 }
 
-/// Emits a linked and mapped stage, and optimizes it.
+/// Emits a linked and mapped stage, optimizes it and validates it.
 pub fn generate(unit: &Unit, settings: &Settings, log: &mut Log) -> Option<Vec<u32>> {
+    let words = generate_unchecked(unit, settings, log)?;
+    #[cfg(feature = "validator")]
+    crate::validation::apply(unit, &words, settings, log)?;
+    Some(words)
+}
+
+pub(crate) fn generate_unchecked(unit: &Unit, settings: &Settings, log: &mut Log) -> Option<Vec<u32>> {
     let mut diagnostics = Diagnostics::default();
     let options = settings.for_emit(&unit.dialect);
     let words = glasswing_emit::emit(unit, &options, &mut diagnostics).and_then(|mut module| {

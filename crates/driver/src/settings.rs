@@ -24,6 +24,17 @@ pub enum Optimization {
     Legalize,
 }
 
+/// Whether a finished module is validated. It takes the cargo feature `validator`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Validation {
+    /// A debug build warns of an invalid module, so that tests see it. It accepts what a release build accepts.
+    #[default]
+    InDebugBuilds,
+    Off,
+    /// An invalid module is an error.
+    On,
+}
+
 /// The default is GLSL for Vulkan 1.0.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
@@ -38,6 +49,7 @@ pub struct Settings {
     /// The tree keeps declarations and scopes, for a caller that asks for debug information only after parsing.
     pub keep_declarations: bool,
     pub optimization: Optimization,
+    pub validation: Validation,
     pub warnings: Warnings,
 
     pub preprocess: glasswing_preprocess::Options,

@@ -68,6 +68,8 @@
 //! |---|---|---|
 //! | `hlsl` | yes | HLSL as input |
 //! | `optimizer` | yes | [`Optimization::Speed`] and [`Optimization::Size`] |
+//! | `validator` | yes | `validate`, and every compiled module is validated |
+//! | `assembler` | no | `assemble` and `disassemble` |
 //! | `render` | no | `Diagnostic::render`, which shows source lines as rustc does |
 //! | `serde` | no | `Serialize` for [`Reflection`] |
 
@@ -75,6 +77,8 @@
 
 mod compile;
 mod error;
+#[cfg(any(feature = "assembler", feature = "validator"))]
+mod modules;
 mod options;
 pub mod reflection;
 mod shader;
@@ -87,6 +91,10 @@ pub use glasswing_driver::{
     Diagnostic, FileIncluder, Fix, IncludeRequest, Included, Includer, Label, Level, Location, Optimization, Severity,
 };
 pub use glasswing_link::ResourceClass;
+#[cfg(feature = "validator")]
+pub use modules::validate;
+#[cfg(feature = "assembler")]
+pub use modules::{assemble, disassemble};
 pub use options::{DebugInfo, Dialect, Options, Target, Warning};
 pub use reflection::Reflection;
 pub use shader::{Language, Shader, Stage};

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use glasswing_driver::{Level, Optimization, Settings, code, lint_code, names};
+use glasswing_driver::{Level, Optimization, Settings, Validation, code, lint_code, names};
 use glasswing_lang::SpirvVersion;
 use glasswing_link::{ResourceClass, Shift};
 
@@ -125,6 +125,7 @@ impl Default for Options {
             settings.hlsl.requires_entry_point = true;
         }
         settings.emit.strict = true;
+        settings.validation = Validation::On;
         Options { settings }
     }
 }
@@ -186,6 +187,12 @@ impl Options {
     /// How hard to optimize.
     pub fn optimization(self, optimization: Optimization) -> Options {
         self.with(|settings| settings.optimization = optimization)
+    }
+
+    /// Whether an invalid module is an error, as it is by default. Whatever an optional device feature allows is valid.
+    #[cfg(feature = "validator")]
+    pub fn validate(self, on: bool) -> Options {
+        self.with(|settings| settings.validation = if on { Validation::On } else { Validation::Off })
     }
 
     /// What the module says about its source.

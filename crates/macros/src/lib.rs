@@ -31,6 +31,7 @@ use syn::{Error, Ident, LitBool, LitStr, Token};
 /// | `debug` | `"none"`, `"names"` (the default), `"lines"` or `"full"` |
 /// | `dialect` | the conventions of HLSL: `"glslang"` (the default) or `"dxc"` |
 /// | `hlsl_16bit_types` | `true` or `false` (the default) |
+/// | `validate` | `true` (the default) or `false` |
 #[proc_macro]
 pub fn include_spirv(input: TokenStream) -> TokenStream {
     let code = Request::parse.parse(input).and_then(Request::expand);
@@ -82,6 +83,7 @@ impl Request {
             ("dialect", "glslang") => options.dialect(Dialect::Glslang),
             ("dialect", "dxc") => options.dialect(Dialect::Dxc),
             ("hlsl_16bit_types", _) => options.hlsl_16bit_types(value.parse().map_err(|_| invalid())?),
+            ("validate", _) => options.validate(value.parse().map_err(|_| invalid())?),
             ("optimize" | "debug" | "dialect", _) => return Err(invalid()),
             ("stage", _) => {
                 self.stage = Some(Stage::from_suffix(&value).ok_or_else(invalid)?);

@@ -1,7 +1,7 @@
 //! What the grammar says of an instruction: its operands, and the features that it and they need. Also the rules
 //! that hold for every use of an id.
 
-use glasswing_spirv::{BuiltIn, Capability, Category, Class, Count, Entry, GroupOperation, Id, Kind, Op};
+use glasswing_spirv::{BuiltIn, Category, Class, Count, Entry, GroupOperation, Id, Kind, Op};
 use rustc_hash::FxHashSet;
 
 use crate::Code;
@@ -26,8 +26,6 @@ pub struct Checker<'m> {
     uses: Vec<GlobalUse>,
     /// For each declaration, the last function that used it.
     last_user: Vec<u32>,
-    /// The narrow types that this module may only store and convert.
-    storage_only: Holds,
 }
 
 /// What the ids among an instruction's operands may be.
@@ -88,7 +86,6 @@ impl<'m> Checker<'m> {
             forward_pointers: FxHashSet::default(),
             uses: Vec::new(),
             last_user: vec![0; module.declarations().len() + 1],
-            storage_only: module.storage_only_types(),
         }
     }
 
@@ -260,7 +257,7 @@ impl<'m> Checker<'m> {
         } else if def.block != inst.block && def.block != 0 && def.op != Op::Function {
             module.check_dominance(def, inst.block)?;
         }
-        if def.holds.intersects(self.storage_only | Holds::LOGICAL_POINTER | Holds::DESCRIPTOR) && def.is_value() {
+        if def.holds.intersects(module.storage_only | Holds::LOGICAL_POINTER | Holds::DESCRIPTOR) && def.is_value() {
             self.check_special(inst, def)?;
         }
         Ok(())
@@ -284,7 +281,7 @@ impl<'m> Checker<'m> {
             const CODE: Code = Code::IMAGE;
             ensure!(def.block == inst.block, "the OpSampledImage {:?} must be in the block that uses it", def.result);
             ensure!(op != Op::Select, "OpSelect cannot choose the result of an OpSampledImage");
-        } else if def.holds.intersects(self.storage_only) {
+        } else if def.holds.intersects(module.storage_only) {
             ensure!(
                 matches!(op, Op::Store | Op::CopyObject | Op::FConvert | Op::SConvert | Op::UConvert),
                 "without the capability for its width, {:?} can only be stored, copied and converted",
@@ -332,12 +329,5 @@ impl Module<'_> {
             self.inst(home.label).result
         );
         Ok(())
-    }
-
-    /// The narrow types whose arithmetic the module has not declared.
-    pub fn storage_only_types(&self) -> Holds {
-        let needs =
-            [(Holds::INT8, Capability::Int8), (Holds::INT16, Capability::Int16), (Holds::FLOAT16, Capability::Float16)];
-        needs.into_iter().filter(|&(_, capability)| !self.has(capability)).map(|(holds, _)| holds).collect()
     }
 }

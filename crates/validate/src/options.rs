@@ -43,6 +43,7 @@ impl Environment {
         ("opengl4.5", Self::OPENGL),
     ];
 
+    pub const NEWEST_VULKAN: Self = Self::vulkan(4, Version::V1_6);
     pub const OPENGL: Self = Self { api: Api::OpenGl, spirv: Version::V1_0 };
 
     pub const fn vulkan(minor: u8, spirv: Version) -> Self {

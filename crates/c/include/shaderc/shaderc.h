@@ -205,7 +205,7 @@ shaderc_compilation_result_t shaderc_compile_into_spv_assembly(
 shaderc_compilation_result_t shaderc_compile_into_preprocessed_text(
     const shaderc_compiler_t compiler, const char *text, size_t size, shaderc_shader_kind kind, const char *name,
     const char *entry_point, const shaderc_compile_options_t options);
-/* Not offered: the result is an error that says so. */
+/* The text is in the syntax of spirv-as. The module is not validated. */
 shaderc_compilation_result_t shaderc_assemble_into_spv(
     const shaderc_compiler_t compiler, const char *text, size_t size, const shaderc_compile_options_t options);
 

@@ -28,6 +28,20 @@ pub struct Input {
     pub callbacks: Callbacks,
 }
 
+impl Input {
+    /// Warns of each option that is set, and that glslang would obey.
+    pub fn warn_of_unheeded(&self, log: &mut Log) {
+        let unheeded = [
+            (self.forward_compatible != 0, "`forward_compatible` has no effect: deprecated features stay allowed"),
+            (self.messages.has(Bit::OnlyPreprocessor), "GLSLANG_MSG_ONLY_PREPROCESSOR_BIT has no effect on parsing"),
+            (self.messages.has(Bit::BuiltInSymbols), "GLSLANG_MSG_BUILTIN_SYMBOL_TABLE_BIT has no effect"),
+        ];
+        for (_, message) in unheeded.into_iter().filter(|&(is_set, _)| is_set) {
+            log.warning(glasswing_driver::code::NO_EFFECT, message);
+        }
+    }
+}
+
 /// `glslang_messages_t`
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -40,12 +54,14 @@ pub enum Bit {
     SuppressWarnings = 1,
     Tree = 2,
     VulkanRules = 4,
+    OnlyPreprocessor = 5,
     ReadHlsl = 6,
     KeepUncalled = 8,
     HlslOffsets = 9,
     DebugInfo = 10,
     Hlsl16BitTypes = 11,
     HlslDx9 = 13,
+    BuiltInSymbols = 14,
     AbsolutePath = 16,
     ErrorColumn = 17,
     LinkTimeOptimization = 18,

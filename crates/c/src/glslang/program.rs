@@ -2,7 +2,7 @@
 
 use std::ffi::{CString, c_char, c_int, c_uint};
 
-use glasswing_driver::{self as driver, Log, Optimization, Settings, code};
+use glasswing_driver::{self as driver, Log, Optimization, Settings, Validation, code};
 use glasswing_lang::Stage;
 use glasswing_tree::Unit;
 
@@ -56,6 +56,10 @@ impl SpirvOptions {
         emit.no_link = self.compile_only;
         emit.debug_source = self.emit_nonsemantic_shader_debug_source;
         emit.debug_info = self.emit_nonsemantic_shader_debug_info || emit.debug_source;
+        if self.validate {
+            // `generate_stage` does it, as the module is given even if it fails.
+            settings.validation = Validation::Off;
+        }
         settings.optimization = match self {
             SpirvOptions { disable_optimizer: true, .. } => Optimization::Off,
             SpirvOptions { optimize_size: true, .. } => Optimization::Size,
@@ -63,6 +67,20 @@ impl SpirvOptions {
             _ => Optimization::Default,
         };
     }
+}
+
+fn generate_stage(unit: &Unit, settings: &Settings, options: &SpirvOptions, log: &mut Log) -> Option<Vec<u32>> {
+    let words = driver::generate(unit, settings, log)?;
+    if options.validate {
+        driver::validate(unit, &words, settings, log);
+    }
+    if options.disassemble
+        && let Ok(text) = glasswing_spirv::assembly(&words, glasswing_spirv::IdStyle::Named)
+    {
+        // As in glslang, the caller is not told if standard output is closed.
+        let _ = std::io::Write::write_all(&mut std::io::stdout(), text.as_bytes());
+    }
+    Some(words)
 }
 
 impl Program {
@@ -140,12 +158,12 @@ impl Program {
             return None;
         };
         if !options.compile_only {
-            return driver::generate(unit, &settings, log);
+            return generate_stage(unit, &settings, options, log);
         }
         // Every function is exported, but a later call may ask for the linked stage again.
         let linked_items = unit.items.clone();
         glasswing_link::restore_uncalled(unit);
-        let words = driver::generate(unit, &settings, log);
+        let words = generate_stage(unit, &settings, options, log);
         unit.items = linked_items;
         words
     }
@@ -239,7 +257,7 @@ pub extern "C" fn glslang_glsl_resolver_delete(_: *mut u8) {}
 
 #[unsafe(export_name = "glslang_program_SPIRV_generate")]
 pub extern "C" fn generate(program: Option<&mut Program>, stage: c_int) {
-    generate_with_options(program, stage, None);
+    generate_with_options(program, stage, Some(&SpirvOptions { validate: true, ..SpirvOptions::default() }));
 }
 
 #[unsafe(export_name = "glslang_program_SPIRV_generate_with_options")]

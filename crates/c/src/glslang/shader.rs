@@ -124,7 +124,9 @@ pub unsafe extern "C" fn glslang_shader_parse(shader: Option<&mut Shader>, input
             glasswing_compat::dump(unit, &mut dump);
             shader.debug_log = ffi::c_string(&dump);
         }
-        (shader.is_valid, shader.parse_log.clone())
+        let mut log = shader.parse_log.clone();
+        input.warn_of_unheeded(&mut log);
+        (shader.is_valid, log)
     })
 }
 

@@ -117,8 +117,25 @@ compile_functions! {
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn shaderc_assemble_into_spv(_: *mut u8, _: *const c_char, _: usize, _: *const Options) -> *mut Outcome {
-    ffi::create(Outcome::failure(Status::InvalidAssembly, "glasswing does not assemble SPIR-V text; use SPIRV-Tools"))
+pub unsafe extern "C" fn shaderc_assemble_into_spv(
+    _compiler: *mut u8,
+    text: *const c_char,
+    length: usize,
+    options: Option<&Options>,
+) -> *mut Outcome {
+    let text = unsafe { ffi::bytes(text, length) };
+    let outcome = ffi::guard(|| assemble(text, options.unwrap_or(&Options::default())));
+    ffi::create(outcome.unwrap_or_else(|| Outcome::failure(Status::InternalError, ffi::INTERNAL_ERROR)))
+}
+
+fn assemble(text: &[u8], options: &Options) -> Outcome {
+    const NAME: &str = "assembly";
+    let (mut log, mut messages) = (Log::default(), String::new());
+    let words = shaderc::assemble(NAME, driver::decode(text), &options.settings, &mut log);
+    shaderc::write_log(&log, NAME, &mut messages);
+    let status = if words.is_some() { Status::Success } else { Status::InvalidAssembly };
+    let (words, messages) = (words.unwrap_or_default(), ffi::c_string(&messages));
+    Outcome { status, words, messages, errors: log.error_count(), ..Outcome::default() }
 }
 
 /// A compiler holds nothing, so it is a mere token.

@@ -73,8 +73,12 @@ int main(void) {
     expect_failure(compile(SHADER, other), shaderc_compilation_status_compilation_error, "not in the archive");
     shaderc_compile_options_release(other);
     expect_failure(compile("#version 450\nvoid main() {}", NULL), shaderc_compilation_status_invalid_stage, "stage");
-    expect_failure(shaderc_assemble_into_spv(compiler, "OpNop", 5, NULL), shaderc_compilation_status_invalid_assembly,
-                   "does not assemble");
+    expect_failure(shaderc_assemble_into_spv(compiler, "OpNope", 6, NULL), shaderc_compilation_status_invalid_assembly,
+                   "assembly:1: error: there is no such opcode");
+    shaderc_compilation_result_t assembled = shaderc_assemble_into_spv(compiler, "OpCapability Shader", 19, NULL);
+    const uint32_t *assembled_words = (const uint32_t *)shaderc_result_get_bytes(assembled);
+    assert(shaderc_result_get_length(assembled) == 28 && assembled_words[1] == 0x10000 && assembled_words[6] == 1);
+    shaderc_result_release(assembled);
 
     int version;
     shaderc_profile profile;

@@ -72,6 +72,7 @@ fn default_settings() -> Settings {
     settings.hlsl.set_version(LanguageVersion::V2021);
     // DXC validates what it writes.
     settings.emit.strict = true;
+    settings.validation = glasswing_driver::Validation::On;
     settings
 }
 

@@ -207,6 +207,8 @@ const PRINTING: &[Flag<Arguments>] = &[
         |args| args.assembly = true),
     switch(&["-c"], "the resource limits, as a .conf file",
         |args| args.query = Some(Query::Limits)),
+    switch(&["--spirv-val"], "validate each module; an invalid one is an error, and is not written",
+        |args| args.settings.validation = glasswing_driver::Validation::On),
     switch(&["--dump-builtin-symbols"], "the built-ins of each file's version and stage",
         |args| args.built_in_symbols = true),
     switch(&["-v", "--version"], "the versions",
@@ -259,7 +261,6 @@ const MESSAGES: &[Flag<Arguments>] = &[
 const OTHERS: &[Flag<Arguments>] = &[
     ignored(&["-C", "--enhanced-msgs"], Value::None, "errors never stop the parser, and messages have one form"),
     ignored(&["-m", "-t"], Value::None, "there is no pool to leak, and one thread is fast enough"),
-    ignored(&["--spirv-val"], Value::None, "modules are not validated"),
 ];
 
 #[test]

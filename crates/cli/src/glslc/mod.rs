@@ -61,9 +61,6 @@ fn compile(arguments: &Arguments, file: &File, log: &mut Log) -> Result<bool, St
     if is_stdin && file.stage.is_none() && arguments.goal() != Goal::Preprocessed {
         return Err("'-': -fshader-stage required when input is from standard input \"-\"".to_owned());
     }
-    if file.path.extension().is_some_and(|suffix| suffix == "spvasm") {
-        return Err(format!("'{}': assembling SPIR-V text is not offered; use spirv-as", file.path.display()));
-    }
     let unreadable =
         |error| format!("cannot open input file: '{}': {}", file.path.display(), glasswing_driver::cause(&error));
     let text = if is_stdin {
@@ -77,7 +74,13 @@ fn compile(arguments: &Arguments, file: &File, log: &mut Log) -> Result<bool, St
     let entry_point = file.entry_point.as_deref().unwrap_or("main");
     let input = Input { name: &name, text, stage: file.stage, default_stage, language, entry_point };
     let mut includer = arguments.include_directories.iter().fold(FileIncluder::new(), FileIncluder::directory);
-    let result = shaderc::compile(&input, &arguments.settings, arguments.goal(), Some(&mut includer), log);
+    let is_assembly = file.path.extension().is_some_and(|suffix| suffix == "spvasm");
+    let result = match arguments.goal() {
+        goal if !is_assembly => shaderc::compile(&input, &arguments.settings, goal, Some(&mut includer), log),
+        Goal::Module => shaderc::assemble(&name, input.text, &arguments.settings, log).map(Output::Words),
+        // Assembly is already past these steps, and glslc skips it.
+        Goal::Assembly | Goal::Preprocessed => return Ok(true),
+    };
     let mut messages = String::new();
     shaderc::write_log(log, &name, &mut messages);
     output::eprint(&messages);

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 use glasswing::{DebugInfo, Dialect, Level, Optimization, Options, Stage, Target, Warning};
 
+use super::modules::{Assemble, Disassemble, Validate};
 use crate::output;
 
 /// A fast compiler from GLSL, ESSL and HLSL to SPIR-V.
@@ -15,10 +16,13 @@ pub struct Arguments {
     pub command: Command,
 }
 
-const OTHER_TOOLS: &str = "Other compilers' command lines:
+const OTHER_TOOLS: &str = "Other tools' command lines:
   glasswing glslang ARGS
   glasswing glslc ARGS
-  glasswing dxc ARGS";
+  glasswing dxc ARGS
+  glasswing spirv-val ARGS
+  glasswing spirv-as ARGS
+  glasswing spirv-dis ARGS";
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -35,8 +39,13 @@ pub enum Command {
     /// Print the resources, inputs and outputs of a program
     Reflect(Box<Reflect>),
     /// Print a SPIR-V module as text
-    Dis(Dis),
-    /// Make links called glslang, glslangValidator, glslc and dxc, which run this program as that tool
+    Dis(Disassemble),
+    /// Make a SPIR-V module from text; that of `dis` gives the same words again
+    As(Assemble),
+    /// Check SPIR-V modules against the rules of SPIR-V and of their API
+    Validate(Validate),
+    /// Make links called glslang, glslangValidator, glslc, dxc, spirv-val, spirv-as and spirv-dis, which run this
+    /// program as that tool
     InstallLinks {
         /// The folder for the links
         directory: PathBuf,
@@ -87,6 +96,9 @@ pub struct Input {
     /// Allow loose uniforms and atomic counters for Vulkan, and gather them into blocks
     #[arg(long)]
     relaxed_vulkan: bool,
+    /// Do not validate the modules
+    #[arg(long)]
+    no_validate: bool,
     /// Read resource limits from a .conf file
     #[arg(long, value_name = "FILE")]
     limits: Option<PathBuf>,
@@ -96,6 +108,13 @@ pub struct Input {
     /// Make a warning an error
     #[arg(long, value_name = "WARNING", help_heading = "Messages")]
     deny: Vec<WarningName>,
+    #[command(flatten)]
+    pub messages: Messages,
+}
+
+/// The form of diagnostics.
+#[derive(Args)]
+pub struct Messages {
     /// JSON is one object a line, on standard output
     #[arg(long, value_name = "FORMAT", default_value = "human", help_heading = "Messages")]
     pub message_format: MessageFormat,
@@ -174,18 +193,6 @@ pub struct Reflect {
     pub format: ReflectFormat,
 }
 
-#[derive(Args)]
-pub struct Dis {
-    /// The module; - is standard input
-    pub file: PathBuf,
-    /// The form of the text
-    #[arg(long, default_value = "standard")]
-    pub style: Style,
-    /// The output file
-    #[arg(short, long, value_name = "FILE", default_value = "-")]
-    pub output: PathBuf,
-}
-
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Language {
     Glsl,
@@ -217,16 +224,6 @@ pub enum Format {
 pub enum ReflectFormat {
     Table,
     Json,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Style {
-    /// Assembly with names for ids, which spirv-as reads
-    Standard,
-    /// The same with numbers for ids
-    Numbered,
-    /// What glslang -H prints
-    Glslang,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -273,7 +270,7 @@ fn permutation(text: &str) -> Result<(String, Vec<String>), &'static str> {
 
 impl Input {
     pub fn options(&self, links: bool) -> Result<Options, String> {
-        let mut options = Options::new().target(self.target_env.unwrap_or_default());
+        let mut options = Options::new().target(self.target_env.unwrap_or_default()).validate(!self.no_validate);
         options = options.auto_map(self.auto_map || links).relaxed_vulkan(self.relaxed_vulkan);
         options = options.hlsl_16bit_types(self.hlsl_16bit_types).dialect(match self.dialect {
             DialectName::Glslang => Dialect::Glslang,

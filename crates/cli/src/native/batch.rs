@@ -45,12 +45,12 @@ pub fn run(
         outcome.failure = work(job, &mut outcome).err();
         outcome
     };
-    let is_talkative = !batch.quiet && input.message_format != MessageFormat::Json;
+    let is_talkative = !batch.quiet && input.messages.message_format != MessageFormat::Json;
     let outcomes = match jobs {
         [job] => vec![one(job)],
         _ => in_parallel(jobs, batch, is_talkative && std::io::stderr().is_terminal(), &one)?,
     };
-    let mut printer = Printer::new(input);
+    let mut printer = Printer::new(&input.messages);
     for (job, outcome) in jobs.iter().zip(&outcomes) {
         printer.job(job, &outcome.diagnostics);
         outcome.failure.iter().for_each(|failure| printer.failure(failure));

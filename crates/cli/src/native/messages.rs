@@ -7,7 +7,7 @@ use clap::ColorChoice;
 use glasswing::{Diagnostic, Location};
 use serde_json::{Value, json};
 
-use super::arguments::{Input, MessageFormat};
+use super::arguments::{MessageFormat, Messages};
 use super::plan::Job;
 use crate::output;
 
@@ -21,7 +21,7 @@ pub struct Printer {
 }
 
 impl Printer {
-    pub fn new(input: &Input) -> Printer {
+    pub fn new(input: &Messages) -> Printer {
         let is_wanted =
             || std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
         let color = input.color == ColorChoice::Always || (input.color == ColorChoice::Auto && is_wanted());
@@ -42,14 +42,18 @@ impl Printer {
             if !macros.is_empty() {
                 diagnostic.notes.push(format!("first found with {}", macros.join(" ")));
             }
-            self.warnings += usize::from(!diagnostic.is_error());
-            self.text += &match self.format {
-                MessageFormat::Human => diagnostic.render(self.color),
-                MessageFormat::Short => diagnostic.to_string(),
-                MessageFormat::Json => to_json(&diagnostic).to_string(),
-            };
-            self.text.push('\n');
+            self.add(&diagnostic);
         }
+    }
+
+    pub fn add(&mut self, diagnostic: &Diagnostic) {
+        self.warnings += usize::from(!diagnostic.is_error());
+        self.text += &match self.format {
+            MessageFormat::Human => diagnostic.render(self.color),
+            MessageFormat::Short => diagnostic.to_string(),
+            MessageFormat::Json => to_json(diagnostic).to_string(),
+        };
+        self.text.push('\n');
     }
 
     /// A fault that is not in a shader.

@@ -6,15 +6,15 @@ mod check;
 mod compile;
 mod links;
 mod messages;
+mod modules;
 mod plan;
 mod reflect;
 
 use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser};
-use glasswing_spirv::{self as spirv, IdStyle};
 
-use self::arguments::{Arguments, Command, Dis, Style};
+use self::arguments::{Arguments, Command};
 use crate::output;
 
 pub fn run(list: &[OsString]) -> u8 {
@@ -22,7 +22,9 @@ pub fn run(list: &[OsString]) -> u8 {
         Command::Compile(arguments) => compile::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Reflect(arguments) => reflect::run(&arguments),
-        Command::Dis(arguments) => disassemble(&arguments).map(|()| true),
+        Command::Dis(arguments) => modules::disassemble(&arguments).map(|()| true),
+        Command::As(arguments) => modules::assemble(&arguments),
+        Command::Validate(arguments) => modules::validate(&arguments),
         Command::InstallLinks { directory, force } => links::install(&directory, force).map(|()| true),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -34,15 +36,4 @@ pub fn run(list: &[OsString]) -> u8 {
         output::eprint(&format!("error: {message}\n"));
         false
     }))
-}
-
-fn disassemble(arguments: &Dis) -> Result<(), String> {
-    let listing =
-        spirv::words_from_bytes(&output::read_bytes(&arguments.file)?).and_then(|words| match arguments.style {
-            Style::Standard => spirv::assembly(&words, IdStyle::Named),
-            Style::Numbered => spirv::assembly(&words, IdStyle::Numbered),
-            Style::Glslang => glasswing_compat::listing(&words),
-        });
-    let listing = listing.map_err(|error| format!("{}: {error}", arguments.file.display()))?;
-    output::write(&arguments.output, listing.as_bytes())
 }

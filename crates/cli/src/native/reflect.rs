@@ -24,7 +24,7 @@ pub fn run(Reflect { input, format }: &Reflect) -> Result<bool, String> {
     let program = match glasswing::link_with(&job.shaders(input)?, &options, &mut plan::includer(input)) {
         Ok(program) => program,
         Err(error) => {
-            let mut printer = Printer::new(input);
+            let mut printer = Printer::new(&input.messages);
             printer.job(&job, error.diagnostics());
             return printer.finish().map(|_| false);
         }

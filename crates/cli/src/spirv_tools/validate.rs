@@ -1,7 +1,6 @@
 //! spirv-val's command line.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
 
 use glasswing_validate::Options;
 
@@ -90,32 +89,14 @@ const LIMITS: &[Flag<Arguments>] = &[
 pub fn run(list: &[OsString]) -> u8 {
     super::run(list, &FLAGS, |input, arguments| {
         let mut are_valid = true;
-        for path in if input.is_dir() { modules_in(&input)? } else { vec![input] } {
-            if let Err(diagnostic) = modules::validate_file(&path, |_| arguments.own) {
+        for path in modules::find(&input)? {
+            if let Err(diagnostic) = modules::validate_file(&path, &arguments.own) {
                 output::eprint(&diagnostic.render(false));
                 are_valid = false;
             }
         }
         Ok(are_valid)
     })
-}
-
-/// Each `*.spv` under `folder`, sorted. Links to folders are not followed.
-fn modules_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
-    let (mut folders, mut found) = (vec![folder.to_owned()], Vec::new());
-    while let Some(folder) = folders.pop() {
-        let entries = std::fs::read_dir(&folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-        for entry in entries.map_err(|error| glasswing_driver::unreadable(&folder, &error))? {
-            let path = entry.path();
-            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                folders.push(path);
-            } else if path.extension().is_some_and(|suffix| suffix == "spv") {
-                found.push(path);
-            }
-        }
-    }
-    found.sort();
-    Ok(found)
 }
 
 #[test]

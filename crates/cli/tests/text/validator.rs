@@ -1,4 +1,4 @@
-//! Khronos's spirv-val, which judges every module that a case writes.
+//! Our validator judges every module that a case writes, and so does Khronos's spirv-val where it is installed.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -43,10 +43,14 @@ pub fn flags(arguments: &[String], module: &[u8], more: &[String]) -> Vec<String
 }
 
 pub fn validate(module: &Path, flags: &[String]) -> Result<(), String> {
-    if !*IS_INSTALLED {
-        return Ok(());
+    let mut ours = Command::new(env!("CARGO_BIN_EXE_glasswing"));
+    ours.arg("spirv-val");
+    let judges = [Some(("glasswing spirv-val", ours)), IS_INSTALLED.then(|| ("spirv-val", Command::new(&*PROGRAM)))];
+    for (name, mut judge) in judges.into_iter().flatten() {
+        let output = judge.args(flags).arg(module).output().map_err(|error| error.to_string())?;
+        if !output.status.success() {
+            return Err(format!("{name} {}: {}", flags.join(" "), String::from_utf8_lossy(&output.stderr)));
+        }
     }
-    let output = Command::new(&*PROGRAM).args(flags).arg(module).output().map_err(|error| error.to_string())?;
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    output.status.success().then_some(()).ok_or_else(|| format!("spirv-val {}: {complaint}", flags.join(" ")))
+    Ok(())
 }

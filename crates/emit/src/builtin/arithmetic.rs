@@ -55,6 +55,14 @@ impl Emitter<'_> {
 
     pub(super) fn dot(&mut self, call: Call<'_>) -> Id {
         let ty = self.argument_type(call, 0);
+        if ty.is_numeric() && ty.rows() == 1 && self.argument_scalar(call, 0) == Scalar::BFloat16 {
+            // A bfloat16 has no `OpFMul`. A float holds the product exactly, so it is rounded only once.
+            let (values, result) = (self.values(call.arguments), self.result_type(call));
+            let float = self.scalar_type(Scalar::Float);
+            let factors = [values[0], values[1]].map(|value| self.op_ids(S::FConvert, float, &[value]));
+            let product = self.op_ids(S::FMul, float, &factors);
+            return self.op_ids(S::FConvert, result, &[product]);
+        }
         if ty.is_numeric() && ty.rows() == 1 {
             return self.operator_function(call, Op::Multiply);
         }

@@ -88,7 +88,7 @@ pub fn insert(module: &Module, inst: &Inst) -> Checked {
 
 pub fn construct(module: &Module, inst: &Inst) -> Checked {
     ensure!(
-        !inst.holds.intersects(module.storage_only_types()),
+        !inst.holds.intersects(module.storage_only),
         "building a composite of 8- or 16-bit parts needs the capability for their width"
     );
     if !inst.shape.is_vector() {

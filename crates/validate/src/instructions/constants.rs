@@ -11,6 +11,9 @@ use crate::signature::{BOOL, Pattern, Want};
 const CODE: Code = Code::CONSTANT;
 
 pub fn check(module: &Module, inst: &Inst) -> Checked {
+    if inst.is_constant_or_undefined() {
+        check_width(module, inst)?;
+    }
     match inst.op {
         Op::ConstantTrue | Op::ConstantFalse | Op::SpecConstantTrue | Op::SpecConstantFalse => {
             module.expect(inst, inst, BOOL, "result")
@@ -63,11 +66,14 @@ fn null(module: &Module, inst: &Inst) -> Checked {
     Ok(())
 }
 
+#[inline]
+pub fn check_width(module: &Module, inst: &Inst) -> Checked {
+    let is_stored_only = inst.holds.intersects(module.storage_only);
+    ensure!(!is_stored_only, "{:?} with 8- or 16-bit parts needs the capability for their width", inst.op);
+    Ok(())
+}
+
 fn undefined(module: &Module, inst: &Inst) -> Checked {
-    ensure!(
-        !inst.holds.intersects(module.storage_only_types()),
-        "an undefined value with 8- or 16-bit parts needs the capability for their width"
-    );
     ensure!(
         !module.is_vulkan || module.options.before_legalization || !is_descriptor(module.type_of(inst)),
         ["OpUndef-12464"],

@@ -1,6 +1,6 @@
 //! Image types, and the instructions that sample, read, write and ask about images.
 
-use glasswing_spirv::{Capability, Dim, GatherModes, Id, ImageFormat, Op, StorageClass, Version};
+use glasswing_spirv::{Capability, Decoration, Dim, GatherModes, Id, ImageFormat, Op, StorageClass, Version};
 
 use super::image_operands;
 use crate::Code;
@@ -180,8 +180,27 @@ pub fn check(module: &Module, inst: &Inst) -> Checked {
         Op::UntypedImageTexelPointerEXT => texel_pointer(module, inst, module.operand(inst, 0), 2),
         Op::ImageQuerySizeLod | Op::ImageQuerySize => query_size(module, inst),
         Op::ImageQueryLod | Op::ImageQueryLevels | Op::ImageQuerySamples => query(module, inst),
+        Op::ImageSampleWeightedQCOM => needs_decoration(module, module.operand(inst, 2), Decoration::WeightTextureQCOM),
+        Op::ImageBlockMatchSSDQCOM
+        | Op::ImageBlockMatchSADQCOM
+        | Op::ImageBlockMatchWindowSSDQCOM
+        | Op::ImageBlockMatchWindowSADQCOM
+        | Op::ImageBlockMatchGatherSSDQCOM
+        | Op::ImageBlockMatchGatherSADQCOM => [0, 2].into_iter().try_for_each(|index| {
+            needs_decoration(module, module.operand(inst, index), Decoration::BlockMatchTextureQCOM)
+        }),
         op => Access::of(op).map_or(Ok(()), |access| check_access(module, inst, access)),
     }
+}
+
+/// Requires a decoration on the variable that the image of `sampled` is loaded from.
+fn needs_decoration(module: &Module, sampled: &Inst, decoration: Decoration) -> Checked {
+    let load = if sampled.op == Op::SampledImage { module.operand(sampled, 0) } else { sampled };
+    let variable = module.operand(load, 0);
+    let is_missing =
+        load.op == Op::Load && variable.is_variable() && !module.decorations.has(variable.result, decoration);
+    ensure!(!is_missing, "the image {:?} needs the decoration {decoration:?}", variable.result);
+    Ok(())
 }
 
 fn combine(module: &Module, inst: &Inst) -> Checked {
@@ -317,8 +336,10 @@ fn check_access(module: &Module, inst: &Inst, access: Access) -> Checked {
     let has_mode = inst.op == Op::ImageGatherQCOM;
     if has_mode {
         module.expect(inst, module.operand(inst, 3), I32, "mode")?;
-        if let Some(mode) = module.constant_u32(inst.id(3)).and_then(|mode| GatherModes(mode).entry()) {
-            module.needs_capability_of(mode)?;
+        if let Some(mode) = module.constant_u32(inst.id(3)).map(GatherModes) {
+            let capability =
+                if mode.0 == 0 { Capability::ImageGatherLinearQCOM } else { Capability::ImageGatherExtendedModesQCOM };
+            module.needs(capability, format_args!("the gather mode {mode:?}"))?;
         }
     }
     image_operands::check(module, inst, access.action, &image, 2 + usize::from(has_third) + usize::from(has_mode))

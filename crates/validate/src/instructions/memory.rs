@@ -40,7 +40,7 @@ fn check_moved(module: &Module, value: &Inst) -> Checked {
     let is_unsized = value.holds.contains(Holds::RUNTIME_ARRAY) && !module.options.before_legalization;
     ensure!(!is_unsized, "a runtime array cannot be loaded or stored whole");
     ensure!(
-        value.shape.form != Form::Other || !value.holds.intersects(module.storage_only_types()),
+        value.shape.form != Form::Other || !value.holds.intersects(module.storage_only),
         "without the capability for their width, 8- and 16-bit parts cannot be moved as an array or a structure"
     );
     Ok(())

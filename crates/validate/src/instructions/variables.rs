@@ -160,7 +160,7 @@ fn check_runtime_array(module: &Module, data: &Inst, storage: StorageClass) -> C
 
 /// Without its arithmetic, a narrow type may only be in storage that has a capability for it.
 fn check_narrow(module: &Module, data: &Inst, storage: StorageClass) -> Checked {
-    let narrow = data.holds & module.storage_only_types();
+    let narrow = data.holds & module.storage_only;
     let is_buffer_block = module.decorations.has(module.element_or_self(data).result, Decoration::BufferBlock);
     let (for_8, for_16) = match storage {
         StorageClass::Uniform if is_buffer_block => {

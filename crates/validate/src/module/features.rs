@@ -5,7 +5,7 @@ use std::fmt;
 use glasswing_spirv::{Capability, Entry, Kind};
 use rustc_hash::FxHashSet;
 
-use super::Module;
+use super::{Holds, Module};
 use crate::Code;
 use crate::fault::Checked;
 
@@ -33,6 +33,12 @@ impl Features {
 
     pub fn has_extension(&self, name: &str) -> bool {
         self.extensions.contains(name)
+    }
+
+    pub(super) fn storage_only_types(&self) -> Holds {
+        let arithmetic =
+            [(Holds::INT8, Capability::Int8), (Holds::INT16, Capability::Int16), (Holds::FLOAT16, Capability::Float16)];
+        arithmetic.into_iter().filter(|&(_, capability)| !self.has(capability)).map(|(holds, _)| holds).collect()
     }
 
     /// Declares a capability and those that it implies. The grammar bounds the recursion.

@@ -57,6 +57,8 @@ pub struct Module<'a> {
     pub version: Version,
     pub is_vulkan: bool,
     pub features: Features,
+    /// The narrow types whose arithmetic the module has not declared.
+    pub storage_only: Holds,
     pub addressing: AddressingModel,
     pub memory_model: MemoryModel,
     pub decorations: Decorations<'a>,

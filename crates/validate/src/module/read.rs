@@ -52,6 +52,7 @@ impl<'a> Module<'a> {
             version,
             is_vulkan: options.environment.is_vulkan_from(0),
             features: Features::default(),
+            storage_only: Holds::empty(),
             addressing: AddressingModel::Logical,
             memory_model: MemoryModel::Simple,
             decorations: Decorations::default(),
@@ -77,6 +78,7 @@ impl<'a> Module<'a> {
         order.finish()?;
         module.annotations = order.annotations();
         module.decorations = Decorations::gather(&module, module.annotations())?;
+        module.storage_only = module.features.storage_only_types();
         module.spread_stages();
         Ok(module)
     }

@@ -14,6 +14,7 @@ const UINT_ARITHMETIC: Want = Of(Pattern::UINT.or_vector().or_cooperative());
 const COMPARED_INTS: Want = Of(Pattern::INT.or_vector().counted_as_result().as_wide_as(WidthOf::FirstOperand));
 const ANY_VECTOR: Want = Of(Pattern::INT.or(Pattern::ANY_FLOAT).or(Pattern::BOOL).any_vector());
 const ANY_SCALAR: Want = Of(Pattern::INT.or(Pattern::ANY_FLOAT).or(Pattern::BOOL));
+const SAMPLED: Want = Object(Op::TypeSampledImage);
 const HANDLE: Want = Of(Pattern::INT.bits(32 | 64).or_vector());
 const TASK_PAYLOAD: Want = VariableIn(&[glasswing_spirv::StorageClass::TaskPayloadWorkgroupEXT]);
 
@@ -74,6 +75,12 @@ signatures! {
         ConvertImageToUNV: (Object(Op::TypeImage)) -> HANDLE;
         ConvertSamplerToUNV: (Object(Op::TypeSampler)) -> HANDLE;
         ConvertSampledImageToUNV: (Object(Op::TypeSampledImage)) -> HANDLE;
+        ImageSampleWeightedQCOM: (SAMPLED, FLOATS, SAMPLED) -> Of(Pattern::NUMBER.vector(4));
+        ImageBoxFilterQCOM: (SAMPLED, FLOATS, FLOATS) -> Of(Pattern::NUMBER.vector(4));
+        ImageBlockMatchSSDQCOM | ImageBlockMatchSADQCOM | ImageBlockMatchWindowSSDQCOM | ImageBlockMatchWindowSADQCOM
+            | ImageBlockMatchGatherSSDQCOM | ImageBlockMatchGatherSADQCOM:
+            (SAMPLED, INTS, SAMPLED, INTS) -> Of(Pattern::NUMBER.vector(4));
+        ImageSampleFootprintNV: (SAMPLED, FLOATS, I32, BOOL, ANY) -> Object(Op::TypeStruct);
         ImageSparseTexelsResident: (INT) -> BOOL;
         FragmentMaskFetchAMD: (Object(Op::TypeImage), INTS) -> I32;
         FragmentFetchAMD: (Object(Op::TypeImage), INTS, I32) -> Of(Pattern::NUMBER.vector(4));

@@ -33,7 +33,7 @@ signatures! {
         Refract: (SAME, SAME, FLOAT) -> FLOATS;
         InterpolateAtCentroid: (ANY) -> SHORT_FLOATS, in Stages::FRAGMENT;
         InterpolateAtSample: (ANY, I32) -> SHORT_FLOATS, in Stages::FRAGMENT;
-        InterpolateAtOffset: (ANY, VEC2) -> SHORT_FLOATS, in Stages::FRAGMENT;
+        InterpolateAtOffset: (ANY, Of(Pattern::FLOAT.bits(16 | 32).vector(2))) -> SHORT_FLOATS, in Stages::FRAGMENT;
     }
 }
 

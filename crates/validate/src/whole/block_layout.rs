@@ -57,7 +57,9 @@ pub fn check(module: &Module) -> Checked {
     let mut checker = Checker { module, is_relaxed, structures: FxHashMap::default() };
     for variable in module.global_variables() {
         let (storage, block) = (StorageClass(variable.word(0)), module.without_arrays(module.data_type(variable))?);
-        if module.has_explicit_layout(storage) && module.is_block(block) {
+        // spirv-val leaves shader records alone, so modules in use may lay them out in any way.
+        let is_checked = module.has_explicit_layout(storage) && storage != StorageClass::ShaderRecordBufferKHR;
+        if is_checked && module.is_block(block) {
             checker.measure(block, rules_of(module, storage, block)).map_err(|fault| fault.at(variable))?;
         }
     }

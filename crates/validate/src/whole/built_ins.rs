@@ -154,7 +154,7 @@ pub fn check_use(module: &Module, entry: &EntryPoint, variable: &Inst) -> Checke
         }
         let data = module.data_type(variable);
         if row.arrayed != Arrayed::Never && applied.member.is_none() && !row.ty.takes(module, data) {
-            let is_arrayed = super::locations::is_arrayed(module, entry, variable);
+            let is_arrayed = entry.stage == Stages::CONTROL || super::locations::is_arrayed(module, entry, variable);
             check_type(module, name, &row, if is_arrayed { module.element_or_self(data) } else { data })?;
         }
         match name {

@@ -156,13 +156,6 @@ fn check_use(module: &Module, entry: &EntryPoint, variable: &Inst) -> Checked {
     }
     let has = |decoration| module.decorations.has(id, decoration);
     match storage {
-        StorageClass::Uniform | StorageClass::UniformConstant | StorageClass::StorageBuffer if module.is_vulkan => {
-            ensure!(
-                (has(Decoration::DescriptorSet) && has(Decoration::Binding)) || has(Decoration::BuiltIn),
-                ["UniformConstant-06677"],
-                "the resource {id:?} needs a DescriptorSet and a Binding"
-            )
-        }
         StorageClass::Uniform | StorageClass::StorageBuffer if module.options.environment.api == crate::Api::OpenGl => {
             ensure!(
                 has(Decoration::Binding) || !module.is_block(module.data_type(variable)),

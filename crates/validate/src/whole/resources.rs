@@ -14,7 +14,7 @@ pub fn check(module: &Module) -> Checked {
         return Ok(());
     }
     for variable in module.global_variables() {
-        check_block(module, variable).map_err(|fault| fault.at(variable))?;
+        check_resource(module, variable).map_err(|fault| fault.at(variable))?;
     }
     // Few modules have such a pointer type, and only they need their functions searched.
     let is_misplaced = |ty: &Inst| ty.op == Op::TypePointer && contents.is_misplaced(module, ty);
@@ -28,9 +28,22 @@ pub fn check(module: &Module) -> Checked {
     Ok(())
 }
 
-fn check_block(module: &Module, variable: &Inst) -> Checked {
+fn check_resource(module: &Module, variable: &Inst) -> Checked {
     let ty = module.element_or_self(module.data_type(variable));
-    match StorageClass(variable.word(0)) {
+    let has = |decoration| module.decorations.has(variable.result, decoration);
+    let storage = StorageClass(variable.word(0));
+    let binding_rule = match storage {
+        StorageClass::Uniform | StorageClass::UniformConstant | StorageClass::StorageBuffer => {
+            Some("UniformConstant-06677")
+        }
+        StorageClass::TileAttachmentQCOM => Some("TileAttachmentQCOM-10695"),
+        _ => None,
+    };
+    if let Some(vuid) = binding_rule {
+        let is_bound = has(Decoration::DescriptorSet) && has(Decoration::Binding);
+        ensure!(is_bound || has(Decoration::BuiltIn), [vuid], "a resource needs a DescriptorSet and a Binding");
+    }
+    match storage {
         _ if ty.op != Op::TypeStruct => {}
         StorageClass::Uniform => {
             ensure!(module.is_block(ty), ["Uniform-06676"], "{:?} must be a Block or a BufferBlock", ty.result)
@@ -90,7 +103,9 @@ impl Contents {
             StorageClass::Function | StorageClass::Private if module.version > Version::V1_4 => {
                 Decorated::OFFSET | Decorated::STRIDE
             }
-            StorageClass::Workgroup if !module.has(Capability::WorkgroupMemoryExplicitLayoutKHR) => {
+            StorageClass::Workgroup
+                if !module.has(Capability::WorkgroupMemoryExplicitLayoutKHR) || !found.contains(Decorated::BLOCK) =>
+            {
                 Decorated::OFFSET | Decorated::STRIDE
             }
             StorageClass::UniformConstant if !module.has(Capability::DescriptorHeapEXT) => {

@@ -96,7 +96,8 @@ typedef struct glslang_input_s {
 
 typedef struct glslang_spv_options_s {
     bool generate_debug_info, strip_debug_info, disable_optimizer, optimize_size, optimize_performance;
-    bool disassemble, validate; /* Without effect. */
+    bool disassemble; /* Prints the module on standard output. */
+    bool validate;    /* A fault goes to glslang_program_SPIRV_get_messages; the module is still given. */
     bool emit_nonsemantic_shader_debug_info, emit_nonsemantic_shader_debug_source, compile_only;
     bool optimize_allow_expanded_id_bound; /* This and the rest are without effect. */
     const char *compiler_signature, *command_line_arguments, *current_working_directory;
