@@ -1,17 +1,19 @@
 //! The `glasswing` program. It also answers to the command lines of other compilers.
-#![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
+//!
+//! Each command line is a folder: `native` is our own, and the others are tables of [`flags`] that fill the driver's
+//! settings. Every file is written through [`output`], so a failure or a signal never leaves a part of one.
+//! Start reading at [`TOOLS`].
 
 mod dxc;
 mod flags;
 mod formats;
 mod glslang;
 mod glslc;
+mod interrupt;
 mod modules;
 mod native;
 mod output;
 mod spirv_tools;
-#[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
-mod start;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -30,7 +32,6 @@ const TOOLS: &[(&str, Tool)] = &[
     ("spirv-dis", spirv_tools::disassemble::run),
 ];
 
-#[cfg(not(all(target_os = "linux", target_env = "gnu", not(test))))]
 fn main() -> std::process::ExitCode {
     run().into()
 }

@@ -8,6 +8,8 @@ use std::sync::Arc;
 
 use glasswing_driver::{cause, unreadable};
 
+use crate::interrupt::Delay;
+
 pub fn read_text(path: &Path) -> Result<Arc<str>, String> {
     glasswing_driver::read_text(path).map_err(|error| unreadable(path, &error))
 }
@@ -50,54 +52,74 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
 /// Outputs that belong together. None takes the place of an old file until all have been written in full.
 #[derive(Default)]
 pub struct Files {
-    /// Each temporary file with its destination.
-    staged: Vec<(PathBuf, PathBuf)>,
+    replacements: Vec<Replacement>,
+}
+
+struct Replacement {
+    destination: PathBuf,
+    bytes: Vec<u8>,
 }
 
 impl Files {
-    /// The path `-` is standard output.
+    /// The path `-` is standard output. It is written at once, as a device or a pipe is.
     pub fn add(&mut self, path: &Path, bytes: &[u8]) -> Result<(), String> {
         if path == Path::new("-") {
             return print(bytes);
         }
-        self.stage(path, bytes).map_err(|error| unwritable(path, &error))
-    }
-
-    fn stage(&mut self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        let old = fs::symlink_metadata(path).ok();
-        let destination = match &old {
-            Some(old) if old.is_file() && old.permissions().readonly() => {
-                return Err(io::ErrorKind::PermissionDenied.into());
-            }
-            Some(old) if !old.is_file() => match fs::canonicalize(path) {
-                Ok(real) if real.is_file() && !path.starts_with("/dev") => real,
-                // A device or a pipe cannot be replaced, and has no old contents to harm.
-                _ => return fs::write(path, bytes),
-            },
-            _ => path.to_owned(),
-        };
-        // Sandboxed builds run many processes with one id, so the name depends on the output's as well.
-        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&destination);
-        let name = format!(".glasswing-{}-{hash:x}.tmp", std::process::id());
-        let temporary = destination.with_file_name(name);
-        let mut file = File::create(&temporary)?;
-        self.staged.push((temporary, destination));
-        file.write_all(bytes)
-    }
-
-    pub fn commit(mut self) -> Result<(), String> {
-        while let Some((temporary, destination)) = self.staged.last() {
-            fs::rename(temporary, destination).map_err(|error| unwritable(destination, &error))?;
-            self.staged.pop();
+        match destination(path).map_err(|error| unwritable(path, &error))? {
+            Some(destination) => self.replacements.push(Replacement { destination, bytes: bytes.to_vec() }),
+            None => fs::write(path, bytes).map_err(|error| unwritable(path, &error))?,
         }
+        Ok(())
+    }
+
+    pub fn commit(self) -> Result<(), String> {
+        if self.replacements.is_empty() {
+            return Ok(());
+        }
+        let _delay = Delay::begin();
+        let mut temporaries = Temporaries::default();
+        for Replacement { destination, bytes } in &self.replacements {
+            temporaries.write(destination, bytes).map_err(|error| unwritable(destination, &error))?;
+        }
+        for (temporary, Replacement { destination, .. }) in temporaries.0.iter().zip(&self.replacements) {
+            fs::rename(temporary, destination).map_err(|error| unwritable(destination, &error))?;
+        }
+        temporaries.0.clear();
         Ok(())
     }
 }
 
-impl Drop for Files {
+/// The file that an output replaces. A device or a pipe has none, and no old contents to harm.
+fn destination(path: &Path) -> io::Result<Option<PathBuf>> {
+    match fs::symlink_metadata(path) {
+        Ok(old) if old.is_file() && old.permissions().readonly() => Err(io::ErrorKind::PermissionDenied.into()),
+        Ok(old) if !old.is_file() => {
+            Ok(fs::canonicalize(path).ok().filter(|real| real.is_file() && !path.starts_with("/dev")))
+        }
+        _ => Ok(Some(path.to_owned())),
+    }
+}
+
+/// Files that are removed unless they are renamed first.
+#[derive(Default)]
+struct Temporaries(Vec<PathBuf>);
+
+impl Temporaries {
+    fn write(&mut self, destination: &Path, bytes: &[u8]) -> io::Result<()> {
+        // Sandboxed builds run many processes with one id, so the name depends on the output's as well.
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((destination, self.0.len()));
+        let path = destination.with_file_name(format!(".glasswing-{}-{hash:x}.tmp", std::process::id()));
+        let mut file = File::create(&path)?;
+        self.0.push(path);
+        file.write_all(bytes)
+    }
+}
+
+impl Drop for Temporaries {
     fn drop(&mut self) {
-        for (temporary, _) in &self.staged {
-            let _ = fs::remove_file(temporary);
+        for path in &self.0 {
+            let _ = fs::remove_file(path);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The functions that compile, and what they give.
 
 use glasswing_driver::{self as driver, Diagnostic, Includer, Log, Settings, Style, code};
+use glasswing_reflect::{Detail, Interface};
 use glasswing_tree::Unit;
 
 use crate::{Error, Options, Reflection, Shader, Stage};
@@ -147,7 +148,8 @@ pub fn compile_with(shader: &Shader, options: &Options, includer: &mut dyn Inclu
 fn link_any(shaders: &[Shader], options: &Options, includer: Includes<'_>) -> Result<Program, Error> {
     let ((modules, reflection), warnings) = run(options, |settings, log| {
         let stages = stages(shaders, settings, includer, log)?;
-        let reflection = crate::reflection::gather(&stages).map_err(|why| log.error(code::TOO_LARGE, why)).ok()?;
+        let interfaces: Vec<Interface> = stages.iter().map(|unit| Interface::of(unit, Detail::Objects)).collect();
+        let reflection = crate::reflection::view(&interfaces).map_err(|why| log.error(code::TOO_LARGE, why)).ok()?;
         Some((modules(&stages, settings, log)?, reflection))
     })?;
     Ok(Program { modules, reflection, warnings })

@@ -36,13 +36,13 @@ impl<'a> Comparison<'a> {
 
     pub fn types(&mut self, a: Type, b: Type) -> Option<String> {
         let is_same = match (self.a.types.kind(a), self.b.types.kind(b)) {
-            (TypeKind::Array(a, m), TypeKind::Array(b, n)) if same_size(m, n) => return self.types(a, b),
+            (TypeKind::Array(a, m), TypeKind::Array(b, n)) if self.same_size(m, n) => return self.types(a, b),
             (TypeKind::Struct(a), TypeKind::Struct(b)) | (TypeKind::Reference(a), TypeKind::Reference(b)) => {
                 return self.structures(a, b);
             }
             (TypeKind::Parametric(a), TypeKind::Parametric(b)) => {
                 let (a, b) = (self.a.types.parameters(a), self.b.types.parameters(b));
-                let same_parameters = a.parameters.iter().zip(&b.parameters).all(|(&m, &n)| same_size(m, n));
+                let same_parameters = a.parameters.iter().zip(&b.parameters).all(|(&m, &n)| self.same_size(m, n));
                 a.family == b.family && same_parameters && self.types(a.component, b.component).is_none()
             }
             (TypeKind::Spirv(a), TypeKind::Spirv(b)) => {
@@ -51,6 +51,11 @@ impl<'a> Comparison<'a> {
             _ => a.is_fixed() && a == b,
         };
         (!is_same).then(|| format!("it is `{}` here and `{}` there", self.b.spell(b), self.a.spell(a)))
+    }
+
+    /// A size that is still open fits any other; [`crate::arrays::share_sizes`] checks the indices used.
+    fn same_size(&self, a: Size, b: Size) -> bool {
+        a.value().is_none() || b.value().is_none() || self.a.default_length(a) == self.b.default_length(b)
     }
 
     pub fn structures(&mut self, first: StructId, second: StructId) -> Option<String> {
@@ -146,11 +151,6 @@ impl<'a> Comparison<'a> {
 
 fn contradict<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {
     a.is_some() && b.is_some() && a != b
-}
-
-/// A size that is still open fits any other; [`crate::arrays::share_sizes`] checks the indices used.
-fn same_size(m: Size, n: Size) -> bool {
-    !contradict(m.value(), n.value())
 }
 
 /// The names that a global brings into the global scope: its own, or those of a nameless block's members.

@@ -1,6 +1,6 @@
 //! What an expression of specialization constants comes to while each has its default. Blocks are laid out by it.
 
-use crate::{NodeId, NodeKind, Op, Size, Unit, Value};
+use crate::{NodeId, NodeKind, Op, Size, Type, Unit, Value};
 
 /// Bounds both the depth and the time: constants that each name the last one twice double the work.
 const MAX_STEPS: u32 = 500;
@@ -13,6 +13,11 @@ impl Unit {
             _ => None,
         };
         computed.and_then(|length| u32::try_from(length).ok()).or(size.value()).unwrap_or(1)
+    }
+
+    /// The elements of an array of arrays in such a pipeline, or 1 for any other type. It saturates.
+    pub fn default_count(&self, ty: Type) -> u32 {
+        self.types.sizes(ty).fold(1, |count, size| count.saturating_mul(self.default_length(size)))
     }
 
     /// Evaluates an integer or `bool` scalar.

@@ -211,7 +211,7 @@ fn locations(unit: &Unit, ty: Type, is_vertex_input: bool, known: &mut FxHashMap
             inner.columns() * if is_wide && !is_vertex_input { 2 } else { 1 }
         }
     };
-    each.saturating_mul(unit.types.element_count(ty))
+    each.saturating_mul(unit.default_count(ty))
 }
 
 /// The bytes that transform feedback captures of a type, and the size of its widest component.
@@ -236,7 +236,7 @@ fn captured(unit: &Unit, ty: Type, known: &mut FxHashMap<StructId, (u32, u32)>) 
             (width * inner.rows() * inner.columns(), width)
         }
     };
-    (size.saturating_mul(unit.types.element_count(ty)), alignment)
+    (size.saturating_mul(unit.default_count(ty)), alignment)
 }
 
 #[cfg(test)]

@@ -1,10 +1,13 @@
-//! Generates the tables that are committed: `cargo run -p xtask -- generate GRAMMAR_DIR [--check]`.
+//! The project's own tasks, run as `cargo xtask`.
+//!
+//! `generate` writes the tables that are committed, which nobody edits by hand. `dist` builds the tuned program.
 
 mod builtins;
+mod dist;
 mod extensions;
 mod spirv;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -12,10 +15,14 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 /// A generated file: its path from the workspace's root, and its text.
 type Generated = (&'static str, String);
 
-const USAGE: &str = "usage: cargo run -p xtask -- generate GRAMMAR_DIR [--check]";
+const USAGE: &str = "usage: cargo xtask dist | generate GRAMMAR_DIR [--check]";
+
+fn workspace_root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
 
 fn generate(grammar: &Path, check: bool) -> Result<()> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let root = workspace_root();
     let mut files: Vec<Generated> = Vec::new();
     files.extend(spirv::generate(grammar)?);
     files.extend(builtins::generate(&root)?);
@@ -39,6 +46,7 @@ fn main() -> ExitCode {
     let args: Vec<String> = std::env::args().skip(1).collect();
     let args: Vec<&str> = args.iter().map(String::as_str).collect();
     let outcome = match args[..] {
+        ["dist"] => dist::run(&workspace_root()),
         ["generate", grammar] => generate(Path::new(grammar), false),
         ["generate", grammar, "--check"] | ["generate", "--check", grammar] => generate(Path::new(grammar), true),
         _ => Err(USAGE.into()),

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use glasswing_compat as compat;
 use glasswing_driver::{self as driver, FileIncluder, Log, Source, Style};
 use glasswing_lang::{Language, Stage};
+use glasswing_reflect::{Detail, Interface};
 use glasswing_spirv::IdStyle;
 use glasswing_tree::Unit;
 
@@ -227,7 +228,8 @@ impl Run {
             return Ok(Status::LinkError);
         }
         if self.arguments.reflects {
-            self.out += &compat::query(&stages, self.arguments.reflection)?;
+            let interfaces: Vec<Interface> = stages.iter().map(|unit| Interface::of(unit, Detail::Uses)).collect();
+            self.out += &compat::query(&interfaces, self.arguments.reflection)?;
         }
         if !self.arguments.makes_spirv() {
             return Ok(Status::Success);

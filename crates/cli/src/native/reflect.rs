@@ -1,7 +1,7 @@
 //! `glasswing reflect`
 
 use glasswing::Stage;
-use glasswing::reflection::{Constant, Member, Reflection};
+use glasswing::reflection::{Constant, Member, Reflection, Resource, Variable};
 
 use super::arguments::{Reflect, ReflectFormat};
 use super::messages::Printer;
@@ -81,9 +81,11 @@ fn tables(reflection: &Reflection) -> String {
         let size = entry.workgroup_size.map(|[x, y, z]| format!("{x} x {y} x {z}"));
         format!("{}\t{}\t{}", entry.stage, entry.name, size.unwrap_or_default())
     });
-    let resource_rows = resources.iter().map(|it| {
-        let count = it.count.map_or("any".to_owned(), |count| count.to_string());
-        format!("{}\t{}\t{}\t{:?}\t{count}\t{}", it.set, it.binding, it.name, it.descriptor_type, stages(&it.stages))
+    let resource_rows = resources.iter().map(|resource| {
+        let Resource { set, binding, name, descriptor_type, .. } = resource;
+        let count = resource.count.map_or("any".to_owned(), |count| count.to_string());
+        let alias = resource.alias_of.as_ref().map(|other| format!(" (alias of {other})")).unwrap_or_default();
+        format!("{set}\t{binding}\t{name}{alias}\t{descriptor_type:?}\t{count}\t{}", stages(&resource.stages))
     });
     let push_rows =
         push_constants.iter().map(|it| format!("{}\t{}\t{}\t{}", it.name, it.offset, it.size, stages(&it.stages)));
@@ -96,8 +98,9 @@ fn tables(reflection: &Reflection) -> String {
     });
     let interface_rows = entry_points.iter().flat_map(|entry| {
         let sides = entry.inputs.iter().map(|it| ("in", it)).chain(entry.outputs.iter().map(|it| ("out", it)));
-        sides.map(|(side, it)| {
-            format!("{} {side}\t{}\t{}\t{}\t{}", entry.stage, it.location, it.component, it.name, it.type_name)
+        sides.map(|(side, Variable { location, component, name, type_name, index, .. })| {
+            let index = if *index == 0 { String::new() } else { format!(" (index {index})") };
+            format!("{} {side}\t{location}\t{component}\t{name}{index}\t{type_name}", entry.stage)
         })
     });
     let mut tables = vec![

@@ -78,3 +78,27 @@ fn a_shader_cannot_steer_the_terminal() {
         assert!(run.code != 0 && !run.err.contains('\x1b'), "{run:?}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_signal_leaves_no_temporary_file() {
+    use std::os::unix::process::ExitStatusExt;
+    const SIGTERM: i32 = 15;
+    let folder = Folder::new(&[("a.vert", VERTEX)]);
+    let values: Vec<String> = (0..60).map(|value| value.to_string()).collect();
+    let permutations = format!("--permute A={0} --permute B={0}", values.join(","));
+    for round in 0..10 {
+        let mut child =
+            folder.command(&format!("compile a.vert -j 8 --out-dir {round} {permutations}")).spawn().unwrap();
+        let has_output = || std::fs::read_dir(folder.0.join(round.to_string())).is_ok_and(|names| names.count() > 8);
+        while !has_output() && child.try_wait().unwrap().is_none() {
+            std::thread::yield_now();
+        }
+        assert!(
+            std::process::Command::new("sh").args(["-c", &format!("kill {}", child.id())]).status().unwrap().success()
+        );
+        assert_eq!(child.wait().unwrap().signal(), Some(SIGTERM));
+        let names = folder.names(&round.to_string());
+        assert!(names.iter().all(|name| name.ends_with(".spv")), "{names:?}");
+    }
+}

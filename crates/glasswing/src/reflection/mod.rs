@@ -2,9 +2,9 @@
 //!
 //! All offsets, sizes and strides are in bytes.
 
-mod gather;
+mod view;
 
-pub(crate) use self::gather::gather;
+pub(crate) use self::view::view;
 use crate::Stage;
 
 macro_rules! data {
@@ -57,9 +57,11 @@ data! {
         pub component: u32,
         /// How many locations it takes.
         pub location_count: u32,
+        /// 1 for the second source of dual-source blending, and otherwise 0.
+        pub index: u32,
     }
 
-    /// What one `VkDescriptorSetLayoutBinding` describes.
+    /// What one `VkDescriptorSetLayoutBinding` describes, unless it is an alias.
     pub struct Resource {
         /// A block goes by its block name.
         pub name: String,
@@ -81,6 +83,10 @@ data! {
         pub size: Option<u32>,
         /// Of a buffer.
         pub members: Vec<Member>,
+        /// The name of the resource that stands for this one's binding, if that is another. A layout leaves it out.
+        pub alias_of: Option<String>,
+        /// The stages that use the binding, through this resource or any other on it.
+        pub binding_stages: Vec<Stage>,
     }
 
     /// What one `VkPushConstantRange` describes.

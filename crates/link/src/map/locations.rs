@@ -113,5 +113,5 @@ fn uniform_size(unit: &Unit, ty: Type, known: &mut FxHashMap<StructId, u32>) -> 
             *known.entry(id).or_insert(size)
         })
     });
-    each.saturating_mul(unit.types.element_count(ty))
+    each.saturating_mul(unit.default_count(ty))
 }

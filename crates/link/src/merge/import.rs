@@ -75,7 +75,7 @@ impl<'a> Importer<'a> {
     fn size(&mut self, size: Size) -> Size {
         match size {
             Size::Fixed(_) => size,
-            Size::Specialized { value, .. } if self.first_node.is_none() => Size::Fixed(value),
+            Size::Specialized { .. } if self.first_node.is_none() => Size::Fixed(self.from.default_length(size)),
             Size::Specialized { node, value } => Size::Specialized { node: self.node(node), value },
             Size::Open(slot) => Size::Open(self.into.types.slots.push(self.from.types.slots[slot])),
         }

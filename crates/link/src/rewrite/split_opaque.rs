@@ -81,7 +81,7 @@ fn add_parts(unit: &mut Unit, path: &str, part: Variable, parts: &mut Vec<Variab
         _ if !has_opaque(unit, part.ty) => {}
         _ if path.len() > LONGEST_PATH => return None,
         TypeKind::Array(ty, size) => {
-            for index in 0..size.value().unwrap_or(1) {
+            for index in 0..unit.default_length(size) {
                 add_parts(unit, &format!("{path}[{index}]"), Variable { ty, ..part }, parts)?;
             }
         }
@@ -105,7 +105,7 @@ impl Splitter {
             Some(id) => self.count_before(unit, id, unit.types.structs[id].members.len()),
             None => has_opaque(unit, inner).into(),
         };
-        each.saturating_mul(unit.types.element_count(ty))
+        each.saturating_mul(unit.default_count(ty))
     }
 
     /// The parts in the members before the one at `index`.
@@ -205,7 +205,8 @@ impl Splitter {
             _ if !has_opaque(unit, ty) => ty,
             TypeKind::Array(element, size) => {
                 let element = self.plain(unit, element);
-                unit.types.array(element, Size::Fixed(size.value().unwrap_or(1)))
+                let size = Size::Fixed(unit.default_length(size));
+                unit.types.array(element, size)
             }
             TypeKind::Struct(id) => {
                 let old = unit.types.structs[id].clone();
