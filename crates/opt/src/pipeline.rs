@@ -4,7 +4,7 @@ use glasswing_base::Diagnostics;
 use glasswing_spirv::{Function, InstId, Module};
 
 use crate::ir::{self, Cfg, Ir, Scope};
-use crate::passes::legalize::{self, Choices};
+use crate::passes::legalize::{self, Choices, Findings};
 use crate::passes::{self, Inlining, Simplified, Tables, UnrollBudget};
 use crate::{Goal, Options, Requested};
 
@@ -54,6 +54,7 @@ impl Limits {
 struct Shared {
     limits: Limits,
     legalizes: bool,
+    findings: Findings,
     tables: Tables,
     unroll_budget: UnrollBudget,
     /// The accesses that were dropped because their buffer was never set.
@@ -67,8 +68,9 @@ pub fn run(module: &mut Module, options: &Options, requested: &Requested, diagno
     }
     let (legalizes, mut limits) = (diagnostics.is_some(), Limits::of(options.goal));
     let (mut ir, functions) = Ir::open(std::mem::replace(module, Module::new(module.version)), limits.scope);
+    let mut findings = Findings::default();
     if legalizes {
-        legalize::mark_required_inlining(&mut ir, &functions);
+        findings = legalize::mark_required_inlining(&mut ir, &functions);
         // HLSL's entry point copies every input, and only inlining shows which are used.
         limits.inlining = if limits.inlining == Inlining::Small { Inlining::Eager } else { limits.inlining };
     }
@@ -77,7 +79,8 @@ pub fn run(module: &mut Module, options: &Options, requested: &Requested, diagno
     let mut functions = inlined.functions;
     passes::private_to_local(&mut ir, &mut functions);
     let unroll_budget = UnrollBudget::new(inlined.spare_growth, limits.unrolled_loop);
-    let mut shared = Shared { limits, legalizes, tables: Tables::default(), unroll_budget, unset_accesses: Vec::new() };
+    let mut shared =
+        Shared { limits, legalizes, findings, tables: Tables::default(), unroll_budget, unset_accesses: Vec::new() };
     for function in functions.iter_mut().filter(|function| !function.blocks.is_empty()) {
         Job::new(&mut ir, function, &mut shared).run();
     }
@@ -117,11 +120,14 @@ impl<'a> Job<'a> {
     fn run(&mut self) {
         self.ir.scope = self.shared.limits.scope;
         if self.shared.legalizes {
-            self.retype();
+            let findings = self.shared.findings;
+            self.has_references = legalize::has_loose_handles(self.ir, self.function);
+            if self.has_references || findings.passes_references {
+                self.retype();
+            }
             self.edit("ray_queries", |ir, code, _| legalize::alias_ray_queries(ir, code));
-            let needs_tracing = self.any_inst(legalize::needs_tracing);
-            self.has_references = needs_tracing || legalize::has_loose_handles(self.ir, self.function);
-            if needs_tracing {
+            if findings.needs_tracing && self.any_inst(legalize::needs_tracing) {
+                self.has_references = true;
                 self.ir.scope = Scope::Everything;
             }
         }
@@ -184,10 +190,11 @@ impl<'a> Job<'a> {
             return self.reshape("dead_code", passes::remove_dead_code) || again;
         }
         self.edit("dead_stores", |ir, code, _| passes::remove_dead_stores(ir, code));
-        again |= self.edit("dead_lanes", |ir, code, _| passes::remove_dead_lanes(ir, code));
         again |= self.reshape("dead_code", passes::remove_dead_code);
         // Dead code would count against the budgets of these.
-        (self.cfg.len() > 1 && self.straighten()) || again
+        again |= self.cfg.len() > 1 && self.straighten();
+        // It seldom finds anything, so it waits until the others are done.
+        again || self.edit("dead_lanes", |ir, code, _| passes::remove_dead_lanes(ir, code))
     }
 
     /// The passes that remove control flow. Says whether another round may find more.

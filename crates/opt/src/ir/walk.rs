@@ -1,5 +1,7 @@
 //! A depth-first walk that needs no recursion.
 
+use smallvec::SmallVec;
+
 enum Step {
     Enter(usize),
     Leave(usize),
@@ -10,11 +12,12 @@ enum Step {
 pub fn postorder(
     count: usize,
     roots: impl Iterator<Item = usize>,
-    mut successors: impl FnMut(usize, &mut Vec<usize>),
+    mut successors: impl FnMut(usize, &mut SmallVec<[usize; 4]>),
 ) -> Vec<usize> {
     let mut seen = vec![false; count];
-    let (mut order, mut next) = (Vec::with_capacity(count), Vec::new());
-    let mut pending: Vec<Step> = roots.map(Step::Enter).collect();
+    let (mut order, mut next) = (Vec::with_capacity(count), SmallVec::new());
+    let mut pending = Vec::with_capacity(count);
+    pending.extend(roots.map(Step::Enter));
     while let Some(step) = pending.pop() {
         match step {
             Step::Leave(node) => order.push(node),

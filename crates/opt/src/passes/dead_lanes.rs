@@ -20,18 +20,18 @@ struct Marker<'a> {
 /// Says whether anything changed.
 pub fn remove_dead_lanes(ir: &mut Ir, function: &Function) -> bool {
     let insts = || function.blocks.iter().flat_map(|block| &block.insts).copied();
+    let builders: Vec<InstId> = insts().filter(|&inst| mixes_values(ir, inst)).collect();
+    if builders.is_empty() {
+        return false;
+    }
     let read = ir.map();
     let mut marker = Marker { ir, read, pending: Vec::new() };
-    let mut builders = Vec::new();
     for inst in insts().filter(|&inst| is_traced(marker.ir, inst)) {
         marker.read.set(marker.ir[inst].result, 0);
-        builders.extend(builds_vector(marker.ir[inst].op).then_some(inst));
     }
-    if !builders.is_empty() {
-        insts().for_each(|inst| marker.mark_reads(inst));
-        while let Some(inst) = marker.pending.pop() {
-            marker.pass_on(inst);
-        }
+    insts().for_each(|inst| marker.mark_reads(inst));
+    while let Some(inst) = marker.pending.pop() {
+        marker.pass_on(inst);
     }
     let read = marker.read;
     let changed = builders.into_iter().fold(false, |changed, inst| drop_unread(ir, inst, &read) | changed);
@@ -41,6 +41,11 @@ pub fn remove_dead_lanes(ir: &mut Ir, function: &Function) -> bool {
 
 fn builds_vector(op: Op) -> bool {
     matches!(op, Op::CompositeConstruct | Op::CompositeInsert | Op::VectorShuffle)
+}
+
+/// Whether `inst` builds a value from several, so that one of them may be unread.
+fn mixes_values(ir: &Ir, inst: InstId) -> bool {
+    builds_vector(ir[inst].op) && ir.ids(inst).any(|id| id != ir.arg(inst, 0))
 }
 
 /// Whether `inst` gives a scalar or a vector, each of whose components comes from known components of its operands.

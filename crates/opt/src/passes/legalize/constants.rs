@@ -5,11 +5,17 @@ use glasswing_spirv::{Class, InstId, Kind, Op, StorageClass, Version};
 use crate::ir::{Ir, is_gather};
 
 /// Whether `inst` is valid only once one of its operands is folded.
+#[inline]
 pub fn lacks_constant(ir: &Ir, inst: InstId) -> bool {
     let op = ir[inst].op;
-    if op.0 < Op::ImageSampleImplicitLod.0 || (Op::ConvertFToU..=Op::FwidthCoarse).contains(&op) {
-        return false;
-    }
+    let is_common = op < Op::ImageSampleImplicitLod
+        || (Op::ConvertFToU..=Op::FwidthCoarse).contains(&op)
+        || (Op::Phi..=Op::Unreachable).contains(&op);
+    !is_common && has_variable_operand(ir, inst)
+}
+
+fn has_variable_operand(ir: &Ir, inst: InstId) -> bool {
+    let op = ir[inst].op;
     if let Some(offset) = ir.texel_offset(inst) {
         return if offset.is_variable { !is_gather(op) } else { !ir.is_global_value(offset.value) };
     }
@@ -30,10 +36,12 @@ pub fn lacks_constant(ir: &Ir, inst: InstId) -> bool {
 }
 
 /// Whether `inst` is valid only once a value that is not a handle is traced to where it was made.
+#[inline]
 pub fn needs_tracing(ir: &Ir, inst: InstId) -> bool {
     lacks_constant(ir, inst) || interpolates_copy(ir, inst)
 }
 
+#[inline]
 pub fn interpolates_copy(ir: &Ir, inst: InstId) -> bool {
     ir.is_interpolation(inst) && ir.storage(ir.type_of(ir.arg(inst, 2))) != Some(StorageClass::Input)
 }

@@ -28,7 +28,7 @@ pub use local_arrays::select_from_local_arrays;
 pub use non_uniform::mark_non_uniform;
 pub use ray_queries::alias_ray_queries;
 pub use report::{Reporter, has_loose_handles};
-pub use required_inlining::mark_required_inlining;
+pub use required_inlining::{Findings, mark_required_inlining};
 pub use retype::retype;
 pub use unset::drop_unset_accesses;
 

@@ -88,9 +88,10 @@ impl<'a> Reporter<'a> {
         let illegal: FxHashSet<Id> =
             defined.map(|function| ir[function.def].result).filter(|&id| ir.has(id, Flags::MUST_INLINE)).collect();
         let is_illegal_call = |inst: InstId| ir[inst].op == Op::FunctionCall && illegal.contains(&ir.arg(inst, 0));
-        if functions
-            .iter()
-            .any(|function| self.report(ir, function, |inst| is_illegal_call(inst).then_some(NOT_INLINED)))
+        if !illegal.is_empty()
+            && functions
+                .iter()
+                .any(|function| self.report(ir, function, |inst| is_illegal_call(inst).then_some(NOT_INLINED)))
         {
             return;
         }
@@ -128,6 +129,7 @@ fn span_at(location: u32) -> Span {
 }
 
 /// Whether `inst` puts a handle where SPIR-V has none.
+#[inline]
 fn keeps_handle(ir: &Ir, inst: InstId) -> bool {
     match ir[inst].op {
         Op::Variable | Op::Store | Op::Phi | Op::Select | Op::CompositeConstruct | Op::CompositeInsert => {
@@ -140,6 +142,10 @@ fn keeps_handle(ir: &Ir, inst: InstId) -> bool {
 
 fn problem_of_use(ir: &Ir, inst: InstId) -> Option<Problem> {
     let op = ir[inst].op;
+    // These compute with plain values alone.
+    if (Op::SNegate..=Op::FwidthCoarse).contains(&op) || (Op::LoopMerge..=Op::Switch).contains(&op) {
+        return None;
+    }
     if interpolates_copy(ir, inst) {
         return Some(INTERPOLATED);
     }

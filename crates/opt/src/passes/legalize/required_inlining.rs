@@ -1,6 +1,6 @@
 //! Finds the functions that must be inlined for the module to be valid, and marks them [`Flags::MUST_INLINE`].
 
-use glasswing_spirv::{Function, Id, InstId, Op, StorageClass};
+use glasswing_spirv::{Function, Id, InstId, Op, Section, StorageClass};
 
 use super::needs_tracing;
 use crate::ir::{Flags, Ir};
@@ -12,7 +12,16 @@ struct Calls {
     lent_to: Vec<usize>,
 }
 
-pub fn mark_required_inlining(ir: &mut Ir, functions: &[Function]) {
+/// What holds for any function of the module. Where it does not, later passes need not look.
+#[derive(Clone, Copy, Default)]
+pub struct Findings {
+    pub needs_tracing: bool,
+    pub passes_references: bool,
+}
+
+pub fn mark_required_inlining(ir: &mut Ir, functions: &[Function]) -> Findings {
+    let mut findings = Findings::default();
+    let has_static_handles = ir.section(Section::Globals).iter().any(|&inst| is_static_handle(ir, ir[inst].result));
     let mut positions = ir.map();
     functions.iter().enumerate().for_each(|(at, function)| positions.set(ir[function.def].result, at));
     let mut calls = vec![Calls::default(); functions.len()];
@@ -24,10 +33,14 @@ pub fn mark_required_inlining(ir: &mut Ir, functions: &[Function]) {
         }
         let mut needs_entry = false;
         for &inst in function.blocks.iter().flat_map(|block| &block.insts) {
-            needs_entry = needs_entry || needs_tracing(ir, inst) || names_static_handle(ir, inst);
-            let Some(callee) = positions.get(ir.arg(inst, 0)).filter(|_| ir[inst].op == Op::FunctionCall) else {
+            if needs_tracing(ir, inst) {
+                (needs_entry, findings.needs_tracing) = (true, true);
+            }
+            needs_entry |= has_static_handles && ir.ids(inst).any(|id| is_static_handle(ir, id));
+            if ir[inst].op != Op::FunctionCall {
                 continue;
-            };
+            }
+            let Some(callee) = positions.get(ir.arg(inst, 0)) else { continue };
             calls[callee].callers.push(at);
             let is_lent = |id: Id| ir.op_of(id) == Op::FunctionParameter && ir.is_logical_pointer(ir.type_of(id));
             if ir.ids(inst).any(is_lent) {
@@ -42,12 +55,14 @@ pub fn mark_required_inlining(ir: &mut Ir, functions: &[Function]) {
         }
     }
     ir.recycle(positions);
+    findings.passes_references = !into_caller.is_empty();
     // A function that is inlined only to reach the entry point is given valid arguments, and may pass them on.
     let for_entry = reachable(&calls, into_entry, |calls| &calls.callers);
     let for_caller = reachable(&calls, into_caller, |calls| &calls.lent_to);
     for (_, function) in functions.iter().enumerate().filter(|&(at, _)| for_entry[at] || for_caller[at]) {
         ir.add_flags(ir[function.def].result, Flags::MUST_INLINE);
     }
+    findings
 }
 
 fn reachable(calls: &[Calls], mut pending: Vec<usize>, next: fn(&Calls) -> &Vec<usize>) -> Vec<bool> {
@@ -81,7 +96,6 @@ fn has_illegal_argument(ir: &Ir, call: InstId, callee: &Function) -> bool {
     })
 }
 
-fn names_static_handle(ir: &Ir, inst: InstId) -> bool {
-    let is_static = |id: Id| ir.storage(ir.type_of(id)) == Some(StorageClass::Private) && ir.points_to_handle(id);
-    ir.ids(inst).take(if ir[inst].op == Op::FunctionCall { usize::MAX } else { 1 }).any(is_static)
+fn is_static_handle(ir: &Ir, id: Id) -> bool {
+    ir.storage(ir.type_of(id)) == Some(StorageClass::Private) && ir.points_to_handle(id)
 }
