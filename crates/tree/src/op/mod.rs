@@ -46,6 +46,8 @@ macro_rules! operators {
         pub enum Op { $($($(#[$doc])* $variant,)*)* }
 
         impl Op {
+            pub const ALL: &[Op] = &[$($(Op::$variant,)*)*];
+
             /// For `Convert` and `Construct`, the dump goes on to name the types.
             pub fn dump_name(self) -> &'static str {
                 match self { $($(Op::$variant => $dump,)*)* }
