@@ -4,8 +4,12 @@ mod count;
 mod order;
 mod repeat;
 mod shapes;
+mod validation;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const USAGE: &str = "usage: glasswing-bench count COMPILER | order COMPILER | repeat ROUNDS FILE... \
+    | validate COMPILER SPIRV_VAL MODULE... | validate-share COMPILER DXC_ARGUMENT... | validate-scale";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -13,6 +17,9 @@ fn main() -> Result<()> {
         ["count", compiler] => count::run(compiler),
         ["order", compiler] => order::run(compiler),
         ["repeat", rounds, ref files @ ..] => repeat::run(rounds.parse()?, files),
-        _ => Err("usage: glasswing-bench count COMPILER | order COMPILER | repeat ROUNDS FILE...".into()),
+        ["validate", compiler, spirv_val, ref modules @ ..] => validation::beside(compiler, spirv_val, modules),
+        ["validate-share", compiler, ref arguments @ ..] => validation::share(compiler, arguments),
+        ["validate-scale"] => validation::scale(),
+        _ => Err(USAGE.into()),
     }
 }

@@ -52,17 +52,29 @@ pub fn validate(words: &[u32], options: &glasswing_validate::Options) -> Result<
     let mut diagnostic = Diagnostic::resolve(&SourceMap::default(), found.clone());
     if let Some(glasswing_validate::SourceLine { file, line, text }) = report.source {
         let text = text.unwrap_or_default();
-        match line_ranges(&text)
-            .nth(line.wrapping_sub(1) as usize)
-            .filter(|_| !text.contains("\n#line ") && !text.is_empty())
-        {
+        match find_line(&text, line) {
             Some(range) => {
-                diagnostic.location = located(found.code, found.message, &file, text.as_str().into(), range).location
+                let location = located(found.code, found.message, &file, text.into(), range).location;
+                diagnostic.location = location.map(|location| crate::Location { line, ..location });
             }
             None => diagnostic.notes.push(format!("it comes from line {line} of {file}")),
         }
     }
     Err(diagnostic.into())
+}
+
+/// The line of a module's source text that has this number. Compilers put a `#line` after what they add at the top.
+#[cfg(feature = "validator")]
+fn find_line(text: &str, wanted: u32) -> Option<Range<usize>> {
+    let mut next = 1u32;
+    let is_wanted = |range: &Range<usize>| {
+        let stated =
+            text[range.clone()].strip_prefix("#line").and_then(|rest| rest.split_whitespace().next()?.parse().ok());
+        let number = next;
+        next = stated.unwrap_or(number.saturating_add(1));
+        stated.is_none() && number == wanted
+    };
+    line_ranges(text).filter(is_wanted).last()
 }
 
 /// The text of each line, without the spaces around it.

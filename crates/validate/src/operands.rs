@@ -106,12 +106,38 @@ impl<'m> Checker<'m> {
             ensure!(ty.at < inst.at, "the result type, {:?}, is used before its definition", inst.ty);
         }
         let takes = takes(self.module, inst, entry.class());
-        if entry.outline().plain_ids.is_some_and(|counts| counts.contains(&inst.len())) {
-            return inst.ids_from(0).try_for_each(|id| self.check_id(inst, id, takes));
+        match self.only_ids(inst, entry) {
+            Some(ids) => ids.iter().try_for_each(|&id| self.check_id(inst, Id(id), takes)),
+            None => self.walk(inst, entry, takes),
         }
-        self.walk(inst, entry, takes)
     }
 
+    /// The ids of an instruction that plainly fits the grammar and has no enumerants, as most do.
+    #[inline]
+    fn only_ids<'a>(&self, inst: &Inst<'a>, entry: Entry) -> Option<&'a [u32]> {
+        let count = match inst.op {
+            _ if entry.outline().plain_ids.is_some_and(|counts| counts.contains(&inst.len())) => inst.len(),
+            Op::Phi if inst.len().is_multiple_of(2) => inst.len(),
+            Op::Load if inst.len() == 1 => 1,
+            Op::Store if inst.len() == 2 => 2,
+            Op::BranchConditional if inst.len() == 3 => 3,
+            Op::SelectionMerge if inst.len() == 2 && inst.word(1) == 0 => 1,
+            Op::CompositeExtract => 1,
+            Op::CompositeInsert | Op::VectorShuffle => 2,
+            Op::Constant if inst.len() == 1 && inst.shape.is_scalar() && inst.shape.width == 32 => 0,
+            Op::Name if inst.string_words(1).len() + 1 == inst.len() && ends_string(inst) => 1,
+            Op::MemberName if inst.string_words(2).len() + 2 == inst.len() && ends_string(inst) => 1,
+            Op::ExtInst if self.module.import_of(inst)?.kind == Some(Kind::Glsl) => {
+                let entry = Kind::Glsl.entry(inst.word(1))?;
+                let fits = entry.is_unconditional() && entry.outline().plain_ids?.contains(&inst.len().checked_sub(2)?);
+                return fits.then(|| inst.words_from(2));
+            }
+            _ => return None,
+        };
+        inst.operands.get(..count)
+    }
+
+    #[inline(never)]
     fn check_opcode(&self, inst: &Inst, entry: Entry) -> Checked {
         const CODE: Code = Code::FEATURE;
         let module = self.module;
@@ -131,6 +157,7 @@ impl<'m> Checker<'m> {
     }
 
     /// Follows the grammar through the operands.
+    #[inline(never)]
     fn walk(&mut self, inst: &Inst, entry: Entry, takes: Takes) -> Checked {
         const CODE: Code = Code::BINARY;
         self.pending.clear();
@@ -299,6 +326,11 @@ impl<'m> Checker<'m> {
             self.uses.push(GlobalUse { function, variable: variable.result, at: inst.at });
         }
     }
+}
+
+/// Whether an `OpName` or an `OpMemberName` has a string, and ends in a terminator.
+fn ends_string(inst: &Inst) -> bool {
+    inst.len() > 1 + usize::from(inst.op == Op::MemberName) && inst.word(inst.len() - 1) >> 24 == 0
 }
 
 /// The number of words in a literal of the type of `typed`, whose first word is `first`.

@@ -140,9 +140,10 @@ impl<'a> Assembler<'a> {
         self.pending.clear();
         if let Some(entry) = set.and_then(|set| self.look_up(set, token.text)) {
             self.words.push(entry.value());
-            // Only the sets that compute have a fixed number of operands.
             self.pending.extend((set != Some(Kind::Glsl)).then_some((Kind::IdRef, Count::Any)));
-            self.pending.extend(entry.operands().rev());
+            if matches!(set, Some(Kind::Glsl | Kind::OldDebugInfo | Kind::OpenClDebugInfo)) {
+                self.pending.extend(entry.operands().rev());
+            }
             return Ok(());
         }
         if !token.text.starts_with(|first: char| first.is_ascii_digit()) {

@@ -8,7 +8,7 @@ use super::nesting;
 use super::operands::{Colour, Speller};
 use crate::numbers::Digits;
 use crate::read::{Field, scan};
-use crate::{Id, Inst, Kind, Module, Op, ReadError};
+use crate::{Id, Inst, Kind, Op, ReadError};
 
 /// The column at which opcodes start.
 const INDENT: usize = 15;
@@ -58,14 +58,15 @@ pub fn assembly(words: &[u32], ids: IdStyle) -> Result<String, ReadError> {
 
 pub fn listing(words: &[u32], style: &Style) -> Result<String, ReadError> {
     let digits = if style.follows_spirv_dis { Digits::Fixed } else { Digits::Shortest };
-    let (module, names) = learn_names(words, style, digits)?;
-    let speller = Speller { module: &module, names: &names, digits, has_colours: style.has_colours };
-    let mut writer = Writer { out: String::new(), speller: &speller, style, words, commentary: Commentary::default() };
+    let names = learn_names(words, style, digits)?;
+    let mut writer = Writer { out: String::new(), names: &names, style, words, commentary: Commentary::default() };
     if !style.lacks_header {
         comments::header(&mut writer.out, words, style.follows_spirv_dis);
     }
     let mut held = Vec::new();
-    scan(words, |_, inst, at, rest, fields| {
+    // As in the assembler, a literal's type is known only from what comes before it.
+    scan(words, |module, inst, at, rest, fields| {
+        let speller = Speller { module, names: &names, digits, has_colours: style.has_colours };
         let line = Line::new(&speller, module[inst], at, rest, fields);
         if style.nests_blocks || style.reorders_blocks {
             held.push(line)
@@ -81,15 +82,15 @@ pub fn listing(words: &[u32], style: &Style) -> Result<String, ReadError> {
     Ok(writer.out)
 }
 
-fn learn_names(words: &[u32], style: &Style, digits: Digits) -> Result<(Module, Names), ReadError> {
+fn learn_names(words: &[u32], style: &Style, digits: Digits) -> Result<Names, ReadError> {
     let mut names = Names::new(style.follows_spirv_dis);
-    let module = scan(words, |module, inst, _, _, _| {
+    scan(words, |module, inst, _, _, _| {
         if style.ids == IdStyle::Named {
             names.learn(module, inst, digits);
         }
         Ok(())
     })?;
-    Ok((module, names))
+    Ok(names)
 }
 
 impl Line {
@@ -115,7 +116,7 @@ impl Line {
 
 struct Writer<'a> {
     out: String,
-    speller: &'a Speller<'a>,
+    names: &'a Names,
     style: &'a Style,
     words: &'a [u32],
     commentary: Commentary,
@@ -123,7 +124,7 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn line(&mut self, line: &Line) {
-        let (style, names) = (self.style, self.speller.names);
+        let (style, names) = (self.style, self.names);
         let indent = if style.lacks_indent { 0 } else { INDENT };
         if let Some(heading) = style.has_comments.then(|| self.commentary.heading(line, names)).flatten() {
             let gap = if style.nests_blocks && line.op == Op::Function { "\n\n" } else { "\n" };
@@ -135,7 +136,7 @@ impl Writer<'_> {
         let start = self.out.len();
         if line.result.is_some() {
             let name = format!("%{}", names.of(line.result));
-            self.speller.paint(&mut self.out, Colour::Result, &format!("{name:>0$}", indent.saturating_sub(3)));
+            Colour::Result.paint(&mut self.out, style.has_colours, &format!("{name:>0$}", indent.saturating_sub(3)));
             self.out += " = ";
         }
         let padding =

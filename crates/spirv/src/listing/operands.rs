@@ -6,7 +6,7 @@ use super::names::Names;
 use super::{bits, imported_set, string};
 use crate::numbers::{Digits, NumberType};
 use crate::read::Field;
-use crate::{Category, Id, Inst, Kind, Module, Op};
+use crate::{Category, Entry, Id, Inst, Kind, Module, Op};
 
 /// A terminal's codes for colours.
 #[derive(Clone, Copy)]
@@ -18,6 +18,16 @@ pub(super) enum Colour {
     Result = 34,
 }
 
+impl Colour {
+    pub fn paint(self, out: &mut String, has_colours: bool, text: &str) {
+        if has_colours && !matches!(self, Colour::Plain) {
+            let _ = write!(out, "\x1b[{}m{text}\x1b[0m", self as u8);
+        } else {
+            out.push_str(text);
+        }
+    }
+}
+
 pub(super) struct Speller<'a> {
     pub module: &'a Module,
     pub names: &'a Names,
@@ -26,14 +36,6 @@ pub(super) struct Speller<'a> {
 }
 
 impl Speller<'_> {
-    pub fn paint(&self, out: &mut String, colour: Colour, text: &str) {
-        match colour {
-            _ if !self.has_colours => out.push_str(text),
-            Colour::Plain => out.push_str(text),
-            _ => _ = write!(out, "\x1b[{}m{text}\x1b[0m", colour as u8),
-        }
-    }
-
     /// Writes each field after a space. What has no spelling is a raw word: `!7`.
     pub fn operands(&self, out: &mut String, inst: Inst, words: &[u32], fields: &[Field]) {
         // After one raw word, `spirv-as` takes no more names of enumerants.
@@ -50,7 +52,7 @@ impl Speller<'_> {
             match text {
                 Some(text) => {
                     out.push(' ');
-                    self.paint(out, colour, &text);
+                    colour.paint(out, self.has_colours, &text);
                 }
                 None => words[field.start..][..field.len].iter().for_each(|word| _ = write!(out, " !{word}")),
             }
@@ -61,9 +63,13 @@ impl Speller<'_> {
         let (word, own) = (words[field.start], &words[field.start..][..field.len]);
         match field.kind {
             Kind::LiteralExtInstInteger => {
+                let (import, operands) = (words[field.start - 1], words.len() - field.start - 1);
                 // `spirv-as` has no names for `NonSemantic.DebugBreak`.
-                let set = imported_set(self.module, words[field.start - 1]).filter(|&set| set != Kind::DebugBreak);
-                Some(set.and_then(|set| set.entry(word)).map_or_else(|| word.to_string(), |entry| entry.name().into()))
+                let set = imported_set(self.module, import).filter(|&set| set != Kind::DebugBreak);
+                let fits = |entry: &Entry| set != Some(Kind::Glsl) || entry.operands().count() == operands;
+                let name = set.and_then(|set| set.entry(word)).filter(fits).map(Entry::name);
+                (self.module.op_of(Id(import)) == Op::ExtInstImport)
+                    .then(|| name.map_or_else(|| word.to_string(), String::from))
             }
             Kind::LiteralSpecConstantOpInteger => Op(word).entry().map(|entry| entry.name()[2..].into()),
             Kind::LiteralContextDependentNumber => {

@@ -59,10 +59,6 @@ impl Dominators {
         self.visits.get(self.positions[node as usize] as usize)
     }
 
-    pub fn reaches(&self, node: u32) -> bool {
-        self.visit(node).is_some()
-    }
-
     /// The immediate dominator of a reachable node. The entry is its own.
     pub fn immediate(&self, node: u32) -> Option<u32> {
         self.visit(node).map(|visit| self.visits[visit.dominator as usize].node)
@@ -180,6 +176,39 @@ impl Dominators {
             self.visits[dominator as usize].next_number += size;
             self.visits[current].number = number;
             self.visits[current].next_number = number + 1;
+        }
+    }
+}
+
+/// One block dominates another exactly if nothing reaches the other without it.
+#[test]
+fn dominators_fit_their_definition() {
+    let mut state = 1u64;
+    let mut below = |count: u32| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (state >> 33) as u32 % count
+    };
+    let (mut graph, mut reversed, mut dominators) = (Graph::default(), Graph::default(), Dominators::default());
+    for _ in 0..500 {
+        let count = 2 + below(20);
+        graph.clear();
+        for _ in 0..count {
+            (0..1 + below(2)).for_each(|_| graph.add_edge(1 + below(count - 1)));
+            graph.close_node();
+        }
+        reversed.reverse(&graph);
+        dominators.compute(&graph, &reversed);
+        for removed in 1..count {
+            let (mut reached, mut pending) = (vec![false; count as usize], vec![0]);
+            while let Some(node) = pending.pop() {
+                if node != removed && !std::mem::replace(&mut reached[node as usize], true) {
+                    pending.extend(graph.of(node));
+                }
+            }
+            for node in dominators.reachable() {
+                let is_dominated = dominators.dominated(removed).contains(&dominators.dominated(node).start);
+                assert_eq!(is_dominated, !reached[node as usize]);
+            }
         }
     }
 }

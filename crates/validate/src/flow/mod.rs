@@ -16,6 +16,7 @@ use crate::module::{Inst, Module, Stages};
 const CODE: Code = Code::FLOW;
 
 /// Checks every function, and fills in each block's predecessors and what it dominates.
+#[inline(never)]
 pub fn check(module: &mut Module) -> Checked {
     let (mut flow, mut structure) = (Flow::default(), Structure::default());
     for function in 1..module.functions.len() {

@@ -93,7 +93,7 @@ impl Structure {
             self.check_exits(body, flow, &dominators, block).map_err(|fault| fault.at(body.terminator(block)))?;
         }
         for block in dominators.reachable() {
-            self.check_header(body, flow, &dominators, block).map_err(at_end(block))?;
+            self.check_header(body, block).map_err(at_end(block))?;
         }
         self.dominators = dominators;
         if body.reconverges_maximally() {
@@ -256,17 +256,10 @@ impl Structure {
         Ok(())
     }
 
-    fn check_header(&self, body: &Body, flow: &Flow, dominators: &Dominators, block: u32) -> Checked {
+    fn check_header(&self, body: &Body, block: u32) -> Checked {
         let node = self.node(block);
-        if node.continue_target != 0 {
-            ensure!(node.back_edge.is_some(), "no block branches back to the loop header {:?}", body.label(block));
-            let sources = flow.predecessors.of(node.continue_target);
-            ensure!(
-                node.continue_target == block || sources.iter().all(|&source| dominators.reaches(source)),
-                "a block outside the loop branches to its continue target, {:?}",
-                body.label(node.continue_target)
-            );
-        }
+        let is_closed = node.continue_target == 0 || node.back_edge.is_some();
+        ensure!(is_closed, "no block branches back to the loop header {:?}", body.label(block));
         if body.terminator(block).op == Op::Switch { self.check_case_order(body, block) } else { Ok(()) }
     }
 

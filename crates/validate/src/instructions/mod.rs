@@ -55,9 +55,10 @@ impl<'m> Checker<'m> {
             Op::CompositeConstruct => composites::construct(module, inst),
             Op::VectorShuffle => composites::shuffle(module, inst),
             Op::Select => composites::select(module, inst),
+            Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::IAdd => signature::check(module, inst),
             Op::Variable | Op::UntypedVariableKHR => variables::check(module, inst),
             Op::Phi => self.phis.check(module, inst),
-            Op::Branch | Op::SelectionMerge | Op::Name | Op::Decorate => Ok(()),
+            Op::Branch | Op::SelectionMerge | Op::Name | Op::Decorate | Op::MemberDecorate => Ok(()),
             Op::Constant => constants::check_width(module, inst),
             Op::BranchConditional | Op::Switch | Op::LoopMerge => branches::check(module, inst),
             Op::Function | Op::FunctionParameter | Op::Label | Op::FunctionEnd => self.parameters.check(module, inst),
@@ -69,35 +70,42 @@ impl<'m> Checker<'m> {
     }
 }
 
+type Family = fn(&Module, &Inst) -> Checked;
+
+/// Extensions put their instructions in any class, so each of these picks out its own.
+const FAMILIES: &[Family] = &[
+    conversions::check,
+    images::check,
+    constants::check,
+    types::forward_pointer,
+    arithmetic::check,
+    composites::check,
+    memory::check,
+    access_chains::check_rare,
+    pointers::check,
+    groups::check,
+    atomics::check,
+    preamble::check,
+    cooperative_matrices::check,
+    cooperative_vectors::check,
+    tensors::check,
+];
+
+#[inline]
 fn check_family(module: &Module, inst: &Inst) -> Checked {
-    let class = inst.op.entry().map_or(Class::Reserved, |entry| entry.class());
+    const LAST_CORE_OPCODE: Op = Op::PtrDiff;
+    let class = inst.op.entry().filter(|_| inst.op <= LAST_CORE_OPCODE).map_or(Class::Reserved, |entry| entry.class());
     match class {
-        Class::RelationalOrLogical => Ok(()),
+        Class::Arithmetic | Class::Bit => arithmetic::check(module, inst),
+        Class::RelationalOrLogical | Class::Annotation | Class::ControlFlow => Ok(()),
+        Class::Conversion => conversions::check(module, inst),
+        Class::Image => images::check(module, inst),
+        Class::ConstantCreation => constants::check(module, inst),
+        Class::Debug => debug::check(module, inst),
+        Class::ModeSetting | Class::Extension => preamble::check(module, inst),
         Class::Derivative => arithmetic::derivative(module, inst),
         Class::Atomic | Class::Barrier => atomics::check(module, inst),
         Class::NonUniform => groups::check(module, inst),
-        Class::Arithmetic | Class::Bit if inst.op < Op::Phi => arithmetic::check(module, inst),
-        // Extensions put their instructions in any class, so each family picks out its own.
-        _ => {
-            const FAMILIES: &[fn(&Module, &Inst) -> Checked] = &[
-                conversions::check,
-                images::check,
-                constants::check,
-                preamble::check,
-                debug::check,
-                types::forward_pointer,
-                arithmetic::check,
-                composites::check,
-                memory::check,
-                access_chains::check_rare,
-                pointers::check,
-                groups::check,
-                atomics::check,
-                cooperative_matrices::check,
-                cooperative_vectors::check,
-                tensors::check,
-            ];
-            FAMILIES.iter().try_for_each(|family| family(module, inst))
-        }
+        _ => FAMILIES.iter().try_for_each(|family| family(module, inst)),
     }
 }

@@ -89,13 +89,24 @@ impl Module<'_> {
             entry.capabilities().len() == 0 || entry.capabilities().any(|capability| self.has(capability)),
             "{} needs the capability {}",
             entry.name(),
-            alternatives(entry.capabilities().map(|capability| format!("{capability:?}")))
+            alternatives(
+                entry
+                    .capabilities()
+                    .filter(|&it| it != Capability::Kernel || entry.capabilities().len() == 1)
+                    .map(|capability| format!("{capability:?}"))
+            )
         );
         Ok(())
     }
 
     /// Requires the version that has `entry`, or one of the extensions that bring it.
+    #[inline]
     pub fn needs_version_of(&self, entry: Entry) -> Checked {
+        let is_current = entry.last_version().is_none() && entry.version().is_some_and(|first| self.version >= first);
+        if is_current { Ok(()) } else { self.needs_other_version_of(entry) }
+    }
+
+    fn needs_other_version_of(&self, entry: Entry) -> Checked {
         let name = entry.name();
         if let Some(last) = entry.last_version() {
             ensure!(self.version <= last, "{name} was removed after SPIR-V 1.{}", last.minor());

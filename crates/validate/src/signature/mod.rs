@@ -73,7 +73,15 @@ pub struct Signature {
 #[inline]
 pub fn check(module: &Module, inst: &Inst) -> Checked {
     let signature = core::of(inst.op).or_else(|| groups::of(inst.op)).or_else(|| rays::of(inst.op));
-    signature.map_or(Ok(()), |signature| signature.check(module, inst, &format_args!("{:?}", inst.op)))
+    signature.map_or(Ok(()), |signature| signature.check(module, inst, &Opcode(inst.op)))
+}
+
+struct Opcode(Op);
+
+impl fmt::Display for Opcode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}", self.0)
+    }
 }
 
 /// The same for an `OpExtInst` of `set`.
@@ -92,7 +100,7 @@ pub fn check_extended(module: &Module, inst: &Inst, set: Kind) -> Checked {
 }
 
 impl Signature {
-    #[inline]
+    #[inline(always)]
     fn check(&self, module: &Module, inst: &Inst, name: &dyn fmt::Display) -> Checked {
         if self.stages != Stages::ANY {
             module.only_in(inst, self.stages, "", name)?;

@@ -14,6 +14,7 @@ use crate::fault::Checked;
 use crate::module::{Module, within_limit};
 use crate::operands::GlobalUse;
 
+#[inline(never)]
 pub fn check(module: &Module, uses: &[GlobalUse]) -> Checked {
     within_limit(
         module.global_variables().count(),
