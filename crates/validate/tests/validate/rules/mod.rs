@@ -14,7 +14,12 @@ fn khronos_passes(words: &[u32], environment: &str) -> Option<bool> {
     let mut command = Command::new(std::env::var_os("SPIRV_VAL")?);
     command.args(["--target-env", environment, "-"]).stdin(Stdio::piped()).stderr(Stdio::null());
     let mut child = command.spawn().unwrap();
-    child.stdin.take()?.write_all(&words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<u8>>()).unwrap();
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(&words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<u8>>())
+        .unwrap();
     Some(child.wait().unwrap().success())
 }
 
