@@ -1,4 +1,6 @@
 //! The project's benchmarks. `docs/performance.md` says how to run them.
+//!
+//! Each command is a module, and `shapes` makes the shaders for `count` and `order`.
 
 mod count;
 mod order;

@@ -2,6 +2,8 @@
 //!
 //! They are declared in `data`, from which `xtask` generates flat tables. A built-in is *visible* in some versions,
 //! stages and targets; elsewhere its name is free. Where it is visible, gates may still refuse it.
+//!
+//! Nothing is built at start-up, and a unit holds only the built-ins that it names. Start reading at [`Catalog`].
 
 mod call;
 mod catalog;

@@ -1,5 +1,8 @@
 //! `libglasswing_c`: the C interfaces of glslang and shaderc, at their ABI. The headers are in `include/`.
 //!
+//! `glslang` and `shaderc` each fill the driver's settings and call its steps. Raw pointers become Rust values in
+//! `ffi`, which also keeps a panic from unwinding into C; start reading there.
+//!
 //! # Safety
 //!
 //! One contract holds for every exported function. A handle is null or came from its `create` or `initialize`

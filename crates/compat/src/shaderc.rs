@@ -49,7 +49,7 @@ const STAGES: [(&str, Stage); 12] = [
 
 /// A stage as `-fshader-stage` and `#pragma shader_stage` name it.
 pub fn stage(name: &str) -> Option<Stage> {
-    STAGES.iter().find(|row| row.0 == name).map(|row| row.1).or(Stage::from_suffix(name))
+    STAGES.iter().find_map(|&(spelling, stage)| (spelling == name).then_some(stage)).or(Stage::from_suffix(name))
 }
 
 /// The settings before any option.

@@ -35,15 +35,22 @@ pub fn unreadable(path: &Path, error: &io::Error) -> String {
     format!("cannot read `{}`: {}", path.display(), cause(error))
 }
 
-/// What a file's name says, in any letter case: `a.frag`, `a.frag.glsl`, `a.frag.hlsl`, `a.hlsl`.
-pub fn classify(path: &Path) -> (Option<Stage>, Option<Language>) {
+/// What a file's name says of its shader.
+#[derive(Clone, Copy, Debug)]
+pub struct Suffixes {
+    pub stage: Option<Stage>,
+    pub language: Option<Language>,
+}
+
+/// Knows `a.frag`, `a.frag.glsl`, `a.frag.hlsl` and `a.hlsl`, in any letter case.
+pub fn classify(path: &Path) -> Suffixes {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let (stem, language) = match name.rsplit_once('.') {
         Some((stem, "glsl")) => (stem, Some(Language::Glsl)),
         Some((stem, "hlsl")) => (stem, Some(Language::Hlsl)),
         _ => (&*name, None),
     };
-    (stem.rsplit_once('.').and_then(|(_, suffix)| Stage::from_suffix(suffix)), language)
+    Suffixes { stage: stem.rsplit_once('.').and_then(|(_, suffix)| Stage::from_suffix(suffix)), language }
 }
 
 /// An [`Includer`] that reads the file system.

@@ -27,7 +27,7 @@ mod validation;
 mod warnings;
 
 pub use diagnostic::{Diagnostic, Fix, Label, Location, Log, Logical, Origin, Severity, printable};
-pub use files::{FileIncluder, cause, classify, decode, read_text, unreadable};
+pub use files::{FileIncluder, Suffixes, cause, classify, decode, read_text, unreadable};
 pub use glasswing_base::Code;
 #[cfg(feature = "hlsl")]
 pub use glasswing_hlsl as hlsl;

@@ -31,8 +31,9 @@ pub(crate) fn list(settings: &Settings, dialect: &Dialect) -> Vec<String> {
     if !sets.is_empty() {
         list.push(format!("resource-set-binding {}", sets.join(" ")));
     }
-    let switches =
-        |switches: &[(bool, &str)]| switches.iter().filter(|it| it.0).map(|it| it.1.to_owned()).collect::<Vec<_>>();
+    let switches = |switches: &[(bool, &str)]| {
+        switches.iter().filter(|(is_on, _)| *is_on).map(|&(_, name)| name.to_owned()).collect::<Vec<_>>()
+    };
     list.extend(switches(&[
         (mapping.hlsl_registers, "hlsl-iomap"),
         (mapping.auto_bindings, "auto-map-bindings"),

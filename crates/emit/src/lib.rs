@@ -2,6 +2,8 @@
 //!
 //! Everything is a method of one [`Emitter`]. Those in `builder` deal in ids and know nothing of the tree; the others
 //! walk the tree. The instructions of each function, and their order, are those of glslang's unoptimized code.
+//! Start reading
+//! at [`emit`].
 
 mod access;
 mod builder;

@@ -78,7 +78,7 @@ impl Stage {
 
     /// The stage that a name such as `a.frag`, `a.frag.glsl` or `a.frag.hlsl` gives, in any letter case.
     pub fn from_path(path: impl AsRef<Path>) -> Option<Stage> {
-        driver::classify(path.as_ref()).0.map(Stage::of)
+        driver::classify(path.as_ref()).stage.map(Stage::of)
     }
 
     /// Its bit in `VkShaderStageFlags`. A library has `VK_SHADER_STAGE_ALL`.
@@ -121,7 +121,7 @@ impl Shader {
             text: text.into(),
             stage: stage.inner().unwrap_or(lang::Stage::Compute),
         };
-        let named = driver::classify(Path::new(&source.name)).1;
+        let named = driver::classify(Path::new(&source.name)).language;
         let language = if stage == Stage::Library { lang::Language::Hlsl } else { named.unwrap_or_default() };
         Shader { source, language, stage }
     }

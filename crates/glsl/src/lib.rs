@@ -3,6 +3,8 @@
 //! It works in one pass. The [parser](parser) knows the grammar, and hands each construct to the [checker](check),
 //! which applies the language's rules and builds the typed tree. After an error both go on: whatever is built from
 //! a faulty part has the error type, and causes no more errors.
+//!
+//! What depends on a version or an extension is a row of `keywords` or `features`. Start reading at [`parse`].
 
 /// Reports an error whose message is a format string. It is a macro so that the message may borrow from the unit.
 macro_rules! error {

@@ -18,6 +18,27 @@ pub struct Identifier {
     pub span: Span,
 }
 
+/// What a list of members belongs to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Definition {
+    Struct,
+    Block,
+}
+
+/// What qualifiers stand before.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Qualified {
+    Parameter,
+    Other,
+}
+
+/// Whether some statements have a scope of their own, which debug information shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scoping {
+    Own,
+    Enclosing,
+}
+
 /// The qualifiers before a type, a block or a `;`.
 #[derive(Clone, Debug, Default)]
 pub struct Qualification {

@@ -1,4 +1,7 @@
 //! What the languages offer: stages, versions, extensions, the gates that tie features to them, and limits.
+//!
+//! Whether a shader may use a feature is decided in one place, by a [`Gate`], so a refusal can always say what would
+//! enable it. Start reading at [`Dialect`].
 
 mod dialect;
 mod extension;

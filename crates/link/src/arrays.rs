@@ -1,7 +1,8 @@
 //! Gives arrays that were declared as `[]` the size that their uses imply.
 
-use glasswing_tree::{BuiltIn, Contents, Size, Slot, Storage, Type, TypeKind, Types, Unit, VariableId};
+use glasswing_tree::{BuiltIn, Contents, Size, Slot, Storage, Type, TypeKind, Types, Unit};
 
+use crate::object::Declaration;
 use crate::{Problems, code, object};
 
 pub(crate) fn settle(unit: &mut Unit) {
@@ -18,12 +19,12 @@ pub(crate) fn settle(unit: &mut Unit) {
             unit.types.slots[slot].indexed_dynamically = false;
         }
         if !storage.is_heap() {
-            settle_type(&mut unit.types, variable.ty, storage == Storage::Buffer, &mut seen);
+            settle_type(&mut unit.types, variable.ty, storage, &mut seen);
         }
     }
 }
 
-fn settle_type(types: &mut Types, ty: Type, is_buffer: bool, seen: &mut [bool]) {
+fn settle_type(types: &mut Types, ty: Type, storage: Storage, seen: &mut [bool]) {
     if !types.contents(ty).contains(Contents::OPEN_ARRAY) {
         return;
     }
@@ -42,9 +43,9 @@ fn settle_type(types: &mut Types, ty: Type, is_buffer: bool, seen: &mut [bool]) 
         return;
     }
     // The last member of a buffer stays a run-time array.
-    let count = types.structs[id].members.len().saturating_sub(usize::from(is_buffer));
+    let count = types.structs[id].members.len().saturating_sub(usize::from(storage == Storage::Buffer));
     for index in 0..count {
-        settle_type(types, types.structs[id].members[index].ty, false, seen);
+        settle_type(types, types.structs[id].members[index].ty, Storage::Temporary, seen);
     }
 }
 
@@ -63,17 +64,18 @@ pub(crate) fn share_sizes(a: (&mut Types, Type), b: (&mut Types, Type)) -> Optio
     exceeded
 }
 
-fn share_size(a: (&mut Types, Type), b: (&mut Types, Type)) -> Option<u32> {
-    match (a.0.as_array(a.1)?.1, b.0.as_array(b.1)?.1) {
-        (Size::Open(m), Size::Open(n)) => {
-            let (m, n) = (&mut a.0.slots[m], &mut b.0.slots[n]);
-            m.used = m.used.max(n.used);
-            m.indexed_dynamically |= n.indexed_dynamically;
-            *n = *m;
+fn share_size((a_types, a): (&mut Types, Type), (b_types, b): (&mut Types, Type)) -> Option<u32> {
+    let ((_, a_size), (_, b_size)) = (a_types.as_array(a)?, b_types.as_array(b)?);
+    match (a_size, b_size) {
+        (Size::Open(a), Size::Open(b)) => {
+            let (a, b) = (&mut a_types.slots[a], &mut b_types.slots[b]);
+            a.used = a.used.max(b.used);
+            a.indexed_dynamically |= b.indexed_dynamically;
+            *b = *a;
             None
         }
-        (Size::Open(slot), size) => adopt(&mut a.0.slots[slot], size.value()?),
-        (size, Size::Open(slot)) => adopt(&mut b.0.slots[slot], size.value()?),
+        (Size::Open(slot), size) => adopt(&mut a_types.slots[slot], size.value()?),
+        (size, Size::Open(slot)) => adopt(&mut b_types.slots[slot], size.value()?),
         _ => None,
     }
 }
@@ -83,15 +85,10 @@ fn adopt(slot: &mut Slot, size: u32) -> Option<u32> {
     (slot.used > size).then_some(size)
 }
 
-pub(crate) fn report_excess(
-    first: (&Unit, VariableId),
-    second: (&Unit, VariableId),
-    size: u32,
-    problems: &mut Problems,
-) {
-    let (a, b) = (&first.0.variables[first.1], &second.0.variables[second.1]);
-    let name = object::shared_name(second.0, b);
+pub(crate) fn report_excess(first: Declaration<'_>, second: Declaration<'_>, size: u32, problems: &mut Problems) {
+    let name = object::shared_name(second.unit, second.variable);
     let message =
         format!("one declaration of `{name}` gives an array {size} elements, but the other's is indexed beyond them");
-    problems.error(second.0, code::MISMATCH, b.span, message).other(first.0, a.span, "the other declaration");
+    let problem = problems.error(second.unit, code::MISMATCH, second.variable.span, message);
+    problem.other(first.unit, first.variable.span, "the other declaration");
 }

@@ -7,6 +7,7 @@ use glasswing_tree::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::object::Declaration;
 use crate::{BlockInstance, Problems, code, object};
 
 /// How the two declarations are related.
@@ -110,7 +111,7 @@ impl<'a> Comparison<'a> {
                 (contradict(x.offset, y.offset), "its offset"),
                 (contradict(x.location, y.location), "`location`"),
             ];
-            let what = differences.iter().find(|row| row.0)?.1;
+            let what = first_difference(&differences)?;
             Some(format!("the member `{}` differs in {what}", &self.b.names[b.name]))
         })
     }
@@ -145,8 +146,12 @@ impl<'a> Comparison<'a> {
             (contradict(x.offset, y.offset), "`offset`"),
             (contradict(x.constant_id, y.constant_id), "`constant_id`"),
         ];
-        differences.iter().find(|row| row.0).map(|row| row.1)
+        first_difference(&differences)
     }
+}
+
+fn first_difference(rows: &[(bool, &'static str)]) -> Option<&'static str> {
+    rows.iter().find_map(|&(differs, what)| differs.then_some(what))
 }
 
 fn contradict<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {
@@ -190,22 +195,25 @@ pub(crate) fn check_names(a: &Unit, b: &Unit, relation: Relation, problems: &mut
 }
 
 /// Where two blocks first have members of different names or types.
-fn differing_members((a_unit, a): (&Unit, &Variable), (b_unit, b): (&Unit, &Variable)) -> Option<(Span, Span)> {
+fn differing_members(first: Declaration<'_>, second: Declaration<'_>) -> Option<(Span, Span)> {
+    let (a_unit, b_unit) = (first.unit, second.unit);
     let mut comparison = Comparison::new(a_unit, b_unit);
-    let mut pairs = object::block(a_unit, a)?.members.iter().zip(&object::block(b_unit, b)?.members);
+    let mut pairs =
+        object::block(a_unit, first.variable)?.members.iter().zip(&object::block(b_unit, second.variable)?.members);
     let (a, b) =
         pairs.find(|(a, b)| a_unit.names[a.name] != b_unit.names[b.name] || comparison.types(a.ty, b.ty).is_some())?;
     Some((a.span, b.span)).filter(|_| !a.span.is_none() && !b.span.is_none())
 }
 
-/// Reports how `b` differs from `a`, which has the same name. Gives whether they match.
+/// Reports how `second` differs from `first`, which has the same name. Gives whether they match.
 pub(crate) fn check(
-    first: (&Unit, &Variable),
-    second: (&Unit, &Variable),
+    first: Declaration<'_>,
+    second: Declaration<'_>,
     relation: Relation,
     problems: &mut Problems,
 ) -> bool {
-    let ((a_unit, a), (b_unit, b)) = (first, second);
+    let Declaration { unit: a_unit, variable: a } = first;
+    let Declaration { unit: b_unit, variable: b } = second;
     let name = object::shared_name(b_unit, b);
     let other = match relation {
         Relation::SameStage => "another unit".to_owned(),
@@ -222,7 +230,7 @@ pub(crate) fn check(
         let message = format!("Matched shader interfaces are using different instance names: the block `{name}`");
         let problem = problems.warning(b_unit, code::INSTANCE_NAMES, b.span, message);
         problem.other(a_unit, a.span, "the other declaration");
-        for (unit, variable) in [first, second] {
+        for Declaration { unit, variable } in [first, second] {
             let instance = unit.names[variable.name].to_owned();
             problem.instances.push(BlockInstance { stage: unit.dialect.stage, block: name.to_owned(), instance });
         }

@@ -9,37 +9,47 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::compare::{self, Relation};
 use crate::map::Numbers;
+use crate::object::{Declaration, Neighbours};
 use crate::{Options, Problems, Reach, arrays, code, live, object};
 
-/// Two declarations of one object: each is a stage's index and a variable.
+/// A global variable of the stage with this index.
+#[derive(Clone, Copy)]
+struct Global {
+    stage: usize,
+    id: VariableId,
+}
+
+/// Two declarations of one object.
 struct Match {
-    first: (usize, VariableId),
-    second: (usize, VariableId),
+    first: Global,
+    second: Global,
     relation: Relation,
 }
 
 fn matches(stages: &[Unit]) -> Vec<Match> {
     let mut all = Vec::new();
     let mut resources = FxHashMap::default();
-    for (index, unit) in stages.iter().enumerate() {
-        for (id, variable) in object::globals(unit).filter(|it| it.1.qualifiers.storage.is_uniform_or_buffer()) {
+    for (stage, unit) in stages.iter().enumerate() {
+        for (id, variable) in object::globals(unit).filter(|(_, it)| it.qualifiers.storage.is_uniform_or_buffer()) {
+            let second = Global { stage, id };
             let storage = object::block(unit, variable).map(|_| variable.qualifiers.storage);
-            let first = *resources.entry((object::shared_name(unit, variable), storage)).or_insert((index, id));
-            if first.0 != index {
-                all.push(Match { first, second: (index, id), relation: Relation::SharedResource });
+            let first = *resources.entry((object::shared_name(unit, variable), storage)).or_insert(second);
+            if first.stage != stage {
+                all.push(Match { first, second, relation: Relation::SharedResource });
             }
         }
     }
-    for (before, after) in object::neighbours(stages) {
-        let named = |index: usize, storage| {
-            let unit = &stages[index];
-            let variables = object::globals(unit).filter(move |it| it.1.qualifiers.storage == storage);
-            variables.map(move |(id, it)| ((object::shared_name(unit, it), unit.types.is_block(it.ty)), (index, id)))
+    for Neighbours { before, after } in object::neighbours(stages) {
+        let by_name = |stage: usize, storage| {
+            let unit = &stages[stage];
+            let key = |variable: &Variable| (object::shared_name(unit, variable), unit.types.is_block(variable.ty));
+            let variables = object::globals(unit).filter(move |(_, variable)| variable.qualifiers.storage == storage);
+            variables.map(move |(id, variable)| (key(variable), Global { stage, id }))
         };
-        let outputs: FxHashMap<_, _> = named(before, Storage::Out).collect();
+        let outputs: FxHashMap<_, _> = by_name(before, Storage::Out).collect();
         let connect =
             |(name, second)| Some(Match { first: *outputs.get(&name)?, second, relation: Relation::Connected });
-        all.extend(named(after, Storage::In).filter_map(connect));
+        all.extend(by_name(after, Storage::In).filter_map(connect));
     }
     all
 }
@@ -55,17 +65,18 @@ pub(crate) fn check(stages: &mut [Unit], problems: &mut Problems) {
     // The second round carries what the last stage knows back to those in the middle.
     for is_first_round in [true, false] {
         for &Match { first, second, relation } in &matches {
-            let Ok([a, b]) = stages.get_disjoint_mut([first.0, second.0]) else { continue };
+            let Ok([a, b]) = stages.get_disjoint_mut([first.stage, second.stage]) else { continue };
             let ty = |unit: &Unit, id| match relation {
                 Relation::Connected => object::per_vertex_type(unit, &unit.variables[id]),
                 _ => unit.variables[id].ty,
             };
-            let types = (ty(a, first.1), ty(b, second.1));
-            let exceeded = arrays::share_sizes((&mut a.types, types.0), (&mut b.types, types.1));
+            let (a_type, b_type) = (ty(a, first.id), ty(b, second.id));
+            let exceeded = arrays::share_sizes((&mut a.types, a_type), (&mut b.types, b_type));
+            let (first, second) = (Declaration::new(a, first.id), Declaration::new(b, second.id));
             match exceeded {
-                Some(size) => arrays::report_excess((a, first.1), (b, second.1), size, problems),
-                None if is_first_round && !object::is_built_in(a, &a.variables[first.1]) => {
-                    compare::check((a, &a.variables[first.1]), (b, &b.variables[second.1]), relation, problems);
+                Some(size) => arrays::report_excess(first, second, size, problems),
+                None if is_first_round && !object::is_built_in(first.unit, first.variable) => {
+                    compare::check(first, second, relation, problems);
                 }
                 None => {}
             }
@@ -75,7 +86,7 @@ pub(crate) fn check(stages: &mut [Unit], problems: &mut Problems) {
 
 /// Runs once arrays have their sizes.
 pub(crate) fn connect(stages: &mut [Unit], options: &Options, problems: &mut Problems) {
-    for (before, after) in object::neighbours(stages) {
+    for Neighbours { before, after } in object::neighbours(stages) {
         let Ok([before, after]) = stages.get_disjoint_mut([before, after]) else { continue };
         if options.validate_io {
             check_inputs(before, after, problems);
@@ -107,7 +118,7 @@ impl<'a> Side<'a> {
 }
 
 fn check_inputs(before: &Unit, after: &Unit, problems: &mut Problems) {
-    let outputs = Side::new(before, object::user_variables(before, Storage::Out).map(|it| it.1));
+    let outputs = Side::new(before, object::user_variables(before, Storage::Out).map(|(_, output)| output));
     let mut parts = FxHashSet::default();
     live::walk(after, Reach::Runnable, |node| {
         let is_part = parts.remove(&node);
@@ -155,17 +166,18 @@ fn locations_read(unit: &Unit, access: NodeId, input: &Variable) -> Vec<Range<u3
 /// Makes private the inputs that no live code reads, and the outputs that only such inputs would receive.
 fn drop_unread(before: &mut Unit, after: &mut Unit) {
     let is_live = live::variables(after, Reach::Runnable);
-    let read =
-        Side::new(after, object::user_variables(after, Storage::In).filter(|it| is_live[it.0.index()]).map(|it| it.1));
+    let inputs = || object::user_variables(after, Storage::In);
+    let read = Side::new(after, inputs().filter(|(id, _)| is_live[id.index()]).map(|(_, input)| input));
     let is_read = |output: &Variable| {
         read.names.contains(object::shared_name(before, output))
             || object::locations(before, output).iter().any(|range| read.locations.overlaps(range))
     };
     let is_plain = |unit: &Unit, variable: &Variable| !unit.types.is_block(variable.ty);
-    let outputs = object::user_variables(before, Storage::Out).filter(|it| is_plain(before, it.1) && !is_read(it.1));
+    let outputs = object::user_variables(before, Storage::Out);
+    let outputs =
+        outputs.filter(|(_, output)| is_plain(before, output) && !is_read(output)).map(|(id, _)| id).collect();
     let inputs =
-        object::user_variables(after, Storage::In).filter(|it| is_plain(after, it.1) && !is_live[it.0.index()]);
-    let (outputs, inputs) = (outputs.map(|it| it.0).collect(), inputs.map(|it| it.0).collect());
+        inputs().filter(|(id, input)| is_plain(after, input) && !is_live[id.index()]).map(|(id, _)| id).collect();
     make_private(before, &outputs);
     make_private(after, &inputs);
 }

@@ -1,6 +1,9 @@
 //! From units to a program: merging, checks within and across stages, bindings and locations.
 //!
 //! [`link`] gives one [`Unit`] for each stage, in pipeline order. [`map`] then numbers what has no number.
+//!
+//! Neither looks at the text, and each fault is one of the [`Problems`], which names its stage. Once linked, an array
+//! is open only if its size is known at run time alone. Start reading at [`link`].
 
 mod arrays;
 mod calls;

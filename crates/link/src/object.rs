@@ -4,7 +4,24 @@ use std::ops::Range;
 
 use glasswing_lang::Stage;
 use glasswing_tree::layout::location_count;
-use glasswing_tree::{Flags, Storage, Struct, Type, Unit, Variable, VariableId};
+use glasswing_tree::{Flags, Layout, Storage, Struct, Type, Unit, Variable, VariableId};
+
+/// A variable along with the unit that gives meaning to its handles.
+#[derive(Clone, Copy)]
+pub(crate) struct Declaration<'a> {
+    pub unit: &'a Unit,
+    pub variable: &'a Variable,
+}
+
+impl<'a> Declaration<'a> {
+    pub fn new(unit: &'a Unit, id: VariableId) -> Self {
+        Declaration { unit, variable: &unit.variables[id] }
+    }
+
+    pub fn layout(self) -> &'a Layout {
+        self.unit.layout(self.variable.qualifiers)
+    }
+}
 
 pub fn globals(unit: &Unit) -> impl Iterator<Item = (VariableId, &Variable)> {
     unit.globals.iter().map(|&id| (id, &unit.variables[id]))
@@ -70,11 +87,18 @@ pub fn locations(unit: &Unit, variable: &Variable) -> Vec<Range<u32>> {
     ranges
 }
 
-/// The indices of each two stages of which the first feeds the second.
-pub fn neighbours(stages: &[Unit]) -> Vec<(usize, usize)> {
+/// The indices of two stages of which the first feeds the second.
+#[derive(Clone, Copy)]
+pub(crate) struct Neighbours {
+    pub before: usize,
+    pub after: usize,
+}
+
+pub(crate) fn neighbours(stages: &[Unit]) -> Vec<Neighbours> {
     use Stage::*;
     let order = [Vertex, TessControl, TessEvaluation, Geometry, Mesh, Fragment];
     let present: Vec<usize> =
         order.iter().filter_map(|&stage| stages.iter().position(|unit| unit.dialect.stage == stage)).collect();
-    present.windows(2).map(|pair| (pair[0], pair[1])).filter(|&(_, next)| stages[next].dialect.stage != Mesh).collect()
+    let pairs = present.windows(2).map(|pair| Neighbours { before: pair[0], after: pair[1] });
+    pairs.filter(|pair| stages[pair.after].dialect.stage != Mesh).collect()
 }

@@ -42,7 +42,7 @@ fn required_modes(unit: &mut Unit, problems: &mut Problems) {
         ],
         _ => &[],
     };
-    for (_, what, example) in required.iter().filter(|row| !row.0) {
+    for (_, what, example) in required.iter().filter(|(is_given, ..)| !is_given) {
         let span = unit.entry_point.map_or(Span::NONE, |function| unit.functions[function].span);
         let problem =
             problems.error(unit, code::MISSING_MODE, span, format!("a {} shader must declare {what}", stage.name()));

@@ -1,4 +1,6 @@
 //! [`include_spirv!`], which compiles a shader along with a Rust program.
+//!
+//! It uses only the public API, and makes Cargo rebuild when the shader or one of its includes changes.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};

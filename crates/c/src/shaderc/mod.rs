@@ -40,23 +40,36 @@ impl Outcome {
     }
 }
 
-/// The stage of a `shaderc_shader_kind`, and whether `#pragma shader_stage` may overrule it.
-fn stage(kind: c_uint) -> (Option<Stage>, bool) {
-    use Stage::*;
-    let classic = [Vertex, Fragment, Compute, Geometry, TessControl, TessEvaluation];
-    let rays = [RayGeneration, AnyHit, ClosestHit, Miss, Intersection, Callable];
-    let kind = kind as usize;
-    match kind {
-        0..=5 => (Some(classic[kind]), false),
-        7..=12 => (Some(classic[kind - 7]), true),
-        14..=25 => (Some(rays[(kind - 14) % 6]), kind >= 20),
-        26..=29 => (Some([Task, Mesh][kind % 2]), kind >= 28),
-        _ => (None, true),
+/// What a `shaderc_shader_kind` says.
+#[derive(Clone, Copy)]
+struct Kind {
+    stage: Option<Stage>,
+    /// Whether `#pragma shader_stage` may overrule it.
+    is_default: bool,
+}
+
+impl Kind {
+    fn from_number(number: c_uint) -> Kind {
+        use Stage::*;
+        let classic = [Vertex, Fragment, Compute, Geometry, TessControl, TessEvaluation];
+        let rays = [RayGeneration, AnyHit, ClosestHit, Miss, Intersection, Callable];
+        let mesh = [Task, Mesh];
+        let forced = |stage| Kind { stage: Some(stage), is_default: false };
+        let default = |stage| Kind { stage: Some(stage), is_default: true };
+        match number as usize {
+            number @ 0..=5 => forced(classic[number]),
+            number @ 7..=12 => default(classic[number - 7]),
+            number @ 14..=19 => forced(rays[number - 14]),
+            number @ 20..=25 => default(rays[number - 20]),
+            number @ 26..=27 => forced(mesh[number - 26]),
+            number @ 28..=29 => default(mesh[number - 28]),
+            _ => Kind { stage: None, is_default: true },
+        }
     }
 }
 
 fn compile(text: &[u8], kind: c_uint, name: &str, entry_point: &str, options: &Options, goal: Goal) -> Outcome {
-    let (stage, is_default) = stage(kind);
+    let Kind { stage, is_default } = Kind::from_number(kind);
     let text = driver::decode(text);
     let input = Input {
         name,

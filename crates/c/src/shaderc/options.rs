@@ -114,14 +114,14 @@ setters! {
     set_max_id_bound(_bound: u32) |_| ();
     set_binding_base(kind: c_uint, base: u32) |it| shift(&mut it.settings, None, kind, base);
     set_binding_base_for_stage(stage: c_uint, kind: c_uint, base: u32) |it| {
-        shift(&mut it.settings, super::stage(stage).0, kind, base);
+        shift(&mut it.settings, super::Kind::from_number(stage).stage, kind, base);
     };
     set_hlsl_register_set_and_binding(register: *const c_char, set: *const c_char, binding: *const c_char) |it| {
         unsafe { place(&mut it.settings, None, [register, set, binding]) };
     };
     set_hlsl_register_set_and_binding_for_stage(
         stage: c_uint, register: *const c_char, set: *const c_char, binding: *const c_char
-    ) |it| unsafe { place(&mut it.settings, super::stage(stage).0, [register, set, binding]) };
+    ) |it| unsafe { place(&mut it.settings, super::Kind::from_number(stage).stage, [register, set, binding]) };
 }
 
 fn shift(settings: &mut Settings, stage: Option<Stage>, kind: c_uint, amount: u32) {

@@ -128,7 +128,7 @@ impl Run {
         }
         for path in files {
             let (text, name) = (output::read_text(path)?, path.to_string_lossy().into_owned());
-            let (named_stage, language) = driver::classify(path);
+            let driver::Suffixes { stage: named_stage, language } = driver::classify(path);
             if language == Some(Language::Hlsl) {
                 settings.language = Language::Hlsl;
             }

@@ -69,7 +69,7 @@ fn compile(arguments: &Arguments, file: &File, log: &mut Log) -> Result<bool, St
         glasswing_driver::read_text(&file.path).map_err(unreadable)?
     };
     let name = if is_stdin { "<stdin>".into() } else { file.path.to_string_lossy() };
-    let (default_stage, language) = glasswing_driver::classify(&file.path);
+    let glasswing_driver::Suffixes { stage: default_stage, language } = glasswing_driver::classify(&file.path);
     let language = file.language.or(language).unwrap_or(Language::Glsl);
     let entry_point = file.entry_point.as_deref().unwrap_or("main");
     let input = Input { name: &name, text, stage: file.stage, default_stage, language, entry_point };

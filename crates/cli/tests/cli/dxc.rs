@@ -2,16 +2,12 @@ use crate::folder::*;
 
 const EMPTY: &str = "[numthreads(1, 1, 1)] void main() {}";
 
-/// The listing of a shader, which must be valid wherever `spirv-val` is installed.
+/// The listing of a shader, which must be valid.
 #[track_caller]
 fn listing(flags: &str, text: &str) -> String {
     let folder = Folder::new(&[("a.hlsl", text)]);
     folder.succeed(&format!("dxc -spirv {flags} a.hlsl -Fo a.spv"));
-    let mut validator = std::process::Command::new("spirv-val");
-    validator.args(["--target-env", "vulkan1.3", "--scalar-block-layout", "a.spv"]).current_dir(&folder.0);
-    if let Ok(output) = validator.output() {
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    }
+    folder.succeed("spirv-val --target-env vulkan1.3 --scalar-block-layout a.spv");
     folder.assembly("a.spv")
 }
 

@@ -71,7 +71,7 @@ fn or_unset(value: Option<u32>) -> i64 {
 }
 
 fn write_flags(modes: &Modes, lines: &[(ModeFlags, &str)], out: &mut String) {
-    for (_, line) in lines.iter().filter(|row| modes.has(row.0)) {
+    for (_, line) in lines.iter().filter(|(flag, _)| modes.has(*flag)) {
         put!(out, "{line}\n");
     }
 }

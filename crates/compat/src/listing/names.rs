@@ -100,5 +100,5 @@ const SPELLINGS: &[(Kind, &str, &str)] = &[
 pub(super) fn name(kind: Kind, value: u32) -> Option<&'static str> {
     let name = kind.entry(value)?.name();
     let name = if kind == Kind::Op { &name[2..] } else { name };
-    Some(SPELLINGS.iter().find(|row| row.0 == kind && row.1 == name).map_or(name, |row| row.2))
+    Some(SPELLINGS.iter().find(|&&(of, ours, _)| of == kind && ours == name).map_or(name, |&(.., theirs)| theirs))
 }

@@ -1,4 +1,4 @@
-//! Compiles shaders, and looks at the modules.
+//! Compiles shaders, and looks at the modules, which must be valid.
 
 mod control_flow;
 mod debug;
@@ -7,9 +7,6 @@ mod expressions;
 mod interface;
 mod memory;
 mod validity;
-
-use std::io::Write;
-use std::process::{Command, Stdio};
 
 use glasswing::{Options, Shader, Stage, Target};
 use glasswing_spirv::{IdStyle, assembly};
@@ -25,10 +22,9 @@ struct Listing(String);
 
 impl Listing {
     fn new(stage: Stage, text: &str, target: Target, options: Options) -> Listing {
-        let options = options.target(target).auto_map(true);
+        let options = options.target(target).auto_map(true).validate(true);
         let module =
             glasswing::compile(&Shader::new("test", text, stage), &options).unwrap_or_else(|error| panic!("{error}"));
-        validate(&module.to_bytes(), target);
         let text = assembly(module.words(), IdStyle::Named).unwrap();
         Listing(text.lines().filter(|line| !line.starts_with(';')).map(|line| line.trim().to_owned() + "\n").collect())
     }
@@ -60,15 +56,4 @@ fn fragment(globals: &str, body: &str) -> Listing {
 
 fn compute(target: Target, extensions: &str, globals: &str, body: &str) -> Listing {
     Listing::new(Stage::Compute, &source(extensions, globals, body), target, Options::new())
-}
-
-/// Runs Khronos's validator too, where it is installed.
-fn validate(bytes: &[u8], target: Target) {
-    let environment = format!("{target:?}").to_lowercase().replace('_', ".");
-    let mut command = Command::new("spirv-val");
-    command.args(["--target-env", &environment, "--scalar-block-layout", "-"]);
-    let Ok(mut child) = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn() else { return };
-    child.stdin.take().unwrap().write_all(bytes).unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }

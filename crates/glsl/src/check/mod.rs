@@ -23,13 +23,14 @@ use self::overloads::Overloads;
 use self::restrictions::Restrictions;
 use self::scope::Scopes;
 use self::statement::Flow;
+use crate::syntax::Definition;
 use crate::{Options, features};
 
 pub struct Checker<'a> {
     pub unit: &'a mut Unit,
     pub diagnostics: &'a mut Diagnostics,
-    /// For each structure or block whose members are being read, whether it is a block.
-    pub open_definitions: Vec<bool>,
+    /// The structures and blocks whose members are being read, outermost first.
+    pub open_definitions: Vec<Definition>,
     options: Options<'a>,
     scopes: Scopes,
     functions: Overloads,

@@ -6,7 +6,7 @@ use glasswing_tree::{BranchKind, FunctionId, Loop, NodeId, NodeKind, Op, Scalar,
 use rustc_hash::FxHashMap;
 
 use super::Checker;
-use crate::syntax::{Declarator, FullType, Initializer};
+use crate::syntax::{Declarator, FullType, Initializer, Scoping};
 use crate::{code, features};
 
 #[derive(Default)]
@@ -52,12 +52,13 @@ impl Checker<'_> {
     }
 
     /// `None` if there are no statements.
-    pub fn sequence(&mut self, statements: &[NodeId], is_scope: bool, span: Span) -> Option<NodeId> {
-        (!statements.is_empty()).then(|| self.add_sequence(statements, is_scope, span))
+    pub fn sequence(&mut self, statements: &[NodeId], scoping: Scoping, span: Span) -> Option<NodeId> {
+        (!statements.is_empty()).then(|| self.add_sequence(statements, scoping, span))
     }
 
-    fn add_sequence(&mut self, statements: &[NodeId], is_scope: bool, span: Span) -> NodeId {
-        let (statements, is_scope) = (self.unit.add_list(statements), is_scope && self.options.debug_declarations);
+    fn add_sequence(&mut self, statements: &[NodeId], scoping: Scoping, span: Span) -> NodeId {
+        let statements = self.unit.add_list(statements);
+        let is_scope = scoping == Scoping::Own && self.options.debug_declarations;
         self.unit.add_statement(NodeKind::Sequence { statements, is_scope }, span)
     }
 
@@ -107,15 +108,15 @@ impl Checker<'_> {
     pub fn while_loop(&mut self, shape: Loop, span: Span) -> NodeId {
         self.restrict_while_loop(shape.tests_first, span);
         let node = self.add_loop(shape, span);
-        if self.options.debug_declarations { self.add_sequence(&[node], true, span) } else { node }
+        if self.options.debug_declarations { self.add_sequence(&[node], Scoping::Own, span) } else { node }
     }
 
     pub fn for_loop(&mut self, start: Option<NodeId>, shape: Loop, span: Span) -> NodeId {
         self.restrict_for_loop(start, &shape, span);
         let node = self.add_loop(shape, span);
         match start {
-            Some(start) => self.add_sequence(&[start, node], true, span),
-            None => self.add_sequence(&[node], true, span),
+            Some(start) => self.add_sequence(&[start, node], Scoping::Own, span),
+            None => self.add_sequence(&[node], Scoping::Own, span),
         }
     }
 
@@ -149,9 +150,9 @@ impl Checker<'_> {
                 self.lenient_error(code::BAD_SWITCH, span, message);
             }
             let exit = self.unit.add_statement(NodeKind::Branch { kind: BranchKind::Break, value: None }, span);
-            parts.push(self.add_sequence(&[exit], false, span));
+            parts.push(self.add_sequence(&[exit], Scoping::Enclosing, span));
         }
-        let body = self.add_sequence(&parts, false, span);
+        let body = self.add_sequence(&parts, Scoping::Enclosing, span);
         self.unit.add_statement(NodeKind::Switch { selector, body, control }, span)
     }
 

@@ -120,7 +120,7 @@ fn split_shape(text: &str) -> Option<(&str, Type)> {
 fn numeric(text: &str) -> Option<Keyword> {
     let (stem, shape) = split_shape(text).unwrap_or((text, Type::FLOAT));
     let spells = |name: &str, prefix: &str| stem == if shape.is_scalar() { name } else { prefix };
-    let alias = ALIASES.iter().find(|row| spells(row.1, row.2)).map(|row| row.0);
+    let alias = ALIASES.iter().find(|(_, name, prefix)| spells(name, prefix)).map(|&(scalar, ..)| scalar);
     let scalar = alias.or_else(|| Scalar::all().find(|scalar| spells(scalar.name(), scalar.prefix())))?;
     if shape.is_matrix() && (!scalar.is_float() || scalar.is_storage_only()) {
         return None;
@@ -191,57 +191,59 @@ const CUBE_ARRAYS: &[Extension] = &[EXT_texture_cube_map_array, OES_texture_cube
 
 fn sampler(text: &str) -> Option<Keyword> {
     let sampler = split_sampler(text).filter(|&sampler| exists(sampler))?;
-    let (gate, desktop, es) = match (sampler.kind, sampler.scalar) {
-        (SamplerKind::Texture | SamplerKind::Subpass, Scalar::Float16) => {
-            (Gate::extension(&[AMD_gpu_shader_half_float_fetch]).vulkan(), NEVER, NEVER)
-        }
-        (_, Scalar::Float16) => (Gate::extension(&[AMD_gpu_shader_half_float_fetch]), NEVER, NEVER),
-        (_, Scalar::Int64 | Scalar::Uint64) => (Gate::extension(&[EXT_shader_image_int64]), NEVER, NEVER),
-        (SamplerKind::Attachment, _) => (Gate::extension(&[EXT_shader_tile_image]), NEVER, NEVER),
-        (SamplerKind::Combined, _) => combined_gate(sampler),
-        (SamplerKind::Image, _) => image_gate(sampler),
-        _ => (Gate::OPEN.vulkan(), NEVER, NEVER),
-    };
-    Some(Keyword::new(Word::Type(Type::sampler(sampler)), gate).reserved(desktop, es))
+    let word = Word::Type(Type::sampler(sampler));
+    let keyword = |gate| Keyword::new(word, gate);
+    let half_floats = Gate::extension(&[AMD_gpu_shader_half_float_fetch]);
+    Some(match (sampler.kind, sampler.scalar) {
+        (SamplerKind::Texture | SamplerKind::Subpass, Scalar::Float16) => keyword(half_floats.vulkan()),
+        (_, Scalar::Float16) => keyword(half_floats),
+        (_, Scalar::Int64 | Scalar::Uint64) => keyword(Gate::extension(&[EXT_shader_image_int64])),
+        (SamplerKind::Attachment, _) => keyword(Gate::extension(&[EXT_shader_tile_image])),
+        (SamplerKind::Combined, _) => combined_sampler(sampler),
+        (SamplerKind::Image, _) => image(sampler),
+        _ => keyword(Gate::OPEN.vulkan()),
+    })
 }
 
-/// The gate, and the desktop and ES versions from which the word is reserved.
-fn combined_gate(sampler: Sampler) -> (Gate, u16, u16) {
+fn combined_sampler(sampler: Sampler) -> Keyword {
+    let keyword = |gate| Keyword::new(Word::Type(Type::sampler(sampler)), gate);
     let is_float = sampler.scalar == Scalar::Float;
     let multisample = |es| Gate::since(150, es).or_desktop(&[ARB_texture_multisample]).extensions_since(140, 0);
     match (sampler.dim, sampler.arrayed) {
-        (_, false) if sampler.multisampled => (multisample(310), NEVER, 300),
+        (_, false) if sampler.multisampled => keyword(multisample(310)).reserved(NEVER, 300),
         (_, true) if sampler.multisampled => {
-            (multisample(320).or_es(&[OES_texture_storage_multisample_2d_array]), NEVER, 300)
+            keyword(multisample(320).or_es(&[OES_texture_storage_multisample_2d_array])).reserved(NEVER, 300)
         }
-        (Dim::Cube, true) => (
-            Gate::since(400, 320)
-                .or_desktop(&[ARB_texture_cube_map_array, ARB_gpu_shader5, NV_gpu_shader5])
-                .or_es(CUBE_ARRAYS),
-            0,
-            0,
-        ),
-        (Dim::Buffer, _) => (Gate::since(if is_float { 130 } else { 140 }, 320).or_es(BUFFERS), NEVER, 300),
-        (Dim::Rect, _) if is_float => (Gate::desktop(140).or_desktop(&[ARB_texture_rectangle]), 0, 0),
-        (Dim::Rect, _) => (Gate::desktop(140), NEVER, 300),
-        (Dim::D1, false) if is_float => (Gate::desktop(0), 0, 0),
-        (Dim::D1, true) if is_float => (Gate::desktop(130).or_desktop(&[EXT_texture_array]), NEVER, 300),
-        (Dim::D1, _) => (Gate::desktop(130), NEVER, 300),
-        (Dim::D2, true) if is_float => (Gate::since(130, 300).or_desktop(&[EXT_texture_array]), NEVER, NEVER),
-        (Dim::D3, _) if is_float => (Gate::since(0, 300).or_es(&[OES_texture_3D]), 0, 0),
-        (Dim::D2, false) if sampler.shadow => (Gate::since(0, 300).or_es(&[EXT_shadow_samplers]), 0, 0),
-        (Dim::D2 | Dim::Cube, false) if is_float && !sampler.shadow => (Gate::OPEN, 0, 0),
-        _ => (Gate::since(130, 300), NEVER, NEVER),
+        (Dim::Cube, true) => {
+            let gate = Gate::since(400, 320).or_desktop(&[ARB_texture_cube_map_array, ARB_gpu_shader5, NV_gpu_shader5]);
+            keyword(gate.or_es(CUBE_ARRAYS)).reserved(0, 0)
+        }
+        (Dim::Buffer, _) => {
+            keyword(Gate::since(if is_float { 130 } else { 140 }, 320).or_es(BUFFERS)).reserved(NEVER, 300)
+        }
+        (Dim::Rect, _) if is_float => keyword(Gate::desktop(140).or_desktop(&[ARB_texture_rectangle])).reserved(0, 0),
+        (Dim::Rect, _) => keyword(Gate::desktop(140)).reserved(NEVER, 300),
+        (Dim::D1, false) if is_float => keyword(Gate::desktop(0)).reserved(0, 0),
+        (Dim::D1, true) if is_float => {
+            keyword(Gate::desktop(130).or_desktop(&[EXT_texture_array])).reserved(NEVER, 300)
+        }
+        (Dim::D1, _) => keyword(Gate::desktop(130)).reserved(NEVER, 300),
+        (Dim::D2, true) if is_float => keyword(Gate::since(130, 300).or_desktop(&[EXT_texture_array])),
+        (Dim::D3, _) if is_float => keyword(Gate::since(0, 300).or_es(&[OES_texture_3D])).reserved(0, 0),
+        (Dim::D2, false) if sampler.shadow => keyword(Gate::since(0, 300).or_es(&[EXT_shadow_samplers])).reserved(0, 0),
+        (Dim::D2 | Dim::Cube, false) if is_float && !sampler.shadow => keyword(Gate::OPEN).reserved(0, 0),
+        _ => keyword(Gate::since(130, 300)),
     }
 }
 
-fn image_gate(sampler: Sampler) -> (Gate, u16, u16) {
+fn image(sampler: Sampler) -> Keyword {
+    let keyword = |gate| Keyword::new(Word::Type(Type::sampler(sampler)), gate);
     let since = |es| Gate::since(420, es).or_desktop(&[ARB_shader_image_load_store]);
     match (sampler.dim, sampler.arrayed) {
-        _ if sampler.multisampled => (since(NEVER), NEVER, 310),
-        (Dim::Cube, true) => (since(320).or_es(CUBE_ARRAYS), NEVER, 310),
-        (Dim::Buffer, _) => (since(320).or_es(BUFFERS), 130, 300),
-        (Dim::D1 | Dim::Rect, _) => (since(NEVER), 130, 300),
-        _ => (since(310), 130, 300),
+        _ if sampler.multisampled => keyword(since(NEVER)).reserved(NEVER, 310),
+        (Dim::Cube, true) => keyword(since(320).or_es(CUBE_ARRAYS)).reserved(NEVER, 310),
+        (Dim::Buffer, _) => keyword(since(320).or_es(BUFFERS)).reserved(130, 300),
+        (Dim::D1 | Dim::Rect, _) => keyword(since(NEVER)).reserved(130, 300),
+        _ => keyword(since(310)).reserved(130, 300),
     }
 }

@@ -8,7 +8,10 @@ use smallvec::SmallVec;
 use super::{Parsed, Parser};
 use crate::check::Prototype;
 use crate::keywords::Word;
-use crate::syntax::{Attribute, Declarator, FullType, Identifier, Initializer, Qualification, TypeSpecifier};
+use crate::syntax::{
+    Attribute, Declarator, Definition, FullType, Identifier, Initializer, Qualification, Qualified, Scoping,
+    TypeSpecifier,
+};
 
 type Declaration = Parsed<Option<NodeId>>;
 
@@ -87,7 +90,7 @@ impl Parser<'_, '_> {
 
     fn block(&mut self, qualification: Qualification) -> Declaration {
         let name = self.identifier()?;
-        let members = self.members(true)?;
+        let members = self.members(Definition::Block)?;
         let instance = if self.peek() == TokenKind::Identifier && !self.at_type() && self.word().is_none() {
             Some(self.declarator()?)
         } else {
@@ -135,7 +138,7 @@ impl Parser<'_, '_> {
         }
         self.semicolon()?;
         let span = initializations.first().map(|&first| self.check.unit[first].span);
-        Ok(self.check.sequence(&initializations, false, span.unwrap_or_default()))
+        Ok(self.check.sequence(&initializations, Scoping::Enclosing, span.unwrap_or_default()))
     }
 
     fn variable(&mut self, full_type: &FullType, Identifier { name, span }: Identifier) -> Declaration {
@@ -177,7 +180,7 @@ impl Parser<'_, '_> {
             return self.semicolon().map(|()| None);
         }
         let function = self.check.begin_function(prototype);
-        let body = self.braced_statements(false);
+        let body = self.braced_statements(Scoping::Enclosing);
         let node = self.check.end_function(function, body.as_ref().ok().copied().flatten(), end, self.previous);
         body.map(|_| Some(node))
     }
@@ -195,7 +198,7 @@ impl Parser<'_, '_> {
                 this.check.ellipsis(prototype, this.previous);
                 return Ok(());
             }
-            let qualification = this.qualifiers(true)?;
+            let qualification = this.qualifiers(Qualified::Parameter)?;
             let specifier = this.type_specifier()?;
             let declarator = match this.peek() {
                 TokenKind::Identifier => this.declarator()?,

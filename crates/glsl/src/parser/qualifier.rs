@@ -4,15 +4,15 @@ use glasswing_preprocess::TokenKind;
 
 use super::{Parsed, Parser};
 use crate::keywords::Word;
-use crate::syntax::{Identifier, Qualification};
+use crate::syntax::{Identifier, Qualification, Qualified};
 
 impl Parser<'_, '_> {
     /// Any number of qualifiers, before anything but a parameter.
     pub(super) fn qualification(&mut self) -> Parsed<Qualification> {
-        self.qualifiers(false)
+        self.qualifiers(Qualified::Other)
     }
 
-    pub(super) fn qualifiers(&mut self, is_parameter: bool) -> Parsed<Qualification> {
+    pub(super) fn qualifiers(&mut self, qualified: Qualified) -> Parsed<Qualification> {
         let mut all = Qualification::default();
         while let Some(word) = self.word().filter(|word| word.is_qualifier()) {
             let token = self.take();
@@ -25,7 +25,7 @@ impl Parser<'_, '_> {
                 Word::Subroutine => self.subroutine(keyword)?,
                 Word::SpirvDecorate(form) => self.spirv_decorate(form, &mut all)?,
                 Word::SpirvStorageClass => self.spirv_storage_class(&mut all)?,
-                _ => self.check.add_qualifier(&mut all.qualifiers, word, keyword, is_parameter),
+                _ => self.check.add_qualifier(&mut all.qualifiers, word, keyword, qualified),
             }
         }
         Ok(all)

@@ -7,21 +7,35 @@ use smallvec::SmallVec;
 
 use super::{Parsed, Parser};
 use crate::keywords::Word;
-use crate::syntax::{Attribute, Declarator, Identifier, Qualification, Sizes};
+use crate::syntax::{Attribute, Declarator, Identifier, Qualification, Scoping, Sizes};
 
 type Statement = Parsed<Option<NodeId>>;
 
+/// What ends a list of statements.
+#[derive(Clone, Copy, PartialEq)]
+enum Until {
+    Brace,
+    BraceOrLabel,
+}
+
+/// `for (start; condition; step)`
+struct ForHeader {
+    start: Option<NodeId>,
+    condition: Option<NodeId>,
+    step: Option<NodeId>,
+}
+
 impl Parser<'_, '_> {
     /// `{ ... }`, in the current scope.
-    pub(super) fn braced_statements(&mut self, is_scope: bool) -> Statement {
+    pub(super) fn braced_statements(&mut self, scoping: Scoping) -> Statement {
         self.expect(TokenKind::LeftBrace)?;
-        let sequence = self.statement_list(is_scope, false);
+        let sequence = self.statement_list(scoping, Until::Brace);
         self.expect(TokenKind::RightBrace)?;
         Ok(sequence)
     }
 
-    /// The statements up to a `}`, or in a `switch` up to a label too.
-    fn statement_list(&mut self, is_scope: bool, is_in_switch: bool) -> Option<NodeId> {
+    fn statement_list(&mut self, scoping: Scoping, until: Until) -> Option<NodeId> {
+        let is_in_switch = until == Until::BraceOrLabel;
         let (start, braces, nesting) = (self.statements.len(), self.braces, self.nesting);
         // A sequence takes its line from its first statement, unless that has no node.
         let mut span = is_in_switch.then_some(Span::NONE);
@@ -37,7 +51,7 @@ impl Parser<'_, '_> {
                 Err(_) => self.recover(braces, nesting),
             }
         }
-        let sequence = self.check.sequence(&self.statements[start..], is_scope, span.unwrap_or_default());
+        let sequence = self.check.sequence(&self.statements[start..], scoping, span.unwrap_or_default());
         self.statements.truncate(start);
         sequence
     }
@@ -59,7 +73,7 @@ impl Parser<'_, '_> {
 
     fn statement(&mut self) -> Statement {
         match self.peek() {
-            TokenKind::LeftBrace => self.scoped(|this| this.braced_statements(true)),
+            TokenKind::LeftBrace => self.scoped(|this| this.braced_statements(Scoping::Own)),
             TokenKind::LeftBracket => {
                 let attributes = self.attributes()?;
                 self.control_statement(&attributes)
@@ -75,7 +89,7 @@ impl Parser<'_, '_> {
     /// The body of an `if` or a loop. Its braces open no scope beyond the one that it already has.
     fn body(&mut self) -> Statement {
         self.nested(|this| match this.peek() {
-            TokenKind::LeftBrace => this.braced_statements(false),
+            TokenKind::LeftBrace => this.braced_statements(Scoping::Enclosing),
             _ => this.statement(),
         })
     }
@@ -199,10 +213,10 @@ impl Parser<'_, '_> {
         self.expect(TokenKind::LeftBrace)?;
         self.check.enter_switch();
         let parts = self.controlled(|this| {
-            let mut parts = Vec::from_iter(this.statement_list(false, true));
+            let mut parts = Vec::from_iter(this.statement_list(Scoping::Enclosing, Until::BraceOrLabel));
             while this.at_label() && !this.is_abandoned {
                 parts.push(this.label()?);
-                parts.extend(this.statement_list(false, true));
+                parts.extend(this.statement_list(Scoping::Enclosing, Until::BraceOrLabel));
             }
             Ok(parts)
         });
@@ -271,18 +285,18 @@ impl Parser<'_, '_> {
                 self.take();
             }
         }
-        let (start, condition, step) = header?;
+        let ForHeader { start, condition, step } = header?;
         let body = self.body()?;
         Ok(self.check.for_loop(start, Loop { condition, body, step, tests_first: true, ..shape }, span))
     }
 
-    fn for_header(&mut self) -> Parsed<(Option<NodeId>, Option<NodeId>, Option<NodeId>)> {
+    fn for_header(&mut self) -> Parsed<ForHeader> {
         let start = self.simple_statement()?;
         let condition = if self.peek() == TokenKind::Semicolon { None } else { Some(self.loop_condition()?) };
         self.expect(TokenKind::Semicolon)?;
         let step = if self.peek() == TokenKind::RightParen { None } else { Some(self.expression()?) };
         self.expect(TokenKind::RightParen)?;
-        Ok((start, condition, step))
+        Ok(ForHeader { start, condition, step })
     }
 
     fn branch(&mut self, kind: BranchKind) -> Statement {

@@ -7,7 +7,7 @@ use glasswing_tree::{Family, Member, Scalar, Type};
 use super::expression::ADDITIVE;
 use super::{Parsed, Parser};
 use crate::keywords::Word;
-use crate::syntax::{Arguments, FullType, Identifier, Sizes, TypeSpecifier};
+use crate::syntax::{Arguments, Definition, FullType, Identifier, Sizes, TypeSpecifier};
 
 impl Parser<'_, '_> {
     pub(super) fn at_type(&mut self) -> bool {
@@ -102,14 +102,14 @@ impl Parser<'_, '_> {
         } else {
             self.identifier()?
         };
-        let members = self.members(false)?;
+        let members = self.members(Definition::Struct)?;
         Ok(self.check.structure(name, members))
     }
 
     /// The members of a structure or a block, in braces.
-    pub(super) fn members(&mut self, is_block: bool) -> Parsed<Vec<Member>> {
+    pub(super) fn members(&mut self, definition: Definition) -> Parsed<Vec<Member>> {
         let open = self.expect(TokenKind::LeftBrace)?;
-        self.check.enter_members(is_block, open);
+        self.check.enter_members(definition, open);
         let (mut members, braces, nesting) = (Vec::new(), self.braces, self.nesting);
         loop {
             if self.member_declaration(&mut members).is_err() {
@@ -147,7 +147,7 @@ impl Parser<'_, '_> {
 
     fn inline_members(&mut self) -> Parsed<Vec<Member>> {
         let outer = std::mem::take(&mut self.check.open_definitions);
-        let members = self.members(true);
+        let members = self.members(Definition::Block);
         self.check.open_definitions = outer;
         members
     }

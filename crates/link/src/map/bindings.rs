@@ -4,6 +4,7 @@ use glasswing_tree::{Contents, Family, Flags, LayoutFlags, Opaque, SamplerKind, 
 use rustc_hash::FxHashMap;
 
 use super::{Numbers, Object};
+use crate::object::Declaration;
 use crate::{Mapping, Problems, ResourceClass, code, object};
 
 /// Without `large_bindings`, sets and bindings stay below these.
@@ -18,6 +19,14 @@ struct Resource {
     binding: Option<u32>,
     /// The bindings that it takes: in OpenGL, one for each element.
     count: u32,
+}
+
+/// Resources in one space cannot share a binding.
+#[derive(PartialEq, Eq, Hash)]
+struct Space {
+    set: u32,
+    /// A [`ResourceClass`], where each has bindings of its own.
+    class: Option<u8>,
 }
 
 /// How resources are told apart.
@@ -58,7 +67,8 @@ pub(super) fn class(unit: &Unit, variable: &Variable, classes: Classes) -> Optio
 
 /// A resource with its explicit numbers shifted.
 fn resource(stages: &[Unit], object: Object, mapping: &Mapping) -> Option<Resource> {
-    let (unit, variable, layout) = object.of(stages);
+    let Declaration { unit, variable } = object.declaration(stages);
+    let layout = object.layout(stages);
     let class = class(unit, variable, if mapping.hlsl_registers { Classes::ByRegister } else { Classes::ByType })?;
     let common_set = match mapping.resource_sets_of(unit.dialect.stage).as_slice() {
         [set] => set.parse().ok(),
@@ -77,13 +87,12 @@ impl Resource {
         shift(Some(self.set.unwrap_or(0))).or(shift(None)).unwrap_or(0)
     }
 
-    /// Resources with the same key cannot share a binding.
-    fn space(&self, mapping: &Mapping) -> (u32, Option<u8>) {
-        (self.set.unwrap_or(0), mapping.bindings_per_class.then_some(self.class as u8))
+    fn space(&self, mapping: &Mapping) -> Space {
+        Space { set: self.set.unwrap_or(0), class: mapping.bindings_per_class.then_some(self.class as u8) }
     }
 
     fn name<'a>(&self, stages: &'a [Unit]) -> &'a str {
-        let (unit, variable, _) = self.object.of(stages);
+        let Declaration { unit, variable } = self.object.declaration(stages);
         object::shared_name(unit, variable)
     }
 }
@@ -131,7 +140,8 @@ fn share(stages: &[Unit], resources: &mut [Resource]) {
 }
 
 fn check_range(stages: &[Unit], resource: &Resource, mapping: &Mapping, problems: &mut Problems) {
-    let (unit, variable, layout) = resource.object.of(stages);
+    let Declaration { unit, variable } = resource.object.declaration(stages);
+    let layout = resource.object.layout(stages);
     for (what, number, old, limit) in
         [("set", resource.set, layout.set, SETS), ("binding", resource.binding, layout.binding, BINDINGS)]
     {

@@ -4,6 +4,7 @@ use glasswing_tree::{Contents, Storage, StructId, Type, Unit};
 use rustc_hash::FxHashMap;
 
 use super::{Numbers, Object};
+use crate::object::Declaration;
 use crate::{Mapping, Problems, code, object};
 
 /// The locations that a shader can name stay below this.
@@ -20,7 +21,7 @@ struct Space {
 
 impl Space {
     fn assign(&mut self, stages: &mut [Unit], object: Object, size: u32, mapping: &Mapping, problems: &mut Problems) {
-        let (unit, variable, _) = object.of(stages);
+        let Declaration { unit, variable } = object.declaration(stages);
         let name = object::shared_name(unit, variable);
         let location = self.named.get(name).copied().unwrap_or_else(|| self.taken.take(self.next, size));
         if mapping.cross_stage {
@@ -39,10 +40,10 @@ impl Space {
 pub(super) fn map_interfaces(stages: &mut [Unit], objects: &[Object], mapping: &Mapping, problems: &mut Problems) {
     let pairs = object::neighbours(stages);
     for stage in 0..stages.len() {
-        if pairs.iter().all(|pair| pair.1 != stage) {
+        if pairs.iter().all(|pair| pair.after != stage) {
             map_interface(stages, objects, &[(stage, Storage::In)], mapping, problems);
         }
-        let next = pairs.iter().find(|pair| pair.0 == stage).map(|pair| (pair.1, Storage::In));
+        let next = pairs.iter().find(|pair| pair.before == stage).map(|pair| (pair.after, Storage::In));
         let sides: Vec<_> = [(stage, Storage::Out)].into_iter().chain(next).collect();
         map_interface(stages, objects, &sides, mapping, problems);
     }
@@ -58,7 +59,8 @@ fn map_interface(
 ) {
     let (mut space, mut open) = (Space::default(), Vec::new());
     for &object in all {
-        let (unit, variable, layout) = object.of(stages);
+        let Declaration { unit, variable } = object.declaration(stages);
+        let layout = object.layout(stages);
         if !sides.contains(&(object.stage, variable.qualifiers.storage)) {
             continue;
         }
@@ -71,7 +73,8 @@ fn map_interface(
         }
         ranges.into_iter().for_each(|range| space.taken.reserve(range));
     }
-    open.sort_by_key(|(object, _)| object.stage != sides[0].0);
+    let (first_stage, _) = sides[0];
+    open.sort_by_key(|(object, _)| object.stage != first_stage);
     for (object, size) in open {
         space.assign(stages, object, size, mapping, problems);
     }
@@ -80,7 +83,8 @@ fn map_interface(
 pub(super) fn map_uniforms(stages: &mut [Unit], objects: &[Object], mapping: &Mapping, problems: &mut Problems) {
     let (mut space, mut open) = (Space { next: mapping.uniform_base, ..Space::default() }, Vec::new());
     for &object in objects {
-        let (unit, variable, layout) = object.of(stages);
+        let Declaration { unit, variable } = object.declaration(stages);
+        let layout = object.layout(stages);
         let contents = unit.types.contents(variable.ty);
         let is_opengl = unit.dialect.is_spirv() && !unit.dialect.is_vulkan();
         if unit.types.is_block(variable.ty)
@@ -90,7 +94,7 @@ pub(super) fn map_uniforms(stages: &mut [Unit], objects: &[Object], mapping: &Ma
             continue;
         }
         let (name, size) = (&unit.names[variable.name], uniform_size(unit, variable.ty, &mut FxHashMap::default()));
-        let chosen = mapping.uniform_locations.iter().rfind(|(other, _)| other == name).map(|pair| pair.1);
+        let chosen = mapping.uniform_locations.iter().rfind(|(other, _)| other == name).map(|&(_, location)| location);
         if let Some(location) = layout.location.or(chosen) {
             space.taken.reserve(location..location.saturating_add(size));
             space.named.insert(name.to_owned(), location);

@@ -9,6 +9,7 @@ use glasswing_tree::{Layout, Storage, Unit, Variable, VariableId};
 
 pub(crate) use self::numbers::Numbers;
 pub use self::shared::check_shared_bindings;
+use crate::object::Declaration;
 use crate::{Mapping, Problems, Reach, live, object};
 
 /// A global variable of one of the stages that are mapped together.
@@ -22,10 +23,12 @@ struct Object {
 }
 
 impl Object {
-    fn of(self, stages: &[Unit]) -> (&Unit, &Variable, &Layout) {
-        let unit = &stages[self.stage];
-        let variable = &unit.variables[self.id];
-        (unit, variable, unit.layout(variable.qualifiers))
+    fn declaration(self, stages: &[Unit]) -> Declaration<'_> {
+        Declaration::new(&stages[self.stage], self.id)
+    }
+
+    fn layout(self, stages: &[Unit]) -> &Layout {
+        self.declaration(stages).layout()
     }
 
     fn edit(self, stages: &mut [Unit], edit: impl FnOnce(&mut Layout)) {
@@ -50,10 +53,10 @@ pub fn map(stages: &mut [Unit], mapping: &Mapping, problems: &mut Problems) {
         if mapping.auto_locations {
             locations::map_interfaces(group, &objects, mapping, problems);
         }
-        objects.retain(|object| object.of(group).1.qualifiers.storage.is_uniform_or_buffer());
+        objects.retain(|object| object.declaration(group).variable.qualifiers.storage.is_uniform_or_buffer());
         if !mapping.cross_stage {
             // glslang serves those first that say the most of themselves.
-            objects.sort_by_key(|object| (object.of(group).2.binding.is_none(), object.of(group).2.set.is_none()));
+            objects.sort_by_key(|object| (object.layout(group).binding.is_none(), object.layout(group).set.is_none()));
         }
         if mapping.auto_locations {
             locations::map_uniforms(group, &objects, mapping, problems);
@@ -61,7 +64,8 @@ pub fn map(stages: &mut [Unit], mapping: &Mapping, problems: &mut Problems) {
         bindings::map(group, &objects, mapping, problems);
         for object in objects {
             // glslang puts whatever it maps into a set, even what has no binding.
-            let (unit, variable, layout) = object.of(group);
+            let Declaration { unit, variable } = object.declaration(group);
+            let layout = object.layout(group);
             if layout.set.is_none() && !unit.dialect.is_vulkan() && variable.qualifiers.storage == Storage::Uniform {
                 object.edit(group, |layout| layout.set = Some(0));
             }
@@ -80,7 +84,8 @@ fn objects(stages: &[Unit], mapping: &Mapping) -> Vec<Object> {
             matches!(variable.qualifiers.storage, Storage::In | Storage::Out | Storage::Uniform | Storage::Buffer)
                 && !object::is_built_in(unit, variable)
         };
-        let mut ids: Vec<VariableId> = object::globals(unit).filter(|it| is_mapped(it.1)).map(|it| it.0).collect();
+        let mut ids: Vec<VariableId> =
+            object::globals(unit).filter(|(_, it)| is_mapped(it)).map(|(id, _)| id).collect();
         // HLSL lists a variable when it is flattened, which may be long after its declaration.
         if unit.dialect.is_hlsl() {
             ids.sort_unstable();

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use self::import::Importer;
 use crate::compare::{self, Comparison, Relation};
+use crate::object::Declaration;
 use crate::{Problems, arrays, code, object};
 
 /// Variables that are another under a name of their own, as a block is with another instance name.
@@ -67,11 +68,13 @@ pub(crate) fn merge(stage: &mut Unit, mut unit: Unit, aliases: &mut Aliases, pro
     compare::check_names(stage, &unit, Relation::SameStage, &mut found);
     let mut common = common_globals(stage, &unit);
     common.retain(|&(own, other)| {
-        let types = (stage.variables[own].ty, unit.variables[other].ty);
-        if let Some(size) = arrays::share_sizes((&mut stage.types, types.0), (&mut unit.types, types.1)) {
-            arrays::report_excess((stage, own), (&unit, other), size, &mut found);
+        let (own_type, other_type) = (stage.variables[own].ty, unit.variables[other].ty);
+        let exceeded = arrays::share_sizes((&mut stage.types, own_type), (&mut unit.types, other_type));
+        let (first, second) = (Declaration::new(stage, own), Declaration::new(&unit, other));
+        if let Some(size) = exceeded {
+            arrays::report_excess(first, second, size, &mut found);
         }
-        compare::check((stage, &stage.variables[own]), (&unit, &unit.variables[other]), Relation::SameStage, &mut found)
+        compare::check(first, second, Relation::SameStage, &mut found)
     });
     found.0.iter_mut().for_each(|problem| problem.diagnostic.span = problem.diagnostic.span.shifted(shift));
     problems.0.append(&mut found.0);
@@ -175,11 +178,11 @@ fn add_globals(importer: &mut Importer<'_>, aliases: &Aliases) {
     }
 }
 
-fn same_signature(a: (&Unit, &Function), b: (&Unit, &Function)) -> bool {
+fn same_signature((a_unit, a): (&Unit, &Function), (b_unit, b): (&Unit, &Function)) -> bool {
     let same = |(&x, &y): (&VariableId, &VariableId)| {
-        Comparison::new(a.0, b.0).types(a.0.variables[x].ty, b.0.variables[y].ty).is_none()
+        Comparison::new(a_unit, b_unit).types(a_unit.variables[x].ty, b_unit.variables[y].ty).is_none()
     };
-    a.1.parameters.len() == b.1.parameters.len() && a.1.parameters.iter().zip(&b.1.parameters).all(same)
+    a.parameters.len() == b.parameters.len() && a.parameters.iter().zip(&b.parameters).all(same)
 }
 
 fn add_functions(importer: &mut Importer<'_>, problems: &mut Problems) {

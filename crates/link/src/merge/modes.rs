@@ -54,7 +54,7 @@ pub(super) fn merge(importer: &mut Importer<'_>, problems: &mut Problems) {
     own.spirv_modes.extend(spirv_modes);
     own.spirv_requirements.extensions.extend(extensions);
     own.spirv_requirements.capabilities.extend_from_slice(&other.spirv_requirements.capabilities);
-    for (_, what) in contradictions.iter().filter(|row| row.0) {
+    for (_, what) in contradictions.iter().filter(|(holds, _)| *holds) {
         let message = format!("`{}` and a unit before it disagree on {what}", super::file_name(importer.from));
         problems.error(importer.into, code::CONTRADICTION, Span::NONE, message);
     }

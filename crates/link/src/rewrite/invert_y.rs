@@ -9,7 +9,7 @@ pub(super) fn invert_y(unit: &mut Unit) {
         unit.nodes.iter().filter(|(_, node)| node.ty != Type::VOID || matches!(node.kind, NodeKind::Call { .. }));
     let is_function = |id| matches!(unit[id].kind, NodeKind::Function(_));
     let operands: FxHashSet<NodeId> =
-        expressions.filter(|it| !is_function(it.0)).flat_map(|it| unit.children(it.0)).collect();
+        expressions.filter(|&(id, _)| !is_function(id)).flat_map(|(id, _)| unit.children(id)).collect();
     for node in unit.nodes.handles() {
         if let NodeKind::Binary { op: Op::Assign, left, right } = unit[node].kind
             && unit[left].qualifiers.built_in == Some(BuiltIn::Position)

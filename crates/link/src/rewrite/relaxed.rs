@@ -25,14 +25,19 @@ const COUNTER_FUNCTIONS: [(Op, Op, Option<u32>); 12] = [
     (Op::MemoryBarrierAtomicCounter, Op::MemoryBarrierBuffer, None),
 ];
 
-/// Loose uniforms go to the block with the key `None`, and counters to that of their binding.
-type Groups = Vec<(Option<u32>, Vec<VariableId>)>;
+/// The variables that become the members of one block.
+struct Group {
+    /// `None` for the block of loose uniforms.
+    counter_binding: Option<u32>,
+    loose: Vec<VariableId>,
+}
 
 pub(super) fn relax(unit: &mut Unit, blocks: &DefaultBlocks, auto_bindings: bool, diagnostics: &mut Diagnostics) {
     super::split_opaque::split(unit, diagnostics);
     let groups = groups(unit, diagnostics);
-    if let Some((_, loose)) =
-        groups.iter().find(|group| group.0.is_none() && !auto_bindings && blocks.uniform_binding.is_none())
+    if let Some(Group { loose, .. }) = groups
+        .iter()
+        .find(|group| group.counter_binding.is_none() && !auto_bindings && blocks.uniform_binding.is_none())
     {
         let error = diagnostics.error(
             code::CANNOT_RELAX,
@@ -42,12 +47,11 @@ pub(super) fn relax(unit: &mut Unit, blocks: &DefaultBlocks, auto_bindings: bool
         error.note("let bindings be mapped automatically, or give this block one");
     }
     let mut places = FxHashMap::default();
-    let made: Vec<VariableId> =
-        groups.iter().map(|(key, loose)| add_block(unit, *key, loose, blocks, auto_bindings)).collect();
-    for ((_, loose), &block) in groups.iter().zip(&made) {
+    let made: Vec<VariableId> = groups.iter().map(|group| add_block(unit, group, blocks, auto_bindings)).collect();
+    for (Group { loose, .. }, &block) in groups.iter().zip(&made) {
         places.extend(loose.iter().zip(0..).map(|(&id, index)| (id, (block, index))));
     }
-    number_blocks(unit, groups.iter().map(|group| group.1[0]).zip(made));
+    number_blocks(unit, groups.iter().map(|group| group.loose[0]).zip(made));
     unit.globals = unit
         .globals
         .iter()
@@ -74,7 +78,7 @@ pub(super) fn relax(unit: &mut Unit, blocks: &DefaultBlocks, auto_bindings: bool
     }
 }
 
-fn groups(unit: &Unit, diagnostics: &mut Diagnostics) -> Groups {
+fn groups(unit: &Unit, diagnostics: &mut Diagnostics) -> Vec<Group> {
     let is_counter = |variable: &Variable| unit.types.contents(variable.ty).contains(Contents::ATOMIC_UINT);
     for variable in unit.variables.values().filter(|it| is_counter(it)) {
         if variable.qualifiers.storage != Storage::Uniform
@@ -84,26 +88,23 @@ fn groups(unit: &Unit, diagnostics: &mut Diagnostics) -> Groups {
             diagnostics.error(code::CANNOT_RELAX, variable.span, message);
         }
     }
-    let mut groups = Groups::new();
-    for (id, variable) in object::globals(unit).filter(|it| it.1.qualifiers.storage == Storage::Uniform) {
+    let mut groups: Vec<Group> = Vec::new();
+    for (id, variable) in object::globals(unit).filter(|(_, it)| it.qualifiers.storage == Storage::Uniform) {
         let layout = unit.layout(variable.qualifiers);
-        let key = is_counter(variable).then(|| layout.binding.unwrap_or(0));
-        if key.is_none()
+        let counter_binding = is_counter(variable).then(|| layout.binding.unwrap_or(0));
+        if counter_binding.is_none()
             && (unit.types.is_block(variable.ty) || unit.types.contents(variable.ty).intersects(Contents::OPAQUE))
         {
             continue;
         }
-        for (_, what) in [(variable.value.is_some(), "initializer"), (layout.location.is_some(), "location")]
-            .iter()
-            .filter(|it| it.0)
-        {
+        for what in [variable.value.map(|_| "initializer"), layout.location.map(|_| "location")].into_iter().flatten() {
             let message =
                 format!("the {what} of `{}` is ignored, as it becomes a member of a block", &unit.names[variable.name]);
             diagnostics.warning(code::IGNORED_IN_BLOCK, variable.span, message);
         }
-        match groups.iter_mut().find(|group| group.0 == key) {
-            Some(group) => group.1.push(id),
-            None => groups.push((key, vec![id])),
+        match groups.iter_mut().find(|group| group.counter_binding == counter_binding) {
+            Some(group) => group.loose.push(id),
+            None => groups.push(Group { counter_binding, loose: vec![id] }),
         }
     }
     groups
@@ -120,32 +121,26 @@ fn without_counters(types: &mut Types, ty: Type) -> Type {
     }
 }
 
-fn add_block(
-    unit: &mut Unit,
-    key: Option<u32>,
-    loose: &[VariableId],
-    blocks: &DefaultBlocks,
-    auto_bindings: bool,
-) -> VariableId {
-    let (name, storage, packing, set, binding) = match key {
+fn add_block(unit: &mut Unit, group: &Group, blocks: &DefaultBlocks, auto_bindings: bool) -> VariableId {
+    let (name, storage, packing, set, binding) = match group.counter_binding {
         None => {
             let name = blocks.uniform_name.as_deref().unwrap_or("gl_DefaultUniformBlock");
             (name.to_owned(), Storage::Uniform, Packing::Std140, blocks.uniform_set, blocks.uniform_binding)
         }
         Some(binding) => {
             let name = format!("{}_{binding}", blocks.counter_name.as_deref().unwrap_or("gl_AtomicCounterBlock"));
-            (name, Storage::Buffer, Packing::Std430, blocks.counter_set, key.filter(|_| !auto_bindings))
+            (name, Storage::Buffer, Packing::Std430, blocks.counter_set, (!auto_bindings).then_some(binding))
         }
     };
     let member = |&id: &VariableId| {
         let Variable { name, ty, qualifiers, span, .. } = unit.variables[id];
-        let qualifiers = match key {
+        let qualifiers = match group.counter_binding {
             None => Qualifiers::new(storage).with_precision(qualifiers.precision),
             Some(_) => Qualifiers::new(storage).with_precision(Precision::High).with(Flags::COHERENT | Flags::VOLATILE),
         };
         Member { name, ty: without_counters(&mut unit.types, ty), qualifiers, span }
     };
-    let members: Vec<Member> = loose.iter().map(member).collect();
+    let members: Vec<Member> = group.loose.iter().map(member).collect();
     let span = members[0].span;
     let id = unit.types.add_struct(unit.names.intern(&name), members, true, span);
     let layout =
@@ -178,7 +173,7 @@ fn rewrite_call(unit: &mut Unit, node: NodeId, old: Op, arguments: &[NodeId]) {
     if let (Op::AtomicCounter, &[counter]) = (old, arguments) {
         unit[node] = unit[counter];
     }
-    let Some(&(_, op, operand)) = COUNTER_FUNCTIONS.iter().find(|row| row.0 == old) else { return };
+    let Some(&(_, op, operand)) = COUNTER_FUNCTIONS.iter().find(|&&(function, ..)| function == old) else { return };
     let span = unit[node].span;
     let constant = |unit: &mut Unit, value: u32| unit.add_constant(&[Value::Uint(value.into())], Type::UINT, span);
     let arguments: Vec<NodeId> = arguments.iter().copied().chain(operand.map(|value| constant(unit, value))).collect();
@@ -196,7 +191,9 @@ fn set_backing(unit: &mut Unit, name: &str, backing: Backing) {
             && unit.types.is_block(it.ty)
             && object::shared_name(unit, it) == name
     };
-    let Some((id, &Variable { ty, qualifiers, .. })) = object::globals(unit).find(|it| is_named(it.1)) else { return };
+    let Some((id, &Variable { ty, qualifiers, .. })) = object::globals(unit).find(|(_, it)| is_named(it)) else {
+        return;
+    };
     let storage = if backing == Backing::Buffer { Storage::Buffer } else { Storage::Uniform };
     let packing = match (backing, unit.layout(qualifiers).packing) {
         (Backing::Uniform, Some(Packing::Std430)) => Some(Packing::Std140),

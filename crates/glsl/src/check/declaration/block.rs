@@ -11,7 +11,7 @@ use super::interface::SUB_BYTE;
 use super::layout_check::is_memory;
 use crate::check::Checker;
 use crate::check::scope::Symbol;
-use crate::syntax::{Declarator, Identifier, Qualification, TypeSpecifier};
+use crate::syntax::{Declarator, Identifier, Qualification, Scoping, TypeSpecifier};
 use crate::{code, features};
 
 /// `own`, with what it leaves open taken from the layout that encloses it.
@@ -241,7 +241,7 @@ impl Checker<'_> {
         self.add_vertex_array(variable, block_span);
         let node = self.declaration_node(variable, None)?;
         self.unit[node].span = block_span;
-        self.sequence(&[node], false, Span::NONE)
+        self.sequence(&[node], Scoping::Enclosing, Span::NONE)
     }
 
     /// The next `anon@N`.

@@ -120,14 +120,14 @@ impl Checker<'_> {
         if !self.is_global() {
             self.require(&features::LOCAL_PROTOTYPES, span);
         }
-        let id = self.add_function(prototype.function, false);
+        let id = self.add_function(prototype.function);
         if !self.interface.prototyped.insert(id) {
             self.require(&features::REPEATED_PROTOTYPES, span);
         }
     }
 
     /// Joins the function with its earlier declaration, if it has one.
-    fn add_function(&mut self, mut function: Function, is_definition: bool) -> FunctionId {
+    fn add_function(&mut self, mut function: Function) -> FunctionId {
         let (name, span) = (function.name, function.span);
         let types = |function: &Function| -> smallvec::SmallVec<[Type; 8]> {
             function.parameters.iter().map(|&parameter| self.unit.variables[parameter].ty).collect()
@@ -158,10 +158,10 @@ impl Checker<'_> {
             function.name = self.unit.entry_point_name;
         }
         if let Some(id) = earlier
-            && self.agrees_with(id, &function, is_definition)
+            && self.agrees_with(id, &function)
         {
             let inlining = self.merge_inlining(self.unit.functions[id].inlining, function.inlining, span);
-            if is_definition {
+            if function.is_defined {
                 self.unit.functions[id] = function;
             }
             self.unit.functions[id].inlining = inlining;
@@ -176,13 +176,13 @@ impl Checker<'_> {
         id
     }
 
-    fn agrees_with(&mut self, earlier: FunctionId, function: &Function, is_definition: bool) -> bool {
+    fn agrees_with(&mut self, earlier: FunctionId, function: &Function) -> bool {
         let (earlier, variables) = (&self.unit.functions[earlier], &self.unit.variables);
         let differs = |property: fn(Qualifiers) -> u8| {
             let pairs = earlier.parameters.iter().zip(&function.parameters);
             pairs.into_iter().any(|(&a, &b)| property(variables[a].qualifiers) != property(variables[b].qualifiers))
         };
-        let problem = if is_definition && earlier.is_defined {
+        let problem = if function.is_defined && earlier.is_defined {
             let name = self.text(function.name);
             error!(self, REDEFINED, function.span, "`{name}` already has a body for these parameters")
                 .label(earlier.span, "the earlier definition");
@@ -211,7 +211,7 @@ impl Checker<'_> {
 
     /// Opens the scope of the parameters and the body.
     pub fn begin_function(&mut self, prototype: Prototype) -> FunctionId {
-        let id = self.add_function(Function { is_defined: true, ..prototype.function }, true);
+        let id = self.add_function(Function { is_defined: true, ..prototype.function });
         let function = &self.unit.functions[id];
         if function.name == self.unit.entry_point_name {
             if !function.parameters.is_empty() || !matches!(function.result, Type::VOID | Type::ERROR) {

@@ -7,15 +7,27 @@ use crate::check::Checker;
 use crate::features;
 use crate::syntax::Identifier;
 
-/// How a family is written: its parameters in words, how many numbers it needs, and the defaults of the rest.
-fn form(family: Family) -> (&'static str, usize, &'static [u32]) {
+/// How a family's parameters are written.
+struct Signature {
+    /// For messages.
+    words: &'static str,
+    /// How many numbers it needs.
+    needed: usize,
+    /// Those of the numbers that may follow.
+    defaults: &'static [u32],
+}
+
+fn signature(family: Family) -> Signature {
+    let fixed = |words, needed| Signature { words, needed, defaults: &[] };
     match family {
-        Family::CooperativeMatrixNv => ("bits, scope, rows, columns", 4, &[]),
-        Family::CooperativeMatrix => ("type, scope, rows, columns, use", 4, &[]),
-        Family::CooperativeVector | Family::LongVector => ("type, size", 1, &[]),
-        Family::Tensor => ("type, rank", 1, &[]),
-        Family::TensorLayout => ("dimensions, clamp mode", 1, &[0]),
-        Family::TensorView => ("dimensions, has dimensions, permutation...", 1, &[0, 0, 1, 2, 3, 4]),
+        Family::CooperativeMatrixNv => fixed("bits, scope, rows, columns", 4),
+        Family::CooperativeMatrix => fixed("type, scope, rows, columns, use", 4),
+        Family::CooperativeVector | Family::LongVector => fixed("type, size", 1),
+        Family::Tensor => fixed("type, rank", 1),
+        Family::TensorLayout => Signature { words: "dimensions, clamp mode", needed: 1, defaults: &[0] },
+        Family::TensorView => {
+            Signature { words: "dimensions, has dimensions, permutation...", needed: 1, defaults: &[0, 0, 1, 2, 3, 4] }
+        }
     }
 }
 
@@ -30,7 +42,7 @@ impl Checker<'_> {
         values: &[NodeId],
     ) -> Type {
         let span = keyword.span;
-        let (words, needed, defaults) = form(family);
+        let Signature { words, needed, defaults } = signature(family);
         let errors = self.diagnostics.error_count();
         let mut parameters: SmallVec<[Size; 4]> =
             values.iter().map(|&value| self.size(value, 0, "a type parameter", span)).collect();

@@ -27,7 +27,7 @@ enum Effect {
     Anywhere(ModeFlags),
 }
 
-fn plain(name: &str) -> Option<(Effect, Gate)> {
+fn layout_without_value(name: &str) -> Option<(Effect, Gate)> {
     use Effect::*;
     const TILES: Gate = Gate::extension(&[EXT_shader_tile_image]).only(&[Fragment]);
     const BINDLESS: Gate = Gate::extension(&[ARB_bindless_texture]);
@@ -168,7 +168,7 @@ const ANY: Range = Range::Below(1 << 31);
 pub const LOCATIONS: u32 = 4095;
 
 impl Checker<'_> {
-    fn valued(&self, name: &str) -> Option<(Target, Range, Gate)> {
+    fn layout_with_value(&self, name: &str) -> Option<(Target, Range, Gate)> {
         use {Range::*, Target::*};
         const XFB: Gate = ENHANCED_LAYOUTS.only(BEFORE_RASTER);
         const GROUPS: Gate = Gate::since(430, 310).or_desktop(&[ARB_compute_shader]).only(&[Compute, Task, Mesh]);
@@ -261,14 +261,14 @@ impl Checker<'_> {
         match value {
             Some(value) if name == "heap_offset" => return self.set_heap_offset(layout, id, value),
             Some(value) => {
-                if let Some((target, range, gate)) = self.valued(name) {
+                if let Some((target, range, gate)) = self.layout_with_value(name) {
                     let number =
                         self.layout_value(id, value, range).filter(|_| self.require_keyword(&gate, id.name, id.span));
                     return number.map_or((), |number| self.set_layout_value(layout, all, (name, id), target, number));
                 }
             }
             None => {
-                if let Some((effect, gate)) = plain(name) {
+                if let Some((effect, gate)) = layout_without_value(name) {
                     let is_ignored = matches!(name, "shared" | "packed") && self.unit.dialect.is_relaxed_vulkan();
                     if !is_ignored && self.require_keyword(&gate, id.name, id.span) {
                         self.apply_layout(layout, all, id, effect);
@@ -300,9 +300,9 @@ impl Checker<'_> {
             "buffer_reference",
             "early_fragment_tests",
         ];
-        if !has_value && self.valued(name).is_some() {
+        if !has_value && self.layout_with_value(name).is_some() {
             error!(self, UNKNOWN_LAYOUT, id.span, "`{name}` needs a value, as in `{name} = 1`");
-        } else if plain(name).is_some() {
+        } else if layout_without_value(name).is_some() {
             error!(self, UNKNOWN_LAYOUT, id.span, "`{name}` takes no value");
         } else {
             let error = error!(self, UNKNOWN_LAYOUT, id.span, "there is no layout qualifier `{}`", self.text(id.name));

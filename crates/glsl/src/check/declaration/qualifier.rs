@@ -7,7 +7,7 @@ use glasswing_tree::{Flags, ModeFlags, Precision, Qualifiers, Storage};
 use crate::check::Checker;
 use crate::features;
 use crate::keywords::Word;
-use crate::syntax::{FullType, Identifier, Qualification, TypeSpecifier};
+use crate::syntax::{FullType, Identifier, Qualification, Qualified, TypeSpecifier};
 
 /// Old versions want these in this order, then the storage, then the precision.
 const ORDER: [Flags; 4] = [Flags::NO_CONTRACTION, Flags::INVARIANT, Flags::INTERPOLATION, Flags::AUXILIARY];
@@ -28,7 +28,7 @@ const GLOBAL_FLAGS: Flags = Flags::INVARIANT
     .union(Flags::PER_TASK);
 
 impl Checker<'_> {
-    pub fn add_qualifier(&mut self, all: &mut Qualifiers, word: Word, keyword: Identifier, is_parameter: bool) {
+    pub fn add_qualifier(&mut self, all: &mut Qualifiers, word: Word, keyword: Identifier, qualified: Qualified) {
         let span = keyword.span;
         if let Some(gate) = word.usage() {
             self.require_keyword(&gate, keyword.name, span);
@@ -38,7 +38,7 @@ impl Checker<'_> {
             Word::Flag(flag) => GLOBAL_FLAGS.intersects(flag),
             _ => true,
         };
-        if is_global_only && !is_parameter && !self.is_global() {
+        if is_global_only && qualified != Qualified::Parameter && !self.is_global() {
             error!(self, BAD_QUALIFIER, span, "`{}` cannot be used inside a function", self.text(keyword.name));
             return;
         }

@@ -24,6 +24,13 @@ enum Change {
     OpacityMicromap,
 }
 
+/// What a symbol names: a variable, or one member of a nameless block.
+struct Named<'a> {
+    variable: VariableId,
+    ty: Type,
+    qualifiers: &'a mut Qualifiers,
+}
+
 fn redeclarable(name: &str) -> Option<(Change, Gate)> {
     use Extension::*;
     const USUAL: Gate = Gate::since(130, 320).or_es(features::IO_BLOCKS);
@@ -98,24 +105,23 @@ impl Checker<'_> {
         }
     }
 
-    /// The variable of a symbol, and the type and qualifiers of the part that the symbol names.
-    fn part(&mut self, symbol: Symbol) -> Option<(VariableId, Type, &mut Qualifiers)> {
+    fn named_by(&mut self, symbol: Symbol) -> Option<Named<'_>> {
         match symbol {
             Symbol::Variable(id) => {
                 let variable = &mut self.unit.variables[id];
-                Some((id, variable.ty, &mut variable.qualifiers))
+                Some(Named { variable: id, ty: variable.ty, qualifiers: &mut variable.qualifiers })
             }
             Symbol::Member(id, index) => {
                 let block = self.unit.types.struct_id(self.unit.variables[id].ty)?;
                 let member = &mut self.unit.types.structs[block].members[index as usize];
-                Some((id, member.ty, &mut member.qualifiers))
+                Some(Named { variable: id, ty: member.ty, qualifiers: &mut member.qualifiers })
             }
             _ => None,
         }
     }
 
     fn is_used(&mut self, symbol: Symbol) -> bool {
-        let Some((id, _, &mut qualifiers)) = self.part(symbol) else { return false };
+        let Some(Named { variable: id, qualifiers: &mut qualifiers, .. }) = self.named_by(symbol) else { return false };
         match (symbol, qualifiers.built_in) {
             (Symbol::Member(..), built_in) => built_in.is_some_and(|built_in| self.interface.is_used(built_in)),
             _ => self.unit.variables[id].is_used,
@@ -129,7 +135,9 @@ impl Checker<'_> {
             if self.is_used(symbol) {
                 self.diagnostics.warning(code::IGNORED, span, format!("`{name}` was used before this pragma"));
             }
-            if let Some((id, _, qualifiers)) = self.part(symbol).filter(|part| part.2.storage == Storage::Out) {
+            if let Some(Named { variable: id, qualifiers, .. }) = self.named_by(symbol)
+                && qualifiers.storage == Storage::Out
+            {
                 qualifiers.flags |= Flags::INVARIANT;
                 self.claim_built_in(id);
             }
@@ -154,7 +162,7 @@ impl Checker<'_> {
             return self.undeclared(name, "variable");
         };
         let is_used = self.is_used(symbol);
-        let Some((id, _, &mut old)) = self.part(symbol) else {
+        let Some(Named { variable: id, qualifiers: &mut old, .. }) = self.named_by(symbol) else {
             if symbol != Symbol::Faulty {
                 error!(self, WRONG_KIND_OF_NAME, span, "`{}` is not a variable", self.text(name.name));
             }
@@ -186,8 +194,8 @@ impl Checker<'_> {
         if layout.constant_id.is_some() {
             new = self.unit.edit_layout(new, |own| own.constant_id = layout.constant_id);
         }
-        if let Some(part) = self.part(symbol) {
-            *part.2 = new;
+        if let Some(named) = self.named_by(symbol) {
+            *named.qualifiers = new;
         }
         self.claim_built_in(id);
         if self.text(name.name) == "gl_EnableOpacityMicromapEXT" {
@@ -209,7 +217,9 @@ impl Checker<'_> {
         };
         let Some(symbol) = self.built_in(name) else { return false };
         let is_used = self.is_used(symbol);
-        let Some((id, old_type, &mut old)) = self.part(symbol) else { return false };
+        let Some(Named { variable: id, ty: old_type, qualifiers: &mut old }) = self.named_by(symbol) else {
+            return false;
+        };
         let new = full_type.qualification.qualifiers;
         if change == Change::OpacityMicromap {
             self.set_opacity_micromap(id, ty, new, initializer, span);
@@ -234,7 +244,7 @@ impl Checker<'_> {
                 "it has been used already",
             ),
         ];
-        if let Some((_, problem)) = rules.into_iter().find(|rule| rule.0) {
+        if let Some((_, problem)) = rules.into_iter().find(|&(is_broken, _)| is_broken) {
             error!(self, BAD_REDECLARATION, span, "cannot redeclare `{}` like this: {problem}", self.text(name));
             return true;
         }
@@ -254,8 +264,8 @@ impl Checker<'_> {
                 (own.flags, own.secondary_view_offset) = (layout.flags, layout.secondary_view_offset)
             });
         }
-        if let Some(part) = self.part(symbol) {
-            *part.2 = changed;
+        if let Some(named) = self.named_by(symbol) {
+            *named.qualifiers = changed;
         }
         self.set_redeclared_modes(&full_type.qualification, declarator);
         true
@@ -332,7 +342,7 @@ impl Checker<'_> {
             None => glasswing_builtins::nameless_block_member(self.text(name.name), storage, &self.unit.dialect)
                 .and_then(|member| self.built_in_named(member)),
         };
-        let found = symbol.and_then(|symbol| self.part(symbol)).map(|part| part.0).filter(|&id| {
+        let found = symbol.and_then(|symbol| self.named_by(symbol)).map(|named| named.variable).filter(|&id| {
             let variable = &self.unit.variables[id];
             let block = self.unit.types.as_struct(self.unit.types.innermost(variable.ty));
             block.is_some_and(|block| block.name == name.name) && variable.qualifiers.storage == storage
@@ -439,7 +449,7 @@ impl Checker<'_> {
             ),
             (layout.stream.is_some_and(|stream| Some(stream) != block.stream), "its stream is not the block's"),
         ];
-        if let Some((_, problem)) = rules.into_iter().find(|rule| rule.0) {
+        if let Some((_, problem)) = rules.into_iter().find(|&(is_broken, _)| is_broken) {
             error!(self, BAD_REDECLARATION, span, "cannot redeclare `{}` like this: {problem}", self.text(new.name));
         } else if is_array && member.qualifiers.has(Flags::PER_VIEW) {
             let (old, new) =

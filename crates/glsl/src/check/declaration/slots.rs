@@ -15,8 +15,8 @@ use crate::check::Checker;
 pub struct Interface {
     claims: Vec<Claim>,
     constant_ids: FxHashMap<u32, Span>,
-    /// For each binding of atomic counters: the next offset, and the bytes in use.
-    counters: FxHashMap<u32, (u32, Vec<Range<u32>>)>,
+    /// By binding.
+    counters: FxHashMap<u32, CounterBuffer>,
     /// Bit `n` is set once a member that is the built-in numbered `n` has been used.
     used_built_ins: [u64; 4],
     pub vertex_arrays: Vec<VariableId>,
@@ -39,15 +39,29 @@ impl Interface {
     }
 }
 
+/// The atomic counters of one binding.
+#[derive(Default)]
+struct CounterBuffer {
+    next_offset: u32,
+    taken: Vec<Range<u32>>,
+}
+
 #[derive(Clone)]
 struct Claim {
     space: Storage,
     locations: Range<u32>,
     components: Range<u32>,
     index: u32,
-    /// What variables that share a location must agree on.
-    kind: (Option<Scalar>, Flags),
+    scalar: Option<Scalar>,
+    interpolation: Flags,
     span: Span,
+}
+
+impl Claim {
+    fn may_share_location_with(&self, other: &Claim) -> bool {
+        let class = |claim: &Claim| claim.scalar.map(|scalar| (scalar.is_float(), scalar.bits()));
+        class(self) == class(other) && self.interpolation == other.interpolation
+    }
 }
 
 fn overlap(a: &Range<u32>, b: &Range<u32>) -> bool {
@@ -89,10 +103,8 @@ impl Checker<'_> {
             locations: first..first.saturating_add(count),
             components: if is_partial { start..start + width } else { 0..4 },
             index: layout.index.unwrap_or(0),
-            kind: (
-                inner.component().or(inner.as_sampler().map(|sampler| sampler.scalar)),
-                qualifiers.flags & (Flags::INTERPOLATION | Flags::AUXILIARY),
-            ),
+            scalar: inner.component().or(inner.as_sampler().map(|sampler| sampler.scalar)),
+            interpolation: qualifiers.flags & (Flags::INTERPOLATION | Flags::AUXILIARY),
             span,
         };
         if is_partial && width == 6 && count == 2 {
@@ -111,10 +123,8 @@ impl Checker<'_> {
         let collides = |other: &Claim| {
             other.space == claim.space && overlap(&other.components, &claim.components) && other.index == claim.index
         };
-        let class = |claim: &Claim| (claim.kind.0.map(|scalar| (scalar.is_float(), scalar.bits())), claim.kind.1);
-        let Some(other) =
-            self.interface.claims.iter().filter(shares).find(|other| collides(other) || class(other) != class(&claim))
-        else {
+        let conflicts = |other: &&Claim| collides(other) || !other.may_share_location_with(&claim);
+        let Some(other) = self.interface.claims.iter().filter(shares).find(conflicts) else {
             return self.interface.claims.push(claim);
         };
         let location = other.locations.start.max(claim.locations.start);
@@ -186,7 +196,7 @@ impl Checker<'_> {
         if binding >= self.limit(Limit::MaxAtomicCounterBindings) {
             error!(self, BAD_LAYOUT_VALUE, span, "binding {binding} is not below `gl_MaxAtomicCounterBindings`");
         } else if let Some(offset) = layout.offset {
-            self.interface.counters.entry(binding).or_default().0 = offset;
+            self.interface.counters.entry(binding).or_default().next_offset = offset;
         }
     }
 
@@ -195,10 +205,10 @@ impl Checker<'_> {
         let variable = self.unit.variables[id];
         let layout = self.unit.layout(variable.qualifiers);
         let Some(binding) = layout.binding else { return };
-        let (next, taken) = self.interface.counters.entry(binding).or_default();
-        let offset = layout.offset.unwrap_or(*next);
+        let CounterBuffer { next_offset, taken } = self.interface.counters.entry(binding).or_default();
+        let offset = layout.offset.unwrap_or(*next_offset);
         let range = offset..offset.saturating_add(self.unit.types.element_count(variable.ty).saturating_mul(4));
-        *next = range.end;
+        *next_offset = range.end;
         if !offset.is_multiple_of(4) {
             error!(self, BAD_LAYOUT_VALUE, span, "the offset of an atomic counter must be a multiple of 4");
         } else if taken.iter().any(|other| overlap(other, &range)) {

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::check::Checker;
 use crate::check::scope::Symbol;
 use crate::features;
-use crate::syntax::{Declarator, FullType, Identifier, TypeSpecifier};
+use crate::syntax::{Declarator, Definition, FullType, Identifier, TypeSpecifier};
 
 /// Up to this many members, searching beats hashing.
 const FEW_MEMBERS: usize = 24;
@@ -148,11 +148,11 @@ impl Checker<'_> {
         }
     }
 
-    pub fn enter_members(&mut self, is_block: bool, span: Span) {
+    pub fn enter_members(&mut self, definition: Definition, span: Span) {
         if !self.open_definitions.is_empty() {
             error!(self, BAD_TYPE, span, "a structure cannot be defined inside a structure or a block");
         }
-        self.open_definitions.push(is_block);
+        self.open_definitions.push(definition);
     }
 
     pub fn leave_members(&mut self, members: &[Member]) {
@@ -190,7 +190,7 @@ impl Checker<'_> {
         let mut qualifiers = full_type.qualification.qualifiers;
         if let Some(buffer) = self.buffer_type_qualifiers(ty) {
             qualifiers = buffer.with(qualifiers.flags);
-        } else if self.open_definitions.last() == Some(&false) {
+        } else if self.open_definitions.last() == Some(&Definition::Struct) {
             self.check_struct_member(qualifiers, ty, declarator.span);
             qualifiers.storage = if self.is_global() { Storage::Global } else { Storage::Temporary };
         }

@@ -7,7 +7,7 @@ use glasswing_tree::{
 };
 use smallvec::SmallVec;
 
-use super::overload::{Choice, Fit, Fits, choose, fit};
+use super::overload::{Candidates, Choice, Fit, Fits, choose, fit};
 use crate::check::Checker;
 use crate::check::overloads::Functions;
 use crate::check::scope::Symbol;
@@ -118,11 +118,13 @@ impl Checker<'_> {
     ) -> NodeId {
         let overloads = built_in.map_or(&[][..], |function| self.catalog.overloads(function));
         let dialect = &self.unit.dialect;
-        let ambiguous = match choose(dialect, false, own.len(), |index| self.own_fits(own[index], types)) {
+        let ambiguous = match choose(dialect, Candidates::Own, own.len(), |index| self.own_fits(own[index], types)) {
             Choice::One(index) => return self.call_own(own[index], arguments, end),
             Choice::Ambiguous(indices) => indices,
             Choice::None => {
-                match choose(dialect, true, overloads.len(), |index| self.built_in_fits(&overloads[index], types)) {
+                match choose(dialect, Candidates::BuiltIn, overloads.len(), |index| {
+                    self.built_in_fits(&overloads[index], types)
+                }) {
                     Choice::One(index) => return self.call_built_in(callee, &{ overloads[index] }, arguments, end),
                     Choice::Ambiguous(indices) => indices.into_iter().map(|index| own.len() + index).collect(),
                     Choice::None => Vec::new(),

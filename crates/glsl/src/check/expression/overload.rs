@@ -82,13 +82,21 @@ fn is_narrower(a: Fit, b: Fit) -> bool {
     matches!((a, b), (Fit::Converted { to: Scalar::Uint, .. }, Fit::Converted { to: Scalar::Uint64, .. }))
 }
 
+/// Who declared the functions to choose among.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Candidates {
+    Own,
+    BuiltIn,
+}
+
 /// `fits` tells how the arguments fit each of `count` candidates.
-pub fn choose(dialect: &Dialect, are_built_in: bool, count: usize, fits: impl Fn(usize) -> Option<Fits>) -> Choice {
+pub fn choose(dialect: &Dialect, candidates: Candidates, count: usize, fits: impl Fn(usize) -> Option<Fits>) -> Choice {
     let viable: SmallVec<[_; 8]> = (0..count).filter_map(|index| Some((index, fits(index)?))).collect();
     if let Some(exact) = viable.iter().find(|(_, fits)| fits.iter().all(|&fit| fit == Fit::Exact)) {
         return Choice::One(exact.0);
     }
     let rules = Rules::of(dialect);
+    let are_built_in = candidates == Candidates::BuiltIn;
     let wins_somewhere =
         |a: &Fits, b: &Fits| a.iter().zip(b).any(|(&a, &b)| rules.prefers(a, b) || (are_built_in && is_narrower(a, b)));
     let beats = |a: &Fits, b: &Fits| rules != Rules::Unranked && wins_somewhere(a, b) && !wins_somewhere(b, a);
