@@ -1,6 +1,6 @@
 //! The project's benchmarks. `docs/performance.md` says how to run them.
 //!
-//! Each command is a module, and `shapes` makes the shaders for `count` and `order`.
+//! Each command is a module, and `shapes` makes the shaders that `count` measures.
 
 mod count;
 mod order;
