@@ -14,7 +14,7 @@ mod generate;
 #[allow(unsafe_code)]
 mod vulkan;
 
-use glasswing_driver::hlsl::{Conventions, LanguageVersion};
+use glasswing_driver::hlsl::{Conventions, Version};
 use glasswing_driver::{Log, Settings, Source, TargetChoice};
 use glasswing_lang::Client;
 
@@ -55,7 +55,7 @@ impl Shader {
     pub fn dxc(stage: Stage, text: &str) -> Self {
         let mut shader = Self::hlsl(stage, text);
         shader.settings.hlsl.conventions = Conventions::Dxc;
-        shader.settings.hlsl.set_version(LanguageVersion::V2021);
+        shader.settings.hlsl.version = Version::V2021;
         shader.settings.emit.strict = true;
         shader
     }

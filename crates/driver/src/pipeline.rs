@@ -43,7 +43,7 @@ fn open(source: &Source, settings: &Settings, log: &mut Log) -> Option<Opened> {
     #[cfg_attr(not(feature = "hlsl"), expect(unused_mut))]
     let mut dialect = glasswing_preprocess::deduce(sources.file(main), purpose, &settings.preprocess, &mut diagnostics);
     #[cfg(feature = "hlsl")]
-    if dialect.is_hlsl() && (settings.hlsl.hlsl_2021 || settings.hlsl.conventions == glasswing_hlsl::Conventions::Dxc) {
+    if dialect.is_hlsl() && (settings.hlsl.version >= glasswing_hlsl::Version::V2021 || settings.follows_dxc()) {
         // HLSL 2021 and DXC came with shader model 6.
         dialect.version = 600;
     }
@@ -54,7 +54,7 @@ fn open(source: &Source, settings: &Settings, log: &mut Log) -> Option<Opened> {
 #[cfg_attr(not(feature = "hlsl"), expect(unused_variables))]
 fn preamble<'a>(source: &Source, settings: &'a Settings) -> Cow<'a, str> {
     #[cfg(feature = "hlsl")]
-    if settings.language == Language::Hlsl && settings.hlsl.conventions == glasswing_hlsl::Conventions::Dxc {
+    if settings.follows_dxc() {
         return (crate::dxc::predefined_macros(settings, source.stage) + &settings.preprocess.preamble).into();
     }
     Cow::Borrowed(&settings.preprocess.preamble)
@@ -104,6 +104,16 @@ pub fn parse(source: &Source, settings: &Settings, includer: Option<&mut dyn Inc
         Language::Glsl => glasswing_glsl::parse(&mut unit, &mut preprocessor, &settings.for_glsl(), &mut diagnostics),
         Language::Hlsl => parse_hlsl(&mut unit, &mut preprocessor, settings, &mut diagnostics),
     }
+    finish_parsing(unit, settings, diagnostics, log)
+}
+
+/// Lints and rewrites a unit that a front end has filled.
+pub(crate) fn finish_parsing(
+    mut unit: Unit,
+    settings: &Settings,
+    mut diagnostics: Diagnostics,
+    log: &mut Log,
+) -> Option<Unit> {
     if settings.warnings.lints && !diagnostics.has_errors() {
         glasswing_lint::check(&unit, &mut diagnostics);
     }
@@ -118,21 +128,21 @@ fn parse_hlsl(unit: &mut Unit, text: &mut Preprocessor<'_>, settings: &Settings,
     glasswing_hlsl::parse(unit, text, &settings.for_hlsl(unit.dialect.stage), diagnostics);
 }
 
-/// The name and the stage of each entry point of an HLSL library.
+/// Parses and checks an HLSL library. The unit holds only its names and its sources.
 #[cfg(feature = "hlsl")]
-pub(crate) fn library_entry_points(
+pub(crate) fn check_library(
     source: &Source,
     settings: &Settings,
     includer: Option<&mut dyn Includer>,
     log: &mut Log,
-) -> Option<Vec<(String, Stage)>> {
+) -> Option<(Unit, glasswing_hlsl::Checked)> {
     let opened = open(source, settings, log)?;
     let mut text = opened.preprocessor(settings, includer);
     let Opened { sources, dialect, mut diagnostics, .. } = opened;
     let mut unit = Unit::new(dialect, Names::default(), sources);
-    let found = glasswing_hlsl::library_entry_points(&mut unit, &mut text, &mut diagnostics);
-    // Compiling the entry points will give the warnings.
-    (!diagnostics.has_errors() || log.add(&unit.sources, diagnostics)).then_some(found)
+    let checked = glasswing_hlsl::check(&mut unit, &mut text, &settings.for_hlsl(source.stage), &mut diagnostics);
+    let is_clean = log.add(&unit.sources, diagnostics);
+    checked.filter(|_| is_clean).map(|checked| (unit, checked))
 }
 
 #[cfg(not(feature = "hlsl"))]
@@ -192,7 +202,7 @@ pub(crate) fn generate_unchecked(unit: &Unit, settings: &Settings, log: &mut Log
     let options = settings.for_emit(&unit.dialect);
     let words = glasswing_emit::emit(unit, &options, &mut diagnostics).and_then(|mut module| {
         optimize(&mut module, unit, settings, &mut diagnostics);
-        if options.odd_matrices_as_arrays {
+        if unit.dialect.is_hlsl() && settings.optimization != crate::Optimization::Off {
             glasswing_emit::check_legalized(&module, unit, &options, &mut diagnostics);
         }
         #[cfg(feature = "hlsl")]
@@ -228,15 +238,6 @@ pub fn compile(
     if settings.hlsl.is_library {
         return crate::library::compile(source, settings, includer, log);
     }
-    compile_stage(source, settings, includer, log)
-}
-
-pub(crate) fn compile_stage(
-    source: &Source,
-    settings: &Settings,
-    includer: Option<&mut dyn Includer>,
-    log: &mut Log,
-) -> Option<Vec<u32>> {
     let unit = parse(source, settings, includer, log)?;
     let mut stages = link(vec![unit], settings, None, log)?;
     map(&mut stages, settings, log)?;

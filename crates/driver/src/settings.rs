@@ -76,6 +76,14 @@ impl Settings {
         self.emit.debug_info || self.keep_declarations
     }
 
+    /// Whether the shader is HLSL as DXC reads it.
+    pub(crate) fn follows_dxc(&self) -> bool {
+        #[cfg(feature = "hlsl")]
+        return self.language == Language::Hlsl && self.hlsl.conventions == glasswing_hlsl::Conventions::Dxc;
+        #[cfg(not(feature = "hlsl"))]
+        false
+    }
+
     pub(crate) fn for_glsl(&self) -> glasswing_glsl::Options<'_> {
         glasswing_glsl::Options {
             limits: &self.link.limits,
@@ -90,7 +98,10 @@ impl Settings {
 
     #[cfg(feature = "hlsl")]
     pub(crate) fn for_hlsl(&self, stage: glasswing_lang::Stage) -> glasswing_hlsl::Options {
+        let is_unoptimized = matches!(self.optimization, Optimization::Off | Optimization::Legalize);
         glasswing_hlsl::Options {
+            keeps_variables: self.emit.debug_info || is_unoptimized,
+            declares_unused_resources: self.opt.keep_bindings || self.optimization == Optimization::Off,
             source_entry_point: self.source_entry_point.clone(),
             resource_set_binding: self.mapping.resource_sets_of(stage),
             functionality1: self.emit.hlsl_functionality1,
@@ -102,7 +113,8 @@ impl Settings {
 
     pub(crate) fn for_emit(&self, dialect: &Dialect) -> glasswing_emit::Options {
         let mut options = self.emit.clone();
-        options.odd_matrices_as_arrays = dialect.is_hlsl() && self.optimization != Optimization::Off;
+        options.odd_matrices_as_arrays =
+            dialect.is_hlsl() && (self.optimization != Optimization::Off || self.follows_dxc());
         if options.lines {
             options.processes = processes::list(self, dialect);
         }

@@ -127,6 +127,7 @@ impl Emitter<'_> {
             self.with_precision(value, precision)
         };
         if access.swizzle.is_some() || access.component.is_some() {
+            value = self.gathered(value);
             if let Some(swizzle) = access.swizzle {
                 value = self.shuffle(value, swizzle.as_slice(), precision);
             }
@@ -136,6 +137,10 @@ impl Emitter<'_> {
                 self.with_precision(value, precision);
             }
             self.mark_non_uniform(value, qualifiers.flags);
+        }
+        if self.has_dxc_layouts() {
+            // An array or a structure keeps its layout until it is stored, which spares a copy between buffers two changes.
+            return if ty.is_numeric() { self.without_layout(value, ty) } else { value };
         }
         if self.unit.types.scalar_of(ty) == Some(Scalar::Bool) { self.stored_to_bool(value, ty) } else { value }
     }
@@ -187,7 +192,13 @@ impl Emitter<'_> {
     /// Writes `value` to `access`, which `node` gave. The types must match, but for a `bool` stored as a `uint`.
     pub(crate) fn store(&mut self, access: &mut Access, node: NodeId, mut value: Id) {
         self.spill(access);
-        if self.unit[node].ty.component() == Some(Scalar::Bool) {
+        if self.has_dxc_layouts()
+            && self.is_aggregate(self.indexed_type(access))
+            && access.swizzle.is_none()
+            && access.component.is_none()
+        {
+            value = self.relaid(value, self.indexed_type(access));
+        } else if self.unit[node].ty.component() == Some(Scalar::Bool) {
             value = self.bool_to_stored(value, self.indexed_type(access));
         }
         let memory = access.memory.with(self.memory_of(node));
@@ -221,6 +232,7 @@ impl Emitter<'_> {
     /// Another invocation may be writing the components that a swizzle leaves out, and a mesh shader may not read its outputs.
     fn stores_by_component(&self, access: &Access, swizzle: Swizzle) -> bool {
         u32::from(swizzle.len) != self.part_count(self.indexed_type(access))
+            || self.is_aggregate(self.indexed_type(access))
             || (self.unit.dialect.stage == Stage::Mesh
                 && self.requests(Extension::EXT_mesh_shader)
                 && self.storage_class_of(access.base) == StorageClass::Output)

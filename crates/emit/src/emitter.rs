@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::builder::{Body, Known};
 use crate::debug::Debug;
+use crate::expression::Relays;
 use crate::functions::Instances;
 use crate::heap::Heaps;
 use crate::statements::Exits;
@@ -35,6 +36,7 @@ pub(crate) struct Emitter<'a> {
     pub aggregates: FxHashMap<(Values, Type), Id>,
     pub instances: Instances,
     pub types: TypeTable,
+    pub relays: Relays,
     /// The variables that the entry point lists.
     pub interface: Vec<Id>,
     /// The matrix types that become arrays, each with its length.
@@ -83,6 +85,7 @@ impl<'a> Emitter<'a> {
             aggregates: FxHashMap::default(),
             instances: Instances::default(),
             types: TypeTable::default(),
+            relays: Relays::default(),
             interface: Vec::new(),
             odd_matrices: Vec::new(),
             global_count: 0,

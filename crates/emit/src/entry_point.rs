@@ -6,11 +6,12 @@ use glasswing_spirv::{
     Operand, Section, StorageClass, operands,
 };
 use glasswing_tree::{
-    BuiltIn, DepthLayout, Interlock, ModeFlags, OperandForm, Primitive, Spacing, StencilLayout, Winding,
+    BuiltIn, DepthLayout, Interlock, ModeFlags, OperandForm, Primitive, Scalar, Spacing, StencilLayout, Type, Winding,
 };
 
 use crate::Emitter;
 use crate::builder::ids;
+use crate::decorations::Target;
 
 type Needs = (Option<Capability>, &'static str);
 
@@ -299,6 +300,12 @@ impl Emitter<'_> {
             self.mode(id, Mode::LocalSizeId, &ids(&sizes));
         } else {
             self.mode(id, Mode::LocalSize, &modes.local_size.map(|size| size.unwrap_or(1).into()));
+            // HLSL has no variable that would bring this constant.
+            if self.unit.dialect.is_hlsl() && modes.local_size_ids != [None; 3] {
+                let (sizes, ty) = (self.work_group_sizes(), self.type_id(Type::vector(Scalar::Uint, 3)));
+                let size = self.constant_composite(ty, &sizes);
+                self.decorate_built_in(Target::Whole(size), BuiltIn::WorkGroupSize);
+            }
         }
         let groups = [
             (

@@ -23,11 +23,17 @@ pub(crate) struct Instances {
 impl Emitter<'_> {
     /// Whether the callee gets the argument's own pointer, because the argument cannot be copied.
     pub(crate) fn is_passed_as_it_is(&self, parameter: &Variable) -> bool {
-        !parameter.ty.is_numeric()
-            && (self.unit.types.is_block(parameter.ty)
+        self.is_reference(parameter)
+            || !parameter.ty.is_numeric()
+                && (self.unit.types.is_block(parameter.ty)
                 // The object of an HLSL method.
                 || parameter.qualifiers.storage == Storage::Temporary
                 || (self.is_opaque(parameter.ty) && !self.unit.dialect.is_hlsl()))
+    }
+
+    /// Whether an HLSL parameter names its argument, wherever that lies.
+    pub(crate) fn is_reference(&self, parameter: &Variable) -> bool {
+        parameter.qualifiers.has(Flags::SPIRV_BY_REFERENCE) && self.unit.dialect.is_hlsl()
     }
 
     pub(crate) fn is_passed_by_value(&self, parameter: &Variable) -> bool {
@@ -44,6 +50,13 @@ impl Emitter<'_> {
         };
         for id in defined() {
             self.functions[id.index()] = self.module.new_id();
+        }
+        // What is exported takes the types that it declares, whatever the calls here pass.
+        for id in defined().filter(|&id| unit.functions[id].is_exported) {
+            if self.has_instances(id) {
+                let types = self.parameter_types(id);
+                self.instance(id, types);
+            }
         }
         let entry_point = unit.entry_point.filter(|_| !self.options.no_link);
         for id in entry_point.into_iter().chain(defined().filter(|&id| Some(id) != entry_point)) {
@@ -64,13 +77,15 @@ impl Emitter<'_> {
     }
 
     /// An image's format is part of its SPIR-V type but not of a parameter's type in GLSL, so such a function is
-    /// emitted once for each set of formats that it is called with. So is one that may get a pointer to the payload.
+    /// emitted once for each set of formats that it is called with. So is one that may get a pointer to
+    /// the payload, and one with a reference, for each type of pointer.
     pub(crate) fn has_instances(&self, id: FunctionId) -> bool {
         let is_image = |parameter: &Variable| {
             self.unit.types.contents(parameter.ty).contains(Contents::IMAGE) && self.is_passed_as_it_is(parameter)
         };
         let mut parameters = self.unit.functions[id].parameters.iter().map(|&it| &self.unit.variables[it]);
-        parameters.any(|parameter| is_image(parameter) || self.may_be_payload(parameter))
+        parameters
+            .any(|parameter| is_image(parameter) || self.is_reference(parameter) || self.may_be_payload(parameter))
     }
 
     /// HLSL can end a hit inside a function, which then never returns to have its arguments copied back. So the
@@ -176,7 +191,7 @@ impl Emitter<'_> {
         } else if !self.options.strip {
             self.name(result, &mangled_name(unit, id));
         }
-        if self.options.no_link && result == self.functions[id.index()] {
+        if (self.options.no_link || function.is_exported) && result == self.functions[id.index()] {
             self.capability(Capability::Linkage);
             let (before, after) = (operands![result, Decoration::LinkageAttributes], operands![LinkageType::Export]);
             self.module.add_with_string(Section::Decorations, Op::Decorate, &before, name, &after);
@@ -207,7 +222,9 @@ impl Emitter<'_> {
         self.name(id, &self.unit.names[parameter.name]);
         self.with_precision(id, qualifiers.precision);
         let mut flags = qualifiers.flags;
-        if types.referent(types.innermost(parameter.ty)).is_some() {
+        if self.is_reference(parameter) && self.is_physical(self.type_of(id)) {
+            self.module.decorate(id, Decoration::Aliased, &[]);
+        } else if types.referent(types.innermost(parameter.ty)).is_some() {
             let decoration = match (self.is_passed_by_value(parameter), flags.contains(Flags::RESTRICT)) {
                 (true, true) => Decoration::Restrict,
                 (true, false) => Decoration::Aliased,

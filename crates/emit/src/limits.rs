@@ -23,6 +23,7 @@ pub(crate) const IDS: Limit = Limit(4_194_303, "ids in one module");
 /// Arrays are compared element by element, and before SPIR-V 1.4 they are copied so between layouts.
 pub(crate) const EXPANSION: Limit =
     Limit(1 << 21, "instructions, once arrays are copied or compared element by element");
+pub(crate) const COPIED: Limit = Limit(1 << 15, "values that are copied one by one between two layouts");
 
 impl Emitter<'_> {
     /// Whether `count` is within `limit`, and no limit was passed before. Reports the first that is.

@@ -159,7 +159,8 @@ impl Emitter<'_> {
                 Op::TerminateInvocation
             }
             BranchKind::Discard | BranchKind::Demote => {
-                if kind == BranchKind::Demote {
+                // glslang names the extension for GLSL's `demote` even where SPIR-V has the instruction.
+                if kind == BranchKind::Demote && !(self.at_least(6) && self.unit.dialect.is_hlsl()) {
                     self.extension("SPV_EXT_demote_to_helper_invocation");
                 }
                 self.capability(Capability::DemoteToHelperInvocation);

@@ -46,16 +46,10 @@ impl Emitter<'_> {
                 Some(sampler) if sampler.kind == glasswing_tree::SamplerKind::Attachment => StorageClass::TileImageEXT,
                 _ => StorageClass::UniformConstant,
             },
-            Storage::Uniform | Storage::Buffer if layout.has(LayoutFlags::SHADER_RECORD) => {
-                StorageClass::ShaderRecordBufferKHR
-            }
-            Storage::Buffer if self.has_storage_buffers() => {
-                self.extension_before(3, "SPV_KHR_storage_buffer_storage_class");
-                StorageClass::StorageBuffer
-            }
-            Storage::Uniform | Storage::Buffer if layout.has(LayoutFlags::PUSH_CONSTANT) => StorageClass::PushConstant,
-            Storage::Uniform | Storage::Buffer if types.is_block(ty) => StorageClass::Uniform,
-            Storage::Uniform | Storage::Buffer => StorageClass::UniformConstant,
+            Storage::Uniform | Storage::Buffer => match self.block_class(qualifiers) {
+                StorageClass::Uniform if !types.is_block(ty) => StorageClass::UniformConstant,
+                class => class,
+            },
             Storage::Shared => {
                 if types.is_block(ty) {
                     self.require(
@@ -76,6 +70,21 @@ impl Emitter<'_> {
             Storage::TaskPayloadShared => StorageClass::TaskPayloadWorkgroupEXT,
             Storage::Spirv => StorageClass(layout.spirv_storage_class.unwrap_or(0)),
             _ => StorageClass::Function,
+        }
+    }
+
+    /// The class of a `uniform` or `buffer` block.
+    pub(crate) fn block_class(&mut self, qualifiers: Qualifiers) -> StorageClass {
+        let layout = self.unit.layout(qualifiers);
+        if layout.has(LayoutFlags::SHADER_RECORD) {
+            StorageClass::ShaderRecordBufferKHR
+        } else if qualifiers.storage == Storage::Buffer && self.has_storage_buffers() {
+            self.extension_before(3, "SPV_KHR_storage_buffer_storage_class");
+            StorageClass::StorageBuffer
+        } else if layout.has(LayoutFlags::PUSH_CONSTANT) {
+            StorageClass::PushConstant
+        } else {
+            StorageClass::Uniform
         }
     }
 

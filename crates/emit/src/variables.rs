@@ -94,7 +94,7 @@ impl Emitter<'_> {
     #[inline]
     pub(crate) fn is_plain_variable(&self, variable: VariableId, qualifiers: Qualifiers) -> bool {
         matches!(qualifiers.storage, Storage::Temporary | Storage::Global | Storage::In | Storage::ParameterIn)
-            && !qualifiers.has(Flags::MEMORY.union(Flags::NON_UNIFORM))
+            && !qualifiers.has(Flags::MEMORY.union(Flags::NON_UNIFORM).union(Flags::SPIRV_BY_REFERENCE))
             && qualifiers.built_in.is_none()
             && self.variables[variable.index()].is_some()
     }
@@ -124,6 +124,10 @@ impl Emitter<'_> {
             _ => false,
         };
         let mut access = if is_pointer { Access::of_pointer(id) } else { Access::of_value(id) };
+        // Such a parameter may point to any part of a buffer.
+        if qualifiers.has(Flags::SPIRV_BY_REFERENCE) && is_pointer && self.is_physical(self.type_of(id)) {
+            access.memory.alignment = self.largest_scalar_bytes(self.pointee_type(id));
+        }
         // From SPIR-V 1.6 on, a `discard` may change it at any time.
         if qualifiers.built_in == Some(BuiltIn::HelperInvocation) && self.at_least(6) {
             access.memory.flags |= Flags::VOLATILE;

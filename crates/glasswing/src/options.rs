@@ -121,7 +121,7 @@ impl Default for Options {
         settings.warnings.lints = true;
         #[cfg(feature = "hlsl")]
         {
-            settings.hlsl.set_version(glasswing_driver::hlsl::LanguageVersion::V2021);
+            settings.hlsl.version = glasswing_driver::hlsl::Version::V2021;
             settings.hlsl.requires_entry_point = true;
         }
         settings.emit.strict = true;

@@ -14,7 +14,9 @@ enum State {
 }
 
 pub(crate) fn check(unit: &mut Unit, options: &Options, problems: &mut Problems) {
-    if unit.entry_point.is_none() {
+    let exports = unit.functions.handles().filter(|&function| unit.functions[function].is_exported);
+    let roots: Vec<_> = unit.entry_point.into_iter().chain(exports).map(|function| (function, Span::NONE)).collect();
+    if roots.is_empty() {
         let name = &unit.names[unit.entry_point_name];
         let message = format!("the {} stage has no entry point `{name}`", unit.dialect.stage.name());
         // HLSL files are often libraries, which glslang lets through.
@@ -24,8 +26,7 @@ pub(crate) fn check(unit: &mut Unit, options: &Options, problems: &mut Problems)
         };
     }
     let mut states = vec![State::Unseen; unit.functions.len()];
-    let entry_point = unit.entry_point.map(|function| (function, Span::NONE));
-    for &(root, call) in entry_point.iter().chain(&unit.global_calls) {
+    for &(root, call) in roots.iter().chain(&unit.global_calls) {
         follow(unit, root, call, true, &mut states, problems);
     }
     let reached: Vec<bool> = states.iter().map(|&state| state == State::Done).collect();

@@ -51,7 +51,7 @@ impl Preprocessor<'_> {
             let mut branch = Branch::from_name(&name);
             if hashes > 1 && branch.is_some() {
                 // C sees no directive here, and neither does DXC. glslang does, and shipped shaders rely on it.
-                let is_directive = !cx.dialect.is_hlsl() || cx.dialect.version < 600;
+                let is_directive = !cx.follows_c();
                 let reading = if is_directive { "is read as" } else { "is ignored; it is not" };
                 let message = format!("`{}{name}` {reading} `#{name}`", "#".repeat(hashes.min(3)));
                 cx.diagnostics.warning(code::DOUBLED_HASH, span, message).note("a directive starts with one `#`");

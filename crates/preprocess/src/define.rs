@@ -113,8 +113,11 @@ impl Preprocessor<'_> {
             && let Some(difference) = self.macros.difference(old, &new)
         {
             let message = format!("the macro `{}` is defined again, with {difference}", &cx.names[name.name()]);
-            let error = cx.diagnostics.error(code::MACRO_REDEFINED, name.span, message);
-            error.label(old.span, "it was defined here").note("`#undef` removes the earlier definition");
+            let report = match cx.follows_c() {
+                true => cx.diagnostics.warning(code::DOUBTFUL_MACRO, name.span, message),
+                false => cx.diagnostics.error(code::MACRO_REDEFINED, name.span, message),
+            };
+            report.label(old.span, "it was defined here").note("`#undef` removes the earlier definition");
         }
         self.macros.set(name.name(), Some(new));
     }
@@ -156,7 +159,13 @@ impl Preprocessor<'_> {
             }
             self.macros.tokens.push(token);
             new.parameters.end += 1;
-            match self.unexpanded(cx) {
+            let mut next = self.unexpanded(cx);
+            // `rest...` gives the further arguments a name of their own.
+            if next.kind == TokenKind::Ellipsis && !new.variadic && cx.follows_c() {
+                new.variadic = true;
+                next = self.unexpanded(cx);
+            }
+            match next {
                 Token { kind: TokenKind::RightParen, .. } => return true,
                 Token { kind: TokenKind::Comma, .. } if !new.variadic => {}
                 other => break (other.span, "expected `,` or `)` after a parameter"),

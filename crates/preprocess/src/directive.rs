@@ -80,7 +80,7 @@ impl Preprocessor<'_> {
     }
 
     fn line(&mut self, span: Span, cx: &mut Context<'_>) -> Option<Token> {
-        let line = self.evaluate(cx)?;
+        let line = self.evaluate(cx)? as i32;
         let (mut number, mut name) = (None, None);
         let token = self.next_expanded(cx);
         if token.kind == TokenKind::String {
@@ -94,7 +94,7 @@ impl Preprocessor<'_> {
             });
         } else if token.kind != STOP {
             self.put_back(token);
-            number = self.evaluate(cx);
+            number = self.evaluate(cx).map(|number| number as i32);
         }
         self.eat(STOP, cx);
         self.expect_end("#line", cx);
@@ -112,6 +112,11 @@ impl Preprocessor<'_> {
         let tokens: Box<[Token]> =
             std::iter::from_fn(|| Some(self.unexpanded(cx)).filter(|token| token.kind != STOP)).collect();
         let span = tokens.last().map_or(span, |last| span.to(last.span));
+        self.pragma_token(tokens, span, cx)
+    }
+
+    /// Carries out a pragma, or gives the token that stands for it.
+    pub(crate) fn pragma_token(&mut self, tokens: Box<[Token]>, span: Span, cx: &mut Context<'_>) -> Option<Token> {
         let once = matches!(*tokens, [word] if word.kind == TokenKind::Identifier && &cx.names[word.name()] == "once");
         if once {
             self.include_once(cx);

@@ -8,10 +8,9 @@ use smallvec::SmallVec;
 
 use crate::define::Macro;
 use crate::lexer::plain_token;
-use crate::predefined::Predefined;
 use crate::print::spelling;
 use crate::token::Internal;
-use crate::{Context, IntSuffix, Preprocessor, Token, TokenKind, code, limit};
+use crate::{Context, Preprocessor, Token, TokenKind, code, limit};
 
 pub(crate) const FILE_NAMES: Gate = Gate::extension(&[Extension::GOOGLE_cpp_style_line_directive]);
 
@@ -32,7 +31,8 @@ impl Preprocessor<'_> {
             token.flags |= Token::INERT;
             return false;
         } else if let Some(predefined) = definition.predefined {
-            *token = self.predefined_token(predefined, token.span, cx).spaced_as(*token);
+            let Some(result) = self.predefined_token(predefined, token.span, cx) else { return true };
+            *token = result.spaced_as(*token);
             return false;
         }
         let (floor, mut arguments) = (self.scratch.len(), Arguments::new());
@@ -61,31 +61,12 @@ impl Preprocessor<'_> {
     }
 
     /// Counts copied tokens against the limit. Gives `false` once the preprocessor has stopped.
-    fn charge(&mut self, tokens: usize, span: Span, cx: &mut Context<'_>) -> bool {
+    pub(crate) fn charge(&mut self, tokens: usize, span: Span, cx: &mut Context<'_>) -> bool {
         self.expanded_tokens += tokens;
         if self.expanded_tokens > limit::EXPANDED_TOKENS {
             self.halt(format!("macros expand to more than the limit of {} tokens", limit::EXPANDED_TOKENS), span, cx);
         }
         !self.halted
-    }
-
-    fn predefined_token(&self, predefined: Predefined, span: Span, cx: &mut Context<'_>) -> Token {
-        let number = |value: i32| Token::made(TokenKind::Int(IntSuffix::None), span, u64::from(value as u32));
-        if let Predefined::Number(value) = predefined {
-            return number(value.into());
-        }
-        let location = cx.sources.logical(span);
-        match location.name {
-            _ if predefined == Predefined::Line => number(location.line),
-            // Preprocessed text names its files, so there the name is the only answer.
-            Some(name) if self.echoes.is_some() || cx.dialect.is_hlsl() || cx.dialect.allows(&FILE_NAMES) => {
-                if !cx.dialect.is_hlsl() {
-                    cx.dialect.require(&FILE_NAMES, "`__FILE__` in a file with a name", span, cx.diagnostics);
-                }
-                Token::made(TokenKind::String, span, cx.names.intern(name).index() as u64)
-            }
-            _ => number(location.number),
-        }
     }
 
     /// Reads up to the `)` that matches `open`, and gives the span of the whole call.
@@ -166,13 +147,16 @@ impl Preprocessor<'_> {
                 && tokens[index].kind == TokenKind::Internal(Internal::HashHash)
         };
         // Before shader model 6, HLSL expands an argument even beside `##`.
-        let expands_all = self.expands_before_pasting || (cx.dialect.is_hlsl() && cx.dialect.version < 600);
-        let is_pasted = |tokens: &[Token], index: usize| {
-            !expands_all && (is_paste(tokens, index - 1) || is_paste(tokens, index + 1))
+        let expands_all = self.expands_before_pasting || (cx.dialect.is_hlsl() && !cx.follows_c());
+        let quotes_as_written = cx.follows_c();
+        let is_as_written = |tokens: &[Token], index: usize| {
+            let is_quoted = index > body.start && tokens[index - 1].kind == TokenKind::Internal(Internal::Hash);
+            (quotes_as_written && is_quoted)
+                || (!expands_all && (is_paste(tokens, index - 1) || is_paste(tokens, index + 1)))
         };
         for index in body.clone().filter(|_| definition.takes_arguments) {
             let token = self.macros.tokens[index];
-            if token.kind == TokenKind::Internal(Internal::Parameter) && !is_pasted(&self.macros.tokens, index) {
+            if token.kind == TokenKind::Internal(Internal::Parameter) && !is_as_written(&self.macros.tokens, index) {
                 let argument = &mut arguments[token.payload as usize];
                 if argument.expanded.is_none() {
                     argument.expanded = Some(self.expand_argument(argument.written.clone(), call, cx));
@@ -203,7 +187,7 @@ impl Preprocessor<'_> {
                 }
                 TokenKind::Internal(Internal::Parameter) => {
                     let argument = &arguments[token.payload as usize];
-                    let expanded = argument.expanded.clone().filter(|_| !is_pasted(&self.macros.tokens, index));
+                    let expanded = argument.expanded.clone().filter(|_| !is_as_written(&self.macros.tokens, index));
                     let range = expanded.unwrap_or(argument.written.clone());
                     if end - start > limit::EXPANDED_TOKENS {
                         break;
@@ -218,11 +202,25 @@ impl Preprocessor<'_> {
             }
             if !std::mem::take(&mut pasting) {
                 operand = end;
+            } else if self.is_comma_before_rest(definition, index, cx) {
+                // `, ## __VA_ARGS__` pastes nothing, and loses its comma if no argument follows.
+                self.scratch.truncate(if end == self.scratch.len() { end - 1 } else { self.scratch.len() });
+                operand = end.min(self.scratch.len());
             } else if operand < end && end < self.scratch.len() {
                 self.paste(end, token.span, cx);
             }
         }
         start
+    }
+
+    /// Whether the body's token at `index`, which follows a `##`, is the variadic parameter, with a comma before that.
+    fn is_comma_before_rest(&self, definition: &Macro, index: usize, cx: &Context<'_>) -> bool {
+        let token = self.macros.tokens[index];
+        definition.variadic
+            && cx.follows_c()
+            && token.kind == TokenKind::Internal(Internal::Parameter)
+            && token.payload as usize + 1 == definition.parameters.len()
+            && self.macros.tokens[index - 2].kind == TokenKind::Comma
     }
 
     /// Expands an argument on its own, onto the scratch stack.
@@ -258,7 +256,7 @@ impl Preprocessor<'_> {
                 text.push(' ');
             }
             match token.kind {
-                TokenKind::String => text.push_str(&cx.names[token.name()]),
+                TokenKind::String if !cx.follows_c() => text.push_str(&cx.names[token.name()]),
                 _ => text.push_str(&spelling(token, cx)),
             }
             if text.len() > limit::EXPANDED_TOKENS {
@@ -285,7 +283,14 @@ impl Preprocessor<'_> {
         let reported = cx.diagnostics.as_slice().len();
         let (kind, payload, length) = plain_token(&text, span.start, cx);
         if length == text.len() && reported == cx.diagnostics.as_slice().len() {
-            self.scratch[right - 1] = Token::made(kind, span, payload).spaced_as(left);
+            let mut pasted = Token::made(kind, span, payload);
+            // The next `##` needs the digits as they were written: `0x ## A ## B`.
+            if matches!(kind, TokenKind::Int(_) | TokenKind::Float(_)) && cx.follows_c() && spelling(pasted, cx) != text
+            {
+                pasted =
+                    Token::made(TokenKind::Internal(Internal::Number), span, cx.names.intern(&text).index() as u64);
+            }
+            self.scratch[right - 1] = pasted.spaced_as(left);
             self.scratch.drain(right..end);
             return;
         }

@@ -7,7 +7,8 @@ use glasswing_lang::{Extension, Gate};
 
 use crate::directive::line_bias;
 use crate::lexer::Lexer;
-use crate::print::Echo;
+use crate::print::{Echo, spelling};
+use crate::token::Internal;
 use crate::{Context, Preprocessor, Token, TokenKind, code, limit};
 
 const INCLUDE: Gate = Gate::extension(&[Extension::GOOGLE_include_directive, Extension::ARB_shading_language_include]);
@@ -83,12 +84,7 @@ impl Preprocessor<'_> {
         let included = answer
             .map_err(|why| cx.diagnostics.error(code::INCLUDE_FAILED, span, format!("cannot include `{name}`: {why}")))
             .ok()?;
-        self.included_bytes += included.text.len().max(1024);
-        if self.included_bytes > limit::INCLUDED_BYTES {
-            let message = format!("includes add up to more than the limit of {} MiB", limit::INCLUDED_BYTES >> 20);
-            self.halt(message, span, cx);
-            return None;
-        }
+        self.count_included(included.text.len(), span, cx)?;
         if !self.once.is_empty() && self.once.contains(&self.includer.as_mut()?.identity(&included.name)) {
             return None;
         }
@@ -101,11 +97,51 @@ impl Preprocessor<'_> {
     /// The name in `#include MACRO`.
     fn computed_header_name(&mut self, cx: &mut Context<'_>) -> Option<(String, bool, Span)> {
         let token = self.next_expanded(cx);
-        if token.kind != TokenKind::String {
+        if token.kind == TokenKind::Less && cx.follows_c() {
+            return self.angled_name(token.span, cx).map(|name| (name, true, token.span));
+        } else if token.kind != TokenKind::String {
             cx.diagnostics.error(code::BAD_DIRECTIVE, token.span, "`#include` needs a \"name\" or a <name>");
             return None;
         }
         Some((cx.names[token.name()].to_owned(), false, token.span))
+    }
+
+    /// The tokens that a macro gives between the `<` at `open` and its `>`.
+    fn angled_name(&mut self, open: Span, cx: &mut Context<'_>) -> Option<String> {
+        let mut name = String::new();
+        loop {
+            let token = self.next_expanded(cx);
+            match token.kind {
+                TokenKind::Greater => return Some(name),
+                TokenKind::End | TokenKind::Internal(Internal::Stop) => break,
+                _ if name.len() > limit::TOKEN_LENGTH => break,
+                _ => name
+                    .extend([if token.has(Token::SPACE) && !name.is_empty() { " " } else { "" }, &spelling(token, cx)]),
+            }
+        }
+        cx.diagnostics.error(code::BAD_DIRECTIVE, open, "this `<` lacks its `>`");
+        None
+    }
+
+    /// Reads the operand of `__has_include`, and gives whether `#include` would find that file.
+    pub(crate) fn has_include(&mut self, cx: &mut Context<'_>) -> Option<bool> {
+        let written = self.pending.is_empty().then(|| self.lexer.header_name(cx)).flatten();
+        let (name, angled, span) = written.or_else(|| self.computed_header_name(cx))?;
+        let (from, depth) = (&cx.sources.file(self.lexer.file).name, self.includers.len() + 1);
+        let request = IncludeRequest { name: &name, angled, from, depth };
+        let found = self.includer.as_mut().and_then(|includer| includer.include(&request).ok());
+        self.count_included(found.as_ref().map_or(0, |file| file.text.len()), span, cx)?;
+        Some(found.is_some())
+    }
+
+    fn count_included(&mut self, bytes: usize, span: Span, cx: &mut Context<'_>) -> Option<()> {
+        self.included_bytes += bytes.max(1024);
+        if self.included_bytes > limit::INCLUDED_BYTES {
+            let message = format!("includes add up to more than the limit of {} MiB", limit::INCLUDED_BYTES >> 20);
+            self.halt(message, span, cx);
+            return None;
+        }
+        Some(())
     }
 
     pub(crate) fn enter(&mut self, file: FileId, directive: Span, cx: &mut Context<'_>) -> Option<Token> {

@@ -104,6 +104,8 @@ pub(crate) fn plain_token(text: &str, start: u32, cx: &mut Context<'_>) -> (Toke
         let number = scan::number(text, cx.dialect.is_hlsl());
         if number.length > limit::TOKEN_LENGTH {
             too_long("number", span(number.length), cx);
+        } else if let Some(length) = cx.follows_c().then(|| malformed_length(bytes, &number)).flatten() {
+            return (TokenKind::Internal(Internal::Number), cx.names.intern(&text[..length]).index() as u64, length);
         } else if let Some(problem) = number.problem {
             cx.diagnostics.error(code::BAD_NUMBER, span(number.length), problem);
         }
@@ -114,6 +116,12 @@ pub(crate) fn plain_token(text: &str, start: u32, cx: &mut Context<'_>) -> (Toke
         let character = text.chars().next().unwrap_or_default();
         (TokenKind::Internal(Internal::Stray), character.into(), character.len_utf8())
     }
+}
+
+/// C reads all letters and digits after a number as part of it. Gives the length of such a piece, if it is no number.
+fn malformed_length(bytes: &[u8], number: &scan::Number) -> Option<usize> {
+    let rest = scan::word_length(&bytes[number.length..bytes.len().min(limit::TOKEN_LENGTH)]);
+    (rest > 0 || number.problem.is_some()).then_some(number.length + rest)
 }
 
 #[cold]

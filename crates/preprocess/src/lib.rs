@@ -5,6 +5,7 @@
 //!
 //! Nothing here recurses without a limit, and files arrive only through an [`Includer`].
 
+mod built_in;
 mod conditional;
 mod define;
 mod directive;
@@ -37,6 +38,13 @@ pub struct Context<'a> {
     pub sources: &'a mut SourceMap,
     pub dialect: &'a mut Dialect,
     pub diagnostics: &'a mut Diagnostics,
+}
+
+impl Context<'_> {
+    /// Whether the preprocessor is C's, as DXC's is. That came with shader model 6.
+    pub(crate) fn follows_c(&self) -> bool {
+        predefined::follows_c(self.dialect)
+    }
 }
 
 /// What keeps hostile input from exhausting time, memory or the stack.

@@ -71,6 +71,21 @@ impl Preprocessor<'_> {
         cx.dialect.require(&feature.gate, feature.name, token.span, cx.diagnostics) || token.kind != TokenKind::String
     }
 
+    /// The value of a number that is still text. One that is malformed is reported.
+    #[cold]
+    pub(crate) fn read_number(&mut self, token: Token, cx: &mut Context<'_>) -> Token {
+        let text = &cx.names[token.name()];
+        let number = crate::scan::number(text, true);
+        let rest = Some(&text[number.length..]).filter(|rest| !rest.is_empty());
+        if let Some(message) =
+            number.problem.map(str::to_owned).or(rest.map(|rest| format!("a number cannot end in `{rest}`")))
+        {
+            cx.diagnostics.error(code::BAD_NUMBER, token.span, message);
+            self.count_errors(token.span, cx);
+        }
+        Token::made(number.kind, token.span, number.value)
+    }
+
     #[cold]
     fn refuse(&mut self, kind: Internal, token: Token, cx: &mut Context<'_>) {
         self.count_errors(token.span, cx);

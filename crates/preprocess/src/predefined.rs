@@ -7,6 +7,32 @@ pub(crate) enum Predefined {
     Line,
     File,
     Number(u16),
+    /// `__COUNTER__`
+    Counter,
+    /// `__INCLUDE_LEVEL__`
+    IncludeLevel,
+    /// `_Pragma("...")`
+    Pragma,
+    /// `__has_include(...)`
+    HasInclude,
+    /// `__has_feature(...)` and its kin, which ask for parts of C++ and of Clang.
+    HasFeature,
+}
+
+const OF_C: [(&str, Predefined); 9] = [
+    ("__COUNTER__", Predefined::Counter),
+    ("__INCLUDE_LEVEL__", Predefined::IncludeLevel),
+    ("_Pragma", Predefined::Pragma),
+    ("__has_include", Predefined::HasInclude),
+    ("__has_feature", Predefined::HasFeature),
+    ("__has_extension", Predefined::HasFeature),
+    ("__has_builtin", Predefined::HasFeature),
+    ("__has_attribute", Predefined::HasFeature),
+    ("__has_cpp_attribute", Predefined::HasFeature),
+];
+
+pub(crate) fn follows_c(dialect: &Dialect) -> bool {
+    dialect.is_hlsl() && dialect.version >= 600
 }
 
 /// The macro that desktop GLSL defines in each stage.
@@ -35,6 +61,9 @@ pub(crate) fn lookup(name: &str, dialect: &Dialect) -> Option<Predefined> {
         "__LINE__" => return Some(Predefined::Line),
         "__FILE__" => return Some(Predefined::File),
         "__VERSION__" => (true, dialect.version),
+        _ if follows_c(dialect) && name.starts_with('_') => {
+            return OF_C.iter().find(|row| row.0 == name).map(|row| row.1);
+        }
         _ if dialect.is_hlsl() => return None,
         "VULKAN" => (dialect.is_vulkan(), 100),
         _ if !name.starts_with("GL_") => return None,

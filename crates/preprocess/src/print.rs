@@ -50,7 +50,7 @@ impl Echo {
 /// Text that reads back as `token`.
 pub(crate) fn spelling<'a>(token: Token, cx: &'a Context<'_>) -> Cow<'a, str> {
     match token.kind {
-        TokenKind::Identifier => cx.names[token.name()].into(),
+        TokenKind::Identifier | TokenKind::Internal(Internal::Number) => cx.names[token.name()].into(),
         TokenKind::Int(_) | TokenKind::Float(_) | TokenKind::String if !token.has(Token::MADE) => {
             let text = cx.sources.spelling(token.span);
             if text.contains('\\') { without_continuations(text).into() } else { text.into() }
@@ -63,6 +63,8 @@ pub(crate) fn spelling<'a>(token: Token, cx: &'a Context<'_>) -> Cow<'a, str> {
                 IntSuffix::UnsignedLong => "ul",
                 IntSuffix::Short => "s",
                 IntSuffix::UnsignedShort => "us",
+                IntSuffix::LongLong => "ll",
+                IntSuffix::UnsignedLongLong => "ull",
             };
             format!("{}{suffix}", token.int()).into()
         }
@@ -81,7 +83,7 @@ fn needs_space(previous: Token, token: Token, cx: &Context<'_>) -> bool {
     use TokenKind::*;
     match (previous.kind, token.kind) {
         (Identifier, LeftParen) => matches!(&cx.names[previous.name()], "if" | "for" | "while" | "switch"),
-        (_, LeftParen) | (Int(_), Dot) | (Dot, Int(_) | Float(_)) => true,
+        (_, LeftParen) | (Int(_) | Internal(crate::token::Internal::Number), Dot) | (Dot, Int(_) | Float(_)) => true,
         (_, Semicolon | RightParen | LeftBracket | RightBracket | Dot | Comma) => false,
         (Dot | LeftParen | LeftBracket, _) => false,
         _ => true,

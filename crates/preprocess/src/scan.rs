@@ -149,7 +149,10 @@ pub(crate) fn number(text: &str, hlsl: bool) -> Number {
     let bytes = text.as_bytes();
     if matches!(bytes, [b'0', b'x' | b'X', ..]) {
         let end = 2 + bytes[2..].iter().take_while(|byte| byte.is_ascii_hexdigit()).count();
-        return integer(bytes, 2, end, 16, hlsl);
+        return hlsl
+            .then(|| hexadecimal_float(text, end))
+            .flatten()
+            .unwrap_or_else(|| integer(bytes, 2, end, 16, hlsl));
     }
     if hlsl && matches!(bytes, [b'0', b'b' | b'B', b'0' | b'1', ..]) {
         return integer(bytes, 2, digits_end(bytes, 2), 2, hlsl);
@@ -166,6 +169,7 @@ pub(crate) fn number(text: &str, hlsl: bool) -> Number {
 fn integer(bytes: &[u8], start: usize, end: usize, radix: u32, hlsl: bool) -> Number {
     let lower = |index| byte_at(bytes, index).to_ascii_lowercase();
     let unsigned = lower(end) == b'u';
+    let is_long = lower(end + usize::from(unsigned)) == b'l';
     let mut length = end + usize::from(unsigned);
     let (suffix, largest) = match (unsigned, lower(length)) {
         (false, b'l') => (IntSuffix::Long, u64::MAX),
@@ -176,7 +180,7 @@ fn integer(bytes: &[u8], start: usize, end: usize, radix: u32, hlsl: bool) -> Nu
         (true, _) => (IntSuffix::Unsigned, u32::MAX.into()),
     };
     length += usize::from(largest != u32::MAX.into());
-    length += usize::from(hlsl && largest == u64::MAX && lower(length) == b'l');
+    let suffix = if hlsl && is_long { long_suffix(bytes, unsigned, &mut length) } else { suffix };
 
     let mut problem = (start == end).then_some("a hexadecimal number needs a digit after `0x`");
     let mut value = 0u64;
@@ -200,6 +204,44 @@ fn integer(bytes: &[u8], start: usize, end: usize, radix: u32, hlsl: bool) -> Nu
         _ => suffix,
     };
     Number { kind: TokenKind::Int(suffix), value, length, problem }
+}
+
+/// After its first `l`, HLSL's suffix may have a second, and then its `u`.
+fn long_suffix(bytes: &[u8], mut unsigned: bool, length: &mut usize) -> IntSuffix {
+    let mut eat = |letter| {
+        let is_there = byte_at(bytes, *length).to_ascii_lowercase() == letter;
+        *length += usize::from(is_there);
+        is_there
+    };
+    let is_doubled = eat(b'l');
+    unsigned = unsigned || eat(b'u');
+    match (unsigned, is_doubled) {
+        (false, false) => IntSuffix::Long,
+        (true, false) => IntSuffix::UnsignedLong,
+        (false, true) => IntSuffix::LongLong,
+        (true, true) => IntSuffix::UnsignedLongLong,
+    }
+}
+
+/// `0x1.8p3`, whose whole part ends at `whole_end`. `None` without the exponent.
+fn hexadecimal_float(text: &str, whole_end: usize) -> Option<Number> {
+    let bytes = text.as_bytes();
+    let start = whole_end + usize::from(byte_at(bytes, whole_end) == b'.');
+    let fraction = bytes[start..].iter().take_while(|byte| byte.is_ascii_hexdigit()).count();
+    let exponent = text[start + fraction..].strip_prefix(['p', 'P'])?;
+    let length = digits_end(exponent.as_bytes(), usize::from(exponent.starts_with(['+', '-'])));
+    let digits = text[2..start + fraction].chars().filter_map(|digit| digit.to_digit(16));
+    let mantissa = digits.fold(0.0, |sum, digit| sum * 16.0 + f64::from(digit));
+    let power = exponent[..length].parse::<i32>().ok()?.saturating_sub(4 * fraction as i32);
+    let end = start + fraction + 1 + length;
+    let suffix = match byte_at(bytes, end).to_ascii_lowercase() {
+        b'f' => FloatSuffix::Float,
+        b'h' => FloatSuffix::Half,
+        b'l' => FloatSuffix::Double,
+        _ => FloatSuffix::None,
+    };
+    let (value, length) = (mantissa * 2f64.powi(power), end + usize::from(suffix != FloatSuffix::None));
+    Some(Number { kind: TokenKind::Float(suffix), value: value.to_bits(), length, problem: None })
 }
 
 fn float(text: &str, whole_end: usize, hlsl: bool) -> Number {

@@ -27,6 +27,8 @@ pub struct Preprocessor<'a> {
     pub(crate) scratch: Vec<Token>,
     pub(crate) nesting: u32,
     pub(crate) expanded_tokens: usize,
+    /// The next value of `__COUNTER__`.
+    pub(crate) counter: u32,
     pub(crate) pragmas: Vec<Box<[Token]>>,
     /// `Some` when the result is text, which keeps some directives.
     pub(crate) echoes: Option<Vec<Echo>>,
@@ -51,6 +53,7 @@ impl<'a> Preprocessor<'a> {
             scratch: Vec::new(),
             nesting: 0,
             expanded_tokens: 0,
+            counter: 0,
             pragmas: Vec::new(),
             echoes: None,
             halted: false,
@@ -97,6 +100,7 @@ impl<'a> Preprocessor<'a> {
             let token = self.expanded(cx);
             match token.kind {
                 TokenKind::Int(IntSuffix::None) | TokenKind::Float(FloatSuffix::None) => return token,
+                TokenKind::Internal(Internal::Number) => return self.read_number(token, cx),
                 TokenKind::Int(_) | TokenKind::Float(_) | TokenKind::String | TokenKind::Internal(_) => {
                     self.count_errors(token.span, cx);
                     if self.admit(token, cx) {

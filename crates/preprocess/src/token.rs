@@ -68,6 +68,10 @@ pub enum IntSuffix {
     Short,
     /// `us`
     UnsignedShort,
+    /// HLSL's `ll`
+    LongLong,
+    /// HLSL's `ull`
+    UnsignedLongLong,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -164,6 +168,8 @@ pub enum Internal {
     HashHash,
     /// A character that starts no token. The payload holds it.
     Stray,
+    /// A number that is still text, as it may yet be pasted. It may be malformed, as `16_t` is. The payload is a name.
+    Number,
     /// The end of a directive, or of a macro argument that is being expanded. It repeats.
     Stop,
     /// In a macro's body: the parameter whose index is the payload.

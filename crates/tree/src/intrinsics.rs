@@ -2,6 +2,7 @@
 
 use glasswing_base::{Name, handle};
 
+use crate::layout::Extent;
 use crate::{NodeId, Type};
 
 handle! { pub struct SpirvDecorationsId; }
@@ -52,4 +53,6 @@ pub enum SpirvTypeOperand {
 pub struct SpirvType {
     pub instruction: SpirvInstruction,
     pub operands: Vec<SpirvTypeOperand>,
+    /// Its room in a block, where the shader states that.
+    pub extent: Option<Extent>,
 }

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// The room that a type takes in a block, in bytes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Extent {
     /// An array of unknown size counts one element.
     pub size: u32,
@@ -46,6 +46,11 @@ pub fn is_row_major(unit: &Unit, qualifiers: Qualifiers, inherited: bool) -> boo
     unit.layout(qualifiers).matrix.map_or(inherited, |order| order == MatrixOrder::RowMajor)
 }
 
+/// Whether `ty` is a matrix that a buffer holds as an array of its columns, whatever order it states.
+pub fn is_stored_as_array(unit: &Unit, ty: Type) -> bool {
+    ty.is_matrix() && unit.modes.has(ModeFlags::DXC_LAYOUTS) && ty.component().is_some_and(|it| !it.is_float())
+}
+
 /// Measures types of one unit, and remembers its structures.
 #[derive(Debug, Default)]
 pub struct Ruler {
@@ -56,23 +61,28 @@ pub struct Ruler {
 impl Ruler {
     pub fn measure(&mut self, unit: &Unit, ty: Type, packing: Packing, row_major: bool) -> Extent {
         let repeated = |element, count| repeated(element, count, packing, is_tight(unit, packing));
+        let vector =
+            |scalar, count| vector(scalar, count, if is_tight(unit, packing) { Packing::Scalar } else { packing });
         match unit.types.kind(ty) {
-            TypeKind::Scalar(scalar) => vector(scalar, 1, packing),
-            TypeKind::Vector(scalar, size) => vector(scalar, size, packing),
-            TypeKind::Matrix { scalar, columns, rows } if row_major => repeated(vector(scalar, columns, packing), rows),
-            TypeKind::Matrix { scalar, columns, rows } => repeated(vector(scalar, rows, packing), columns),
+            TypeKind::Scalar(scalar) => vector(scalar, 1),
+            TypeKind::Vector(scalar, size) => vector(scalar, size),
+            TypeKind::Matrix { scalar, columns, rows } if row_major && !is_stored_as_array(unit, ty) => {
+                repeated(vector(scalar, columns), rows)
+            }
+            TypeKind::Matrix { scalar, columns, rows } => repeated(vector(scalar, rows), columns),
             TypeKind::Array(element, size) => {
                 repeated(self.measure(unit, element, packing, row_major), unit.default_length(size))
             }
             TypeKind::Struct(id) => self.structure(unit, id, packing, row_major),
-            TypeKind::Reference(_) | TypeKind::Sampler(_) => vector(Scalar::Uint64, 1, packing),
+            TypeKind::Reference(_) | TypeKind::Sampler(_) => vector(Scalar::Uint64, 1),
+            TypeKind::Spirv(id) => unit.types.spirv_types[id].extent.unwrap_or(vector(Scalar::Uint, 1)),
             TypeKind::Parametric(id) => {
                 let parametric = unit.types.parameters(id);
                 let is_vector = matches!(parametric.family, Family::LongVector | Family::CooperativeVector);
                 let count = if is_vector { unit.types.component_count(ty) } else { 1 };
-                vector(parametric.component.component().unwrap_or(Scalar::Uint), count, packing)
+                vector(parametric.component.component().unwrap_or(Scalar::Uint), count)
             }
-            _ => vector(Scalar::Uint, 1, packing),
+            _ => vector(Scalar::Uint, 1),
         }
     }
 
@@ -108,8 +118,6 @@ impl Ruler {
             unit.modes.has(ModeFlags::HLSL_OFFSETS) && &unit.names[unit.types.structs[owner].name] != "$Global";
         if is_hlsl {
             extent = self.hlsl_extent(unit, member.ty, packing, row_major, extent);
-        } else if unit.modes.has(ModeFlags::RELAXED_VECTORS) && member.ty.is_vector() {
-            extent.alignment = member.ty.component().map_or(extent.alignment, bytes);
         }
         let offset = unit.layout(member.qualifiers).offset.unwrap_or_else(|| {
             let offset = round_up(*end, extent.alignment);
@@ -144,14 +152,11 @@ impl Ruler {
         if let Some(&known) = self.structs.get(&(id, packing, row_major)) {
             return known;
         }
-        let (mut size, mut end, mut alignment) = (0u32, 0, least_alignment(packing));
+        let (mut size, mut alignment) = (0u32, least_alignment(packing));
         for member in &unit.types.structs[id].members {
             let extent = self.measure(unit, member.ty, packing, is_row_major(unit, member.qualifiers, row_major));
             alignment = alignment.max(extent.alignment);
-            let offset = match unit.modes.has(ModeFlags::RELAXED_VECTORS) {
-                true => self.place(unit, id, member, packing, row_major, &mut end),
-                false => unit.layout(member.qualifiers).offset.unwrap_or(round_up(size, extent.alignment)),
-            };
+            let offset = unit.layout(member.qualifiers).offset.unwrap_or(round_up(size, extent.alignment));
             size = size.max(offset.saturating_add(extent.size));
         }
         if !is_tight(unit, packing) {

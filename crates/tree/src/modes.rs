@@ -160,14 +160,20 @@ bitflags::bitflags! {
         const YUV = 1 << 35;
         /// HLSL 2021: `&&`, `||` and `?:` skip an operand, and `%` of integers takes the dividend's sign.
         const HLSL_2021 = 1 << 36;
-        /// DXC's layouts: a vector member is aligned as its components, unless it would then straddle 16 bytes.
-        const RELAXED_VECTORS = 1 << 37;
-        /// Direct3D's constant buffers: in std140, nothing is padded at its end.
+        /// DXC's layouts: members state their offsets, and a matrix of integers or `bool` is an array of its columns.
+        const DXC_LAYOUTS = 1 << 37;
+        /// Direct3D's constant buffers: in std140, vectors align as scalars, and nothing is padded at its end.
         const TIGHT_REGISTERS = 1 << 38;
         /// `%` of integers takes the dividend's sign, in HLSL before 2021 too.
         const TRUNCATED_REMAINDER = 1 << 39;
         /// HLSL states a `[[vk::offset]]`. glslang ignores those, so no command line has to accept a wrong one.
         const STATED_OFFSETS = 1 << 40;
+        /// An argument keeps the value that it had when it was reached, whatever later arguments do.
+        const ORDERED_ARGUMENTS = 1 << 41;
+        /// `min`, `max` and `clamp` prefer the operand that is not NaN.
+        const NAN_AWARE_MINMAX = 1 << 42;
+        /// `precise` reaches through the arguments and the results of calls.
+        const PRECISE_ACROSS_CALLS = 1 << 43;
     }
 }
 

@@ -16,10 +16,12 @@ impl Unit {
             TypeKind::Matrix { scalar, columns, rows } => format!("{}mat{columns}x{rows}", scalar.prefix()),
             TypeKind::Sampler(sampler) => sampler.to_string(),
             TypeKind::Opaque(opaque) => opaque.keyword().to_owned(),
-            TypeKind::Struct(id) | TypeKind::Reference(id) => match &self.names[self.types.structs[id].name] {
-                "" => "struct".to_owned(),
-                name => name.to_owned(),
-            },
+            TypeKind::Struct(id) | TypeKind::Reference(id) | TypeKind::Pointer(id) => {
+                match &self.names[self.types.structs[id].name] {
+                    "" => "struct".to_owned(),
+                    name => name.to_owned(),
+                }
+            }
             TypeKind::Parametric(id) => self.spell_parametric(self.types.parameters(id)),
             TypeKind::Spirv(_) => "spirv_type".to_owned(),
         };

@@ -61,6 +61,8 @@ pub struct Function {
     pub instruction: Option<SpirvInstruction>,
     /// The parameters end in `...`.
     pub is_variadic: bool,
+    /// Other modules may call it, so it stays even where nothing here does.
+    pub is_exported: bool,
 }
 
 impl Function {
@@ -78,6 +80,7 @@ impl Function {
             inlining: Inlining::Unspecified,
             instruction: None,
             is_variadic: false,
+            is_exported: false,
         }
     }
 }

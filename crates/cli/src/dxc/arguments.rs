@@ -3,9 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use glasswing_driver::hlsl::{
-    Conventions, Denormals, LanguageVersion, Place, RegisterBinding, RegisterShift, ShaderModel,
-};
+use glasswing_driver::hlsl::{Conventions, Denormals, Place, RegisterBinding, RegisterShift, ShaderModel, Version};
 use glasswing_driver::{Level, Settings, TargetChoice, names};
 use glasswing_lang::{Client, Language, SpirvVersion, Stage};
 
@@ -69,7 +67,7 @@ fn default_settings() -> Settings {
     settings.preprocess.includes_enabled = true;
     settings.hlsl.conventions = Conventions::Dxc;
     settings.hlsl.requires_entry_point = true;
-    settings.hlsl.set_version(LanguageVersion::V2021);
+    settings.hlsl.version = Version::V2021;
     // DXC validates what it writes.
     settings.emit.strict = true;
     settings.validation = glasswing_driver::Validation::On;
@@ -161,11 +159,7 @@ impl Arguments {
                 !hlsl.register_bindings.is_empty() && !hlsl.register_shifts.is_empty(),
                 "-fvk-bind-register cannot be used together with a -fvk-*-shift",
             ),
-        ])?;
-        match hlsl.unbuilt_flag().filter(|_| self.compiles()) {
-            Some(flag) => Err(format!("`{flag}` is not supported")),
-            None => Ok(()),
-        }
+        ])
     }
 
     pub(super) fn read_profile(&mut self, words: &mut Words<'_>) -> Result<(), String> {

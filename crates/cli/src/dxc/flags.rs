@@ -1,6 +1,6 @@
 //! DXC's flags.
 
-use glasswing_driver::hlsl::{BufferLayout, Denormals, LanguageVersion};
+use glasswing_driver::hlsl::{BufferLayout, Denormals, Version};
 use glasswing_driver::{Level, Optimization};
 
 use super::arguments::{Arguments, Query, read_place};
@@ -8,12 +8,12 @@ use super::messages::Form;
 use crate::flags::Value::{Attached, Either, Next};
 use crate::flags::{CommandLine, Flag, Section, Value, ignored, refused, switch, valued};
 
-const VERSIONS: &[(&str, LanguageVersion)] = &[
-    ("2016", LanguageVersion::V2016),
-    ("2017", LanguageVersion::V2017),
-    ("2018", LanguageVersion::V2018),
-    ("2021", LanguageVersion::V2021),
-    ("202x", LanguageVersion::V202x),
+const VERSIONS: &[(&str, Version)] = &[
+    ("2016", Version::V2016),
+    ("2017", Version::V2017),
+    ("2018", Version::V2018),
+    ("2021", Version::V2021),
+    ("202x", Version::V202x),
 ];
 const DENORMALS: &[(&str, Denormals)] =
     &[("any", Denormals::Any), ("preserve", Denormals::Preserve), ("ftz", Denormals::FlushToZero)];
@@ -80,7 +80,7 @@ const SOURCE: &[Flag<Arguments>] = &[
     switch(&["-H", "-Vi"], "print the name of each file that is included",
         |args| args.lists_includes = true),
     valued(&["-HV"], Either("VERSION"), "2016, 2017, 2018, 2021 (the default) or 202x",
-        |args, words| words.choice(VERSIONS).map(|version| args.settings.hlsl.set_version(version))),
+        |args, words| words.choice(VERSIONS).map(|version| args.settings.hlsl.version = version)),
     switch(&["-enable-16bit-types"], "half and the min16 types have 16 bits",
         |args| args.settings.hlsl.enable_16bit_types = true),
     switch(&["-flegacy-macro-expansion"], "expand the operands of ## before pasting them, as FXC does",

@@ -30,7 +30,6 @@ fn refusal(flags: &str, text: &str) -> String {
 fn what_cannot_be_obeyed_is_refused() {
     assert_has(&refusal("-T cs_6_0", EMPTY), &["no DXIL"]);
     assert_has(&refusal("-spirv", EMPTY), &["a profile is needed"]);
-    assert_has(&refusal("-spirv -T cs_6_0 -fvk-auto-shift-bindings", EMPTY), &["is not supported"]);
     assert_has(&refusal("-spirv -T cs_6_0 -E other", EMPTY), &["no entry point named `other`"]);
     assert_has(&refusal("-spirv -T lib_6_3", EMPTY), &["no entry point"]);
     assert_has(&refusal("-spirv -T lib_6_3", "[shader(\"raygeneration\")] void f() {}"), &["SPIR-V 1.4"]);
@@ -144,8 +143,9 @@ fn addresses_narrow_types_and_inline_instructions_are_valid() {
 #[test]
 fn a_message_has_its_place_and_its_notes() {
     let found = refusal("-spirv -T cs_6_0", "template <class T> T f() { return 0; } void main() { f(); }");
-    let error = "a.hlsl:1:54: error[E1303]: the arguments of the template `f` do not follow from `()`";
-    assert_eq!(found, format!("{error}\na.hlsl:1:1: note: a candidate\n"));
+    let error = "a.hlsl:1:54: error[E1105]: no `f` takes `()`";
+    let reason = "note: the template drops out: `f` has no argument for `T`";
+    assert_eq!(found, format!("{error}\na.hlsl:1:22: note: a candidate\n{reason}\n"));
 }
 
 #[test]

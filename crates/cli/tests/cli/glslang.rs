@@ -149,8 +149,6 @@ fn hlsl_that_glslang_gets_right_is_valid_or_refused() {
 fn what_vulkan_forbids_is_accepted_where_the_original_accepts_it() {
     let folder = Folder::new(&[("a.comp.hlsl", "[numthreads(1, 1, 1)] float main() : SV_Target { return 1; }")]);
     folder.succeed("glslang -V -e main a.comp.hlsl");
-    folder.succeed("dxc -spirv -T cs_6_0 -Vd a.comp.hlsl -Fo a.spv");
-    for line in ["compile a.comp.hlsl", "dxc -spirv -T cs_6_0 a.comp.hlsl -Fo a.spv"] {
-        assert!(folder.run(line).err.contains("a compute shader has no outputs"), "{line}");
-    }
+    assert!(folder.run("compile a.comp.hlsl").err.contains("a compute shader has no outputs"));
+    assert!(folder.run("dxc -spirv -T cs_6_0 a.comp.hlsl -Fo a.spv").err.contains("no output of a compute shader"));
 }

@@ -118,6 +118,7 @@ fn write_base(unit: &Unit, ty: Type, out: &mut String) {
         TypeKind::Struct(id) if unit.types.structs[id].is_block => "block",
         TypeKind::Struct(_) => "structure",
         TypeKind::Reference(_) => "reference",
+        TypeKind::Pointer(_) => "pointer",
         TypeKind::Spirv(_) => "spirv_type",
         TypeKind::Opaque(Opaque::AtomicUint) => "atomic_uint",
         TypeKind::Opaque(Opaque::AccelerationStructure) => "accelerationStructureNV",

@@ -27,7 +27,7 @@ fn shader(declarations: &str, body: &str) -> Shader {
         [numthreads(1, 1, 1)] void main() {{ {body} }}"
     );
     let mut shader = Shader::hlsl(Stage::Compute, &text);
-    shader.settings.hlsl.hlsl_2021 = true;
+    shader.settings.hlsl.version = glasswing_driver::hlsl::Version::V2021;
     shader
 }
 
@@ -170,7 +170,7 @@ fn short_circuits(device: &Device) {
         a = yes ? a : called(); put(calls); a = or(yes, called()); put(calls);";
     let mut shader = shader(declarations, body);
     check_shader(device, &shader, &[1], &[0, 0, 0, 1]);
-    shader.settings.hlsl.hlsl_2021 = false;
+    shader.settings.hlsl.version = glasswing_driver::hlsl::Version::V2018;
     check_shader(device, &shader, &[1], &[1, 2, 3, 4]);
 }
 

@@ -218,6 +218,12 @@ impl Emitter<'_> {
         StorageClass(self.type_operand(self.type_of(pointer), 0).word())
     }
 
+    /// Whether `ty` is a pointer to memory that a device address names.
+    pub(crate) fn is_physical(&self, ty: Id) -> bool {
+        self.module.op_of(ty) == Op::TypePointer
+            && self.type_operand(ty, 0) == StorageClass::PhysicalStorageBuffer.into()
+    }
+
     /// Whether `id` is a constant or a specialization constant.
     pub(crate) fn is_constant(&self, id: Id) -> bool {
         let op = self.module.op_of(id);

@@ -1,7 +1,7 @@
 //! Functions that compute a value from scalars, vectors and matrices.
 
 use glasswing_spirv::{AmdTrinary, Capability, Decoration, Glsl, Id, Op as S, PackedVectorFormat, operands};
-use glasswing_tree::{NodeKind, Op, Scalar, ScalarClass};
+use glasswing_tree::{ModeFlags, NodeKind, Op, Scalar, ScalarClass};
 
 use super::Call;
 use crate::Emitter;
@@ -20,12 +20,13 @@ impl Emitter<'_> {
     }
 
     pub(super) fn typed_function(&mut self, call: Call<'_>, [float, signed, unsigned]: [Glsl; 3]) -> Id {
+        let heeds_nan = self.options.nan_clamp || self.unit.modes.has(ModeFlags::NAN_AWARE_MINMAX);
         let instruction = match (self.argument_scalar(call, 0).class(), float) {
             (ScalarClass::Signed, _) => signed,
             (ScalarClass::Unsigned, _) => unsigned,
-            (_, Glsl::FMin) if self.options.nan_clamp => Glsl::NMin,
-            (_, Glsl::FMax) if self.options.nan_clamp => Glsl::NMax,
-            (_, Glsl::FClamp) if self.options.nan_clamp => Glsl::NClamp,
+            (_, Glsl::FMin) if heeds_nan => Glsl::NMin,
+            (_, Glsl::FMax) if heeds_nan => Glsl::NMax,
+            (_, Glsl::FClamp) if heeds_nan => Glsl::NClamp,
             _ => float,
         };
         let mut values = self.values(call.arguments);

@@ -17,7 +17,7 @@ pub(super) struct Output {
 
 impl Emitter<'_> {
     /// A pointer to what `node` names, and what is known of that memory.
-    pub(super) fn address(&mut self, node: NodeId) -> (Id, Memory) {
+    pub(crate) fn address(&mut self, node: NodeId) -> (Id, Memory) {
         let access = self.access(node);
         self.address_of(access, node)
     }

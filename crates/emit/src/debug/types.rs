@@ -62,6 +62,7 @@ impl Emitter<'_> {
                 self.describe_struct(id, result)
             }
             TypeKind::Reference(block) => self.describe_reference(block),
+            TypeKind::Pointer(block) => self.describe_opaque(&self.unit.names[self.unit.types.structs[block].name]),
             TypeKind::Sampler(sampler) => self.describe_opaque(&sampler.to_string()),
             TypeKind::Opaque(Opaque::AtomicUint) => self.describe_scalar(Scalar::Uint),
             TypeKind::Opaque(Opaque::AccelerationStructure) => self.describe_opaque("accelerationStructure"),

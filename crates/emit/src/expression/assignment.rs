@@ -1,14 +1,12 @@
-//! Assignments, increments, and copies between two layouts of one type.
+//! Assignments and increments.
 
-use glasswing_spirv::{Id, Op as S, operands};
+use glasswing_spirv::Id;
 use glasswing_tree::{Flags, NodeId, Op, Scalar, ScalarClass, Value};
 
 use super::convert::with_class;
 use super::operation_qualifiers;
 use crate::Emitter;
 use crate::access::Access;
-use crate::builder::Ids;
-use crate::memory::Memory;
 
 impl Emitter<'_> {
     pub(crate) fn assignment(&mut self, id: NodeId, op: Op, left: NodeId, right: NodeId) -> Id {
@@ -50,56 +48,5 @@ impl Emitter<'_> {
         let pointer = self.pointer(target);
         self.mark_non_uniform(pointer, target.memory.flags);
         self.copy_into(pointer, value, target.memory.with(self.memory_of(node)));
-    }
-
-    fn is_aggregate(&self, ty: Id) -> bool {
-        matches!(self.module.op_of(ty), S::TypeStruct | S::TypeArray)
-    }
-
-    /// Stores `value` through `pointer`, part by part where the layouts differ.
-    pub(crate) fn copy_into(&mut self, pointer: Id, value: Id, memory: Memory) {
-        let (from, to) = (self.type_of(value), self.pointee_type(pointer));
-        if from == to || !self.is_aggregate(from) || self.copies_logically(from, to) {
-            let value = self.relaid(value, to);
-            return self.store_pointer(pointer, value, memory);
-        }
-        for index in 0..self.bounded_part_count(from) {
-            let part = self.extract(value, index);
-            let mut place = Access::of_pointer(pointer);
-            place.indices.push(self.int(index as i32));
-            let part =
-                if self.is_aggregate(self.type_of(part)) { part } else { self.relaid(part, self.part_type(to, index)) };
-            let pointer = self.pointer(&mut place);
-            self.copy_into(pointer, part, self.memory_of_part(memory, to, index));
-        }
-    }
-
-    /// `value` as the type `ty`, which is another layout of its own.
-    pub(crate) fn relaid(&mut self, value: Id, ty: Id) -> Id {
-        let own = self.type_of(value);
-        if own == ty {
-            return value;
-        }
-        if !self.is_aggregate(own) {
-            let is_bool = self.module.op_of(self.scalar_type_of(ty)) == S::TypeBool;
-            return if is_bool { self.uint_to_bool(value) } else { self.bool_to_stored(value, ty) };
-        }
-        if self.copies_logically(own, ty) {
-            return self.op(S::CopyLogical, ty, &operands![value]);
-        }
-        let parts: Ids = (0..self.bounded_part_count(own)).map(|index| self.extract(value, index)).collect();
-        self.construct_relaid(ty, &parts)
-    }
-
-    /// A structure or an array from parts in any layout.
-    pub(super) fn construct_relaid(&mut self, ty: Id, parts: &[Id]) -> Id {
-        let parts: Ids =
-            parts.iter().zip(0..).map(|(&part, index)| self.relaid(part, self.part_type(ty, index))).collect();
-        self.construct(ty, &parts)
-    }
-
-    /// `OpCopyLogical` cannot turn a `bool` into a `uint`.
-    fn copies_logically(&mut self, from: Id, to: Id) -> bool {
-        self.at_least(4) && self.holds(from, Scalar::Bool) == self.holds(to, Scalar::Bool)
     }
 }

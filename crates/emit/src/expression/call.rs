@@ -1,7 +1,9 @@
 //! Calls of the shader's own functions, and of `spirv_instruction` ones.
 
 use glasswing_spirv::{Id, Op, StorageClass, operands};
-use glasswing_tree::{Flags, Function, FunctionId, NodeId, NodeKind, SpirvInstruction, Storage, Type, Variable};
+use glasswing_tree::{
+    Flags, Function, FunctionId, ModeFlags, NodeId, NodeKind, SpirvInstruction, Storage, Type, Variable,
+};
 use smallvec::SmallVec;
 
 use crate::Emitter;
@@ -27,9 +29,8 @@ impl Emitter<'_> {
         for (&argument, parameter) in arguments.iter().zip(parameters()) {
             let is_value = self.is_passed_by_value(parameter)
                 || (parameter.qualifiers.storage == Storage::ParameterIn
-                    && !self.unit.dialect.is_hlsl()
                     && !self.is_passed_as_it_is(parameter)
-                    && self.is_written_later(argument, id));
+                    && self.is_read_at_once(argument, id));
             places.push(if is_value { Access::of_value(self.value(argument)) } else { self.access(argument) });
         }
         let mut operands = Operands::from_slice(&operands![self.functions[callee.index()]]);
@@ -56,6 +57,11 @@ impl Emitter<'_> {
         result
     }
 
+    fn is_read_at_once(&self, argument: NodeId, call: NodeId) -> bool {
+        self.unit.modes.has(ModeFlags::ORDERED_ARGUMENTS)
+            || (!self.unit.dialect.is_hlsl() && self.is_written_later(argument, call))
+    }
+
     /// Whether a later argument of `call` assigns to the variable of `argument`, as in `f(i, i++)`. Nodes are
     /// numbered as they are parsed, so the later arguments lie between the two.
     fn is_written_later(&self, argument: NodeId, call: NodeId) -> bool {
@@ -78,6 +84,9 @@ impl Emitter<'_> {
     /// What the call takes for one argument: its own pointer, its value, or a pointer to a copy.
     fn pass(&mut self, argument: NodeId, parameter: &Variable, mut place: Access) -> Id {
         if self.is_passed_in_place(parameter, &place) {
+            if self.is_reference(parameter) {
+                self.spill(&mut place);
+            }
             let pointer = self.pointer(&mut place);
             self.mark_non_uniform(pointer, place.memory.flags);
             return pointer;
@@ -121,7 +130,12 @@ impl Emitter<'_> {
         }
         for (index, &argument) in arguments.iter().enumerate() {
             let parameter = function.parameters.get(index).map(|&parameter| unit.variables[parameter].qualifiers);
-            let flags = parameter.unwrap_or_default().flags | unit[argument].qualifiers.flags;
+            let mut flags = unit[argument].qualifiers.flags;
+            // In HLSL that flag says how the caller got the argument, not how the instruction takes it.
+            if unit.dialect.is_hlsl() {
+                flags -= Flags::SPIRV_BY_REFERENCE;
+            }
+            flags |= parameter.unwrap_or_default().flags;
             if flags.contains(Flags::SPIRV_LITERAL) {
                 self.push_literal(argument, &mut operands);
             } else if flags.contains(Flags::SPIRV_BY_REFERENCE) {
@@ -129,7 +143,8 @@ impl Emitter<'_> {
                 self.spill(&mut place);
                 operands.push(self.pointer(&mut place).into());
             } else {
-                operands.push(self.value(argument).into());
+                let value = self.value(argument);
+                operands.push(self.without_layout(value, unit[argument].ty).into());
             }
         }
         let op = if instruction.set.is_some() { Op::ExtInst } else { Op(instruction.id) };

@@ -35,6 +35,13 @@ impl Emitter<'_> {
         access
     }
 
+    /// The block that a logical pointer or a reference points to.
+    pub(super) fn dereference(&mut self, pointer: NodeId) -> Access {
+        let mut access = Access::of_pointer(self.value(pointer));
+        access.memory.alignment = self.referent_alignment(self.unit[pointer].ty).unwrap_or(0);
+        access
+    }
+
     pub(super) fn member(&mut self, base: NodeId, mut index: u32) -> Access {
         let (types, ty) = (&self.unit.types, self.unit[base].ty);
         let mut access = self.owner(base);

@@ -8,11 +8,14 @@ mod constant;
 mod construct;
 mod convert;
 mod indexing;
+mod relay;
 mod select;
 
 use glasswing_spirv::{self as spirv, Id, operands};
 use glasswing_tree::{Node, NodeId, NodeKind, Op, Precision, Qualifiers};
 use smallvec::SmallVec;
+
+pub(crate) use relay::Relays;
 
 use crate::Emitter;
 use crate::access::Access;
@@ -87,6 +90,7 @@ impl Emitter<'_> {
             NodeKind::Member { base, index } => self.member(base, index),
             NodeKind::Swizzle { base, components } => self.swizzle(base, components),
             NodeKind::Binary { op: Op::IndexDirect | Op::IndexIndirect, left, right } => self.index(left, right),
+            NodeKind::Unary { op: Op::Dereference, operand } => self.dereference(operand),
             NodeKind::Select { .. } => self.select(id),
             // The condition of a loop may declare a variable.
             NodeKind::Declaration { variable, initializer: Some(initializer) } => {
@@ -110,6 +114,10 @@ impl Emitter<'_> {
             NodeKind::Binary { op, .. } if is_chainable(op) => self.chain(id),
             NodeKind::Binary { op, left, right } => self.assignment(id, op, left, right),
             NodeKind::Operation { op: Op::Construct, arguments } => self.constructor(id, unit.list(arguments)),
+            NodeKind::Operation { op: Op::Undefined, .. } => {
+                let ty = self.node_type(id);
+                self.op(spirv::Op::Undef, ty, &[])
+            }
             NodeKind::Operation { op, arguments } => self.built_in_function(id, op, unit.list(arguments)),
             NodeKind::Call { function, arguments } => self.call(id, function, unit.list(arguments)),
             _ => self.unsupported(unit[id].span, "a statement inside an expression"),
@@ -167,6 +175,7 @@ impl Emitter<'_> {
         let qualifiers = operation_qualifiers(node);
         let opcode = match op {
             Op::ArrayLength => return self.array_length(id, operand),
+            Op::AddressOf => return self.address(operand).0,
             _ if op.is_increment_or_decrement() => return self.increment(id, op, operand),
             Op::Negate if self.unit.types.scalar_of(node.ty).is_some_and(|scalar| scalar.is_float()) => {
                 spirv::Op::FNegate

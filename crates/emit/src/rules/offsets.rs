@@ -2,6 +2,7 @@
 
 use glasswing_base::Span;
 use glasswing_spirv::{Id, Op};
+use glasswing_tree::layout::is_stored_as_array;
 use glasswing_tree::{Contents, LayoutFlags, Member, ModeFlags, Size, StructId, Type};
 
 use crate::Emitter;
@@ -103,8 +104,8 @@ impl Emitter<'_> {
                 return last.saturating_add(self.reach(member.ty, self.member_setting(member, setting)));
             }
             (.., Some(scalar)) if ty.is_matrix() => {
-                let (length, count) =
-                    if setting.is_row_major() { (ty.columns(), ty.rows()) } else { (ty.rows(), ty.columns()) };
+                let by_rows = setting.is_row_major() && !is_stored_as_array(unit, ty);
+                let (length, count) = if by_rows { (ty.columns(), ty.rows()) } else { (ty.rows(), ty.columns()) };
                 (length * scalar.bits().div_ceil(8), count)
             }
             _ => return extent.size,

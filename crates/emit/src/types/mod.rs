@@ -8,7 +8,7 @@ mod parametric;
 mod structs;
 
 use glasswing_spirv::{Capability, Decoration, Id, Op, Section, StorageClass, operands};
-use glasswing_tree::layout::Ruler;
+use glasswing_tree::layout::{Ruler, is_stored_as_array};
 use glasswing_tree::{
     Flags, MatrixOrder, NodeId, Packing, Qualifiers, Scalar, Size, Storage, StructId, Type, TypeKind,
 };
@@ -139,12 +139,18 @@ impl Emitter<'_> {
             TypeKind::Void => self.void_type(),
             TypeKind::Scalar(scalar) => self.scalar_type(stored(scalar)),
             TypeKind::Vector(scalar, size) => self.vector_type(stored(scalar), size),
+            TypeKind::Matrix { scalar, columns, rows }
+                if setting.packing.is_some() && is_stored_as_array(self.unit, ty) =>
+            {
+                self.array_type(ty, Type::vector(scalar, rows), Size::Fixed(columns), setting)
+            }
             TypeKind::Matrix { scalar, columns, rows } => self.matrix_type(stored(scalar), columns, rows),
             TypeKind::Sampler(sampler) => self.sampler_type(sampler, self.unit.layout(setting.own).format),
             TypeKind::Opaque(opaque) => self.opaque_type(opaque),
             TypeKind::Array(element, size) => self.array_type(ty, element, size, setting),
             TypeKind::Struct(id) => self.struct_type(id, setting),
             TypeKind::Reference(block) => self.reference_type(block),
+            TypeKind::Pointer(block) => self.block_pointer_type(block),
             TypeKind::Parametric(id) => self.parametric_type(self.unit.types.parameters(id), setting),
             TypeKind::Spirv(id) => self.spirv_type(&self.unit.types.spirv_types[id]),
             TypeKind::Error => self.unsupported(self.span, "a type with an error"),
@@ -199,6 +205,13 @@ impl Emitter<'_> {
             }
             _ => self.uint(size.value().unwrap_or(1)),
         }
+    }
+
+    fn block_pointer_type(&mut self, block: StructId) -> Id {
+        let own = self.unit.types.structs[block].qualifiers;
+        let pointee = self.struct_type(block, Setting { packing: self.block_packing(own), ..self.plain_setting(own) });
+        let class = self.block_class(own);
+        self.pointer_type(class, pointee)
     }
 
     fn reference_type(&mut self, block: StructId) -> Id {

@@ -2,6 +2,7 @@
 
 use glasswing_lang::{Extension, Stage};
 use glasswing_spirv::{Decoration, Id, Op};
+use glasswing_tree::layout::is_stored_as_array;
 use glasswing_tree::{
     BuiltIn, Flags, LayoutFlags, MatrixOrder, Member, Packing, Qualifiers, Storage, Struct, StructId,
 };
@@ -110,9 +111,9 @@ impl Emitter<'_> {
             _ => {}
         }
         self.decorate_bank(Target::Whole(ty), layout);
-        let is_old_buffer = qualifiers.storage == Storage::Buffer
-            && !self.has_storage_buffers()
-            && !layout.has(LayoutFlags::BUFFER_REFERENCE | LayoutFlags::DESCRIPTOR_HEAP);
+        let has_own_class = layout.has(LayoutFlags::BUFFER_REFERENCE | LayoutFlags::DESCRIPTOR_HEAP)
+            || (layout.has(LayoutFlags::SHADER_RECORD) && self.unit.dialect.is_hlsl());
+        let is_old_buffer = qualifiers.storage == Storage::Buffer && !self.has_storage_buffers() && !has_own_class;
         self.module.decorate(ty, if is_old_buffer { Decoration::BufferBlock } else { Decoration::Block }, &[]);
     }
 
@@ -148,7 +149,7 @@ impl Emitter<'_> {
     /// Gives the stride of a member that holds matrices, or 0.
     pub(crate) fn decorate_matrix(&mut self, target: Target, member: &Member, setting: Setting) -> u32 {
         let inner = self.unit.types.innermost(member.ty);
-        if !inner.is_matrix() {
+        if !inner.is_matrix() || is_stored_as_array(self.unit, inner) {
             return 0;
         }
         // After SPIR-V 1.4, a type that is not laid out may have no part of a layout.

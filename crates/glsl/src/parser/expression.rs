@@ -60,8 +60,8 @@ fn literal(token: Token) -> Option<(Value, Type)> {
     Some(match token.kind {
         TokenKind::Int(IntSuffix::None) => integer(Scalar::Int),
         TokenKind::Int(IntSuffix::Unsigned) => integer(Scalar::Uint),
-        TokenKind::Int(IntSuffix::Long) => integer(Scalar::Int64),
-        TokenKind::Int(IntSuffix::UnsignedLong) => integer(Scalar::Uint64),
+        TokenKind::Int(IntSuffix::Long | IntSuffix::LongLong) => integer(Scalar::Int64),
+        TokenKind::Int(IntSuffix::UnsignedLong | IntSuffix::UnsignedLongLong) => integer(Scalar::Uint64),
         TokenKind::Int(IntSuffix::Short) => integer(Scalar::Int16),
         TokenKind::Int(IntSuffix::UnsignedShort) => integer(Scalar::Uint16),
         TokenKind::Float(FloatSuffix::None | FloatSuffix::Float) => float(Scalar::Float),

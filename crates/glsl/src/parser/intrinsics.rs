@@ -121,6 +121,6 @@ impl Parser<'_, '_> {
             Ok(())
         })?;
         let instruction = self.instruction(named);
-        Ok(self.check.spirv_type(SpirvType { instruction, operands }))
+        Ok(self.check.spirv_type(SpirvType { instruction, operands, extent: None }))
     }
 }

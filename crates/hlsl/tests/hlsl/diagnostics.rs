@@ -1,7 +1,7 @@
 //! The rendered form of each error and warning.
 
 use glasswing::Stage::{Fragment, Mesh};
-use glasswing::{Diagnostic, Shader};
+use glasswing::{Diagnostic, Dialect, Shader};
 use glasswing_driver::{Log, Settings, Source};
 use glasswing_hlsl::code;
 use glasswing_lang::Language;
@@ -9,7 +9,7 @@ use glasswing_lang::Language;
 use crate::options;
 
 /// The code, the globals, and the statements of `main`.
-const CASES: [(&str, &str, &str); 29] = [
+const CASES: [(&str, &str, &str); 30] = [
     ("E1000", "[[vk::no_such_thing]] Texture2D colors;", ""),
     ("E1001", "", "float x = 1 +;"),
     ("E1002", "", "float many[1000000] = (float[1000000])1;"),
@@ -37,9 +37,10 @@ const CASES: [(&str, &str, &str); 29] = [
         "[outputtopology(\"point\")]\nvoid main(out vertices float4 v[1] : SV_Position, out indices uint i[1]) { v[0] = v[0]; }\n#define main other",
         "",
     ),
-    ("E1303", "template <class T> T zero() { return 0; }", "zero();"),
+    ("E1303", "template <class T> struct Box { T content; };", "Box<int, int> box;"),
     ("E1304", "struct Flags { uint mode : 33; };", ""),
     ("E1305", "static_assert(sizeof(int) == 2, \"small\");", ""),
+    ("E1306", "[[vk::binding(1)]] float loose;", ""),
     ("W1001", "float scale = 2;", ""),
     ("W1002", "", "float3 v = 0; v = v + float4(1, 2, 3, 4);"),
     ("W1003", "StructuredBuffer<uint> counts;", "InterlockedAdd(counts[0], 1);"),
@@ -47,7 +48,8 @@ const CASES: [(&str, &str, &str); 29] = [
 
 fn diagnose(text: &str) -> Vec<Diagnostic> {
     let stage = if text.contains("outputtopology") { Mesh } else { Fragment };
-    match glasswing::compile(&Shader::new("test.hlsl", text, stage), &options()) {
+    let dialect = if text.contains("vk::binding") { Dialect::Dxc } else { Dialect::default() };
+    match glasswing::compile(&Shader::new("test.hlsl", text, stage), &options().dialect(dialect)) {
         Ok(module) => module.warnings().to_vec(),
         Err(error) => error.diagnostics().to_vec(),
     }
@@ -63,7 +65,9 @@ fn diagnose_old(text: &str) -> Vec<Diagnostic> {
 
 #[test]
 fn each_code_is_rendered() {
-    assert!(code::ALL.iter().map(|code| code.id).eq(CASES.iter().map(|case| case.0)));
+    let mut all: Vec<_> = code::ALL.concat().iter().map(|code| code.id).collect();
+    all.sort_unstable();
+    assert_eq!(all, CASES.map(|case| case.0));
     let mut text = String::new();
     for (code, globals, body) in CASES {
         let read = if code == "W1003" { diagnose_old } else { diagnose };
@@ -79,7 +83,7 @@ fn each_code_is_rendered() {
 #[test]
 fn a_method_cannot_reach_the_locals_around_its_structure() {
     let found = diagnose("void main() { const int n = 2; float x; struct S { float a[n]; float f() { return x; } }; }");
-    assert_eq!(found.iter().map(|it| it.code).collect::<Vec<_>>(), ["E1101"]);
+    assert_eq!(found.iter().map(|it| it.code).collect::<Vec<_>>(), ["E1111"]);
 }
 
 #[test]

@@ -18,7 +18,7 @@ const REFUSED: [(Stage, &str, &str, &str); 22] = [
     (Fragment, "cbuffer C {", "[[vk::offset(2)]] float b; }; float main() : SV_Target { return b; }", "a multiple of 4"),
     (Fragment, "cbuffer C {", "int2x2 m; }; float main() : SV_Target { return m[1][1]; }", "a matrix of integers"),
     (Fragment, "struct S { float a[]; };", "StructuredBuffer<S> b; float main() : SV_Target { return b[0].a[1]; }", "without a size"),
-    (Fragment, "struct S { ByteAddressBuffer b; };", "ConstantBuffer<S> c; void main() {}", "a structure of numbers"),
+    (Fragment, "struct S { ByteAddressBuffer b; };", "ConstantBuffer<S> c; void main() {}", "holds only numbers"),
     (Fragment, "Texture2D t; SamplerState s;", "float4 main(int2 i : I) : SV_Target { return t.Sample(s, 0, i); }", "must be a constant"),
     (Fragment, "Texture2D t; SamplerState s;", "float4 main(int2 i : I) : SV_Target { return t.Gather(s, 0, i, i, i, i); }", "must be a constant"),
     (Fragment, "", "[[vk::image_format(\"r32ui\")]] RWTexture2D<float> t; void main() { t[0.xx] = 1; }", "not a format for texels"),
@@ -30,7 +30,7 @@ const REFUSED: [(Stage, &str, &str, &str); 22] = [
     (Geometry, "", "struct V { uint view : SV_ViewID; }; [maxvertexcount(1)] void main(point V v[1]) {}", "a part of each vertex"),
     (Mesh, MESH, "out vertices uint layers[1] : SV_RenderTargetArrayIndex) {}", "a part of each vertex"),
     (Mesh, MESH, "out vertices float4 v[1] : SV_Position) { SetMeshOutputCounts(2, 1); }", "has room for"),
-    (ClosestHit, "struct R { float x; }; [[vk::shader_record_ext]] ConstantBuffer<R> r;", "void main() { r.x = 1; }", "shader record"),
+    (ClosestHit, "struct R { float x; }; [[vk::shader_record_ext]] ConstantBuffer<R> r;", "void main() { r.x = 1; }", "cannot be written"),
 ];
 
 #[test]

@@ -93,6 +93,7 @@ impl<'a> Importer<'a> {
             TypeKind::Array(element, size) => TypeKind::Array(self.ty(element), self.size(size)),
             TypeKind::Struct(id) => TypeKind::Struct(self.structure(id, true)),
             TypeKind::Reference(id) => TypeKind::Reference(self.structure(id, false)),
+            TypeKind::Pointer(id) => TypeKind::Pointer(self.structure(id, false)),
             TypeKind::Parametric(id) => {
                 let Parametric { family, component, parameters } = from.parameters(id);
                 let parameters = parameters.iter().map(|&size| self.size(size)).collect();
@@ -104,7 +105,8 @@ impl<'a> Importer<'a> {
                 let instruction = self.instruction(from.spirv_types[id].instruction);
                 let operands =
                     from.spirv_types[id].operands.iter().map(|&operand| self.type_operand(operand)).collect();
-                TypeKind::Spirv(self.into.types.spirv_types.intern(SpirvType { instruction, operands }))
+                let extent = from.spirv_types[id].extent;
+                TypeKind::Spirv(self.into.types.spirv_types.intern(SpirvType { instruction, operands, extent }))
             }
             kind => kind,
         };

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::{BranchKind, Flags, NodeId, NodeKind, Op, Scalar, Unit, VariableId};
+use crate::{BranchKind, Flags, FunctionId, ModeFlags, NodeId, NodeKind, Op, Scalar, Unit, VariableId};
 
 /// The members selected from a variable, outermost first. All elements of an array or a vector count as one.
 type Path = SmallVec<[u32; 4]>;
@@ -13,6 +13,11 @@ type Object = (VariableId, Path);
 struct Propagation {
     /// The assignments to each variable.
     writes: FxHashMap<VariableId, Vec<NodeId>>,
+    /// Where `precise` crosses calls: the arguments of each parameter, and the `out` parameters that write each variable.
+    arguments: FxHashMap<VariableId, Vec<NodeId>>,
+    written_by: FxHashMap<VariableId, Vec<VariableId>>,
+    /// The values that each function returns, until they are marked.
+    results: FxHashMap<FunctionId, Vec<NodeId>>,
     pending: Vec<Object>,
     seen: FxHashSet<Object>,
 }
@@ -20,13 +25,21 @@ struct Propagation {
 impl Unit {
     pub fn propagate_precise(&mut self) {
         let mut state = Propagation::default();
-        let mut returned = Vec::new();
+        let (mut returned, crosses_calls) = (Vec::new(), self.modes.has(ModeFlags::PRECISE_ACROSS_CALLS));
         for &item in &self.items {
             let result_is_precise = matches!(self[item].kind, NodeKind::Function(function)
                 if self.functions[function].result_qualifiers.has(Flags::NO_CONTRACTION));
             self.walk(item, |node| match self[node].kind {
                 NodeKind::Branch { kind: BranchKind::Return, value: Some(value) } if result_is_precise => {
                     returned.push(value);
+                }
+                NodeKind::Branch { kind: BranchKind::Return, value: Some(value) } if crosses_calls => {
+                    if let NodeKind::Function(function) = self[item].kind {
+                        state.results.entry(function).or_default().push(value);
+                    }
+                }
+                NodeKind::Call { function, arguments } if crosses_calls => {
+                    state.note_call(self, function, self.list(arguments))
                 }
                 _ => state.note_write(self, node),
             });
@@ -37,6 +50,12 @@ impl Unit {
         while let Some((variable, path)) = state.pending.pop() {
             for write in state.writes.get(&variable).cloned().unwrap_or_default() {
                 state.mark_write(self, write, &path);
+            }
+            for argument in state.arguments.remove(&variable).unwrap_or_default() {
+                state.mark_sources(self, argument, &[]);
+            }
+            for parameter in state.written_by.remove(&variable).unwrap_or_default() {
+                state.add((parameter, Path::new()));
             }
         }
     }
@@ -69,6 +88,22 @@ impl Propagation {
     fn add(&mut self, object: Object) {
         if self.seen.insert(object.clone()) {
             self.pending.push(object);
+        }
+    }
+
+    fn note_call(&mut self, unit: &Unit, function: FunctionId, arguments: &[NodeId]) {
+        for (&parameter, &argument) in unit.functions[function].parameters.iter().zip(arguments) {
+            let qualifiers = unit.variables[parameter].qualifiers;
+            self.arguments.entry(parameter).or_default().push(argument);
+            if let Some(variable) = unit.root_variable(argument).filter(|_| qualifiers.storage.is_written_parameter()) {
+                self.written_by.entry(variable).or_default().push(parameter);
+                if unit.variables[variable].qualifiers.has(Flags::NO_CONTRACTION) {
+                    self.add((variable, Path::new()));
+                }
+            }
+            if qualifiers.has(Flags::NO_CONTRACTION) {
+                self.add((parameter, Path::new()));
+            }
         }
     }
 
@@ -120,6 +155,9 @@ impl Propagation {
                 continue;
             }
             match (unit[node].kind, rest) {
+                (NodeKind::Call { function, .. }, _) => {
+                    pending.extend(self.results.remove(&function).into_iter().flatten().map(|result| (result, &[][..])))
+                }
                 (NodeKind::Operation { op: Op::Construct, arguments }, [member, rest @ ..])
                     if unit.types.struct_id(unit[node].ty).is_some() =>
                 {

@@ -38,6 +38,8 @@ pub enum TypeKind {
     Struct(StructId),
     /// A `buffer_reference` to a block, which may hold references to itself.
     Reference(StructId),
+    /// A logical pointer to a block: an HLSL buffer as a value. Legalization resolves it.
+    Pointer(StructId),
     Parametric(ParametricId),
     /// `spirv_type(...)`
     Spirv(SpirvTypeId),

@@ -26,6 +26,10 @@ macro_rules! language { ($($before:tt)*) => { arithmetic! {
         /// Bindless handles.
         SamplerToUvec2 "packUint2x32";
         Uvec2ToSampler "packUint2x32";
+        /// A `Pointer` to a block variable, or to an element of an array of blocks.
+        AddressOf "address of";
+        /// The block that a `Pointer` or a `Reference` points to. It is a place, and the root of what accesses it.
+        Dereference "dereference";
 
         // Binary nodes.
         Add "add";
@@ -80,5 +84,7 @@ macro_rules! language { ($($before:tt)*) => { arithmetic! {
         Comma "Comma";
         /// A constructor of the node's type. Arguments already have its component or element type.
         Construct "Construct";
+        /// Any value of the node's type. It has no arguments.
+        Undefined "undefined";
     }
 } } }

@@ -1,0 +1,228 @@
+//! Declarations of variables, type names, namespaces, buffers and templates.
+
+use glasswing_preprocess::TokenKind as T;
+
+use super::{Key, Parsed, Parser, Soft, Word};
+use crate::{
+    Attribute, Buffer, Declaration, Declarator, Modifiers, NameRole, Path, Template, TemplateParameter,
+    TemplateParameterKind, TypeName, Variables, code,
+};
+
+impl Parser<'_> {
+    /// Declarations until a `}` or the end of the text.
+    pub(super) fn declarations(&mut self) -> Vec<Declaration> {
+        let mut declarations = Vec::new();
+        self.items(|this| this.declaration().map(|declaration| declarations.extend(declaration)));
+        declarations
+    }
+
+    /// Braces that are never closed keep what they have.
+    pub(super) fn braced_declarations(&mut self) -> Parsed<Vec<Declaration>> {
+        self.expect(T::LeftBrace, "`{`")?;
+        let declarations = self.nested(|this| Ok(this.declarations()))?;
+        let _ = self.expect(T::RightBrace, "`}`");
+        Ok(declarations)
+    }
+
+    fn declaration(&mut self) -> Parsed<Option<Declaration>> {
+        let attributes = self.attributes()?;
+        self.declaration_with(attributes)
+    }
+
+    /// `None` for text that declares nothing.
+    pub(super) fn declaration_with(&mut self, mut attributes: Vec<Attribute>) -> Parsed<Option<Declaration>> {
+        match (self.word(), self.kind_after(1)) {
+            _ if self.eat(T::Semicolon) => return Ok(None),
+            (Word::Key(Key::Namespace), _) => return self.namespace().map(Some),
+            (Word::Key(Key::Template), T::Less) => return self.nested(|this| this.template(attributes)).map(Some),
+            // An explicit instantiation asks for nothing that a use would not.
+            (Word::Key(Key::Template), _) => {
+                self.bump();
+                return self.nested(Self::declaration).map(|_| None);
+            }
+            (Word::Soft(Soft::Using), T::Identifier | T::ColonColon) => return self.using().map(Some),
+            (Word::Soft(Soft::StaticAssert), T::LeftParen) => return self.static_assert().map(Some),
+            (Word::Soft(Soft::Access), T::Colon) => {
+                self.at += 2;
+                return Ok(None);
+            }
+            (Word::Soft(Soft::Technique), _) if !self.facts_at(self.at).role.is_type => {
+                return self.technique().map(|()| None);
+            }
+            _ => {}
+        }
+        let modifiers = self.modifiers(&mut attributes)?;
+        match self.word() {
+            Word::Key(Key::Typedef) => self.typedef(attributes, modifiers),
+            Word::Key(Key::Cbuffer | Key::Tbuffer) if !self.in_function => self.buffer(attributes, modifiers),
+            _ if self.is_at_conversion() => self.conversion(attributes, modifiers),
+            _ => self.variables_or_function(attributes, modifiers),
+        }
+        .map(Some)
+    }
+
+    fn variables_or_function(&mut self, attributes: Vec<Attribute>, modifiers: Modifiers) -> Parsed<Declaration> {
+        let ty = self.type_name_with(modifiers)?;
+        if self.eat(T::Semicolon) {
+            return Ok(Declaration::Variables(Variables { attributes, ty, declarators: Vec::new() }));
+        }
+        let name = self.declared_name()?;
+        if self.is_at(T::LeftParen) {
+            return self.function(attributes, ty, name);
+        }
+        let mut declarators = vec![self.declarator(name)?];
+        while self.eat(T::Comma) {
+            let name = self.declared_name()?;
+            declarators.push(self.declarator(name)?);
+        }
+        self.expect(T::Semicolon, "`;`")?;
+        Ok(Declaration::Variables(Variables { attributes, ty, declarators }))
+    }
+
+    /// The name of a variable or a function.
+    pub(super) fn declared_name(&mut self) -> Parsed<Path> {
+        if self.is_at(T::Colon) && !self.in_function {
+            return Ok(Path::of(self.no_identifier()));
+        }
+        let is_specialized = self.declares_template && self.kind_after(1) == T::Less;
+        let is_plain = self.kind_after(1) != T::ColonColon && !is_specialized && !self.is_operator_at(self.at);
+        let name = if is_plain && !self.is_at(T::ColonColon) { Path::of(self.identifier()?) } else { self.path()? };
+        // `template <class T> T Box<T>::get()` defines a member of a template, which is none itself.
+        self.declares_template &= !name.is_qualified();
+        self.declare(name.last().name, false);
+        Ok(name)
+    }
+
+    /// What follows a variable's name.
+    pub(super) fn declarator(&mut self, name: Path) -> Parsed<Declarator> {
+        let (sizes, annotations) = (self.array_sizes()?, self.annotations()?);
+        if self.is_at(T::Equal) && self.is_text_at(self.at + 1, "sampler_state") {
+            self.at += 2;
+        }
+        if self.is_at(T::LeftBrace) && !self.in_function {
+            self.diagnostics.warning(code::IGNORED, name.span, "a state block in the source has no effect");
+            self.skip_group(T::LeftBrace, T::RightBrace)?;
+        }
+        let initializer = if self.eat(T::Equal) { Some(self.initializer()?) } else { None };
+        Ok(Declarator { name, sizes, annotations, initializer })
+    }
+
+    fn typedef(&mut self, mut attributes: Vec<Attribute>, modifiers: Modifiers) -> Parsed<Declaration> {
+        self.bump();
+        let mut ty: TypeName = self.type_name(&mut attributes)?;
+        ty.modifiers |= modifiers;
+        let declarators = self.separated(T::Semicolon, "`;`", |this| {
+            let name = this.identifier()?;
+            this.declare(name.name, true);
+            this.declarator(Path::of(name))
+        })?;
+        Ok(Declaration::Typedef(Variables { attributes, ty, declarators }))
+    }
+
+    fn using(&mut self) -> Parsed<Declaration> {
+        self.bump();
+        let declaration = if self.eat_key(Key::Namespace) {
+            Declaration::UsingNamespace(self.path()?)
+        } else if matches!(self.kind_after(1), T::Equal | T::LeftBracket) {
+            let name = self.identifier()?;
+            self.declare(name.name, true);
+            self.attributes()?;
+            self.expect(T::Equal, "`=`")?;
+            Declaration::Alias { name, ty: self.unnamed_type()? }
+        } else {
+            self.eat_word(Word::Modifier(Modifiers::TYPENAME));
+            Declaration::Using(self.path()?)
+        };
+        self.expect(T::Semicolon, "`;`")?;
+        Ok(declaration)
+    }
+
+    fn static_assert(&mut self) -> Parsed<Declaration> {
+        let span = self.bump().span;
+        self.bump();
+        let condition = self.conditional()?;
+        let message = (self.eat(T::Comma) && self.is_at(T::String)).then(|| self.string());
+        self.expect(T::RightParen, "`)`")?;
+        self.expect(T::Semicolon, "`;`")?;
+        Ok(Declaration::StaticAssert { condition, message, span })
+    }
+
+    fn namespace(&mut self) -> Parsed<Declaration> {
+        self.bump();
+        let mut names = Vec::new();
+        while self.is_name_at(self.at) {
+            names.push(self.identifier()?);
+            if !self.eat(T::ColonColon) {
+                break;
+            }
+        }
+        if let [name] = names[..]
+            && self.eat(T::Equal)
+        {
+            let target = self.path()?;
+            return self.expect(T::Semicolon, "`;`").map(|_| Declaration::NamespaceAlias { name, target });
+        }
+        let members = self.nested(|this| {
+            names.iter().skip(1).try_for_each(|_| this.deepen())?;
+            this.braced_declarations()
+        })?;
+        Ok(Declaration::Namespace { names, members })
+    }
+
+    fn buffer(&mut self, attributes: Vec<Attribute>, modifiers: Modifiers) -> Parsed<Declaration> {
+        let is_texture = self.word() == Word::Key(Key::Tbuffer);
+        self.bump();
+        let name = if self.is_name_at(self.at) { self.identifier()? } else { self.no_identifier() };
+        let (annotations, members) = (self.annotations()?, self.braced_declarations()?);
+        Ok(Declaration::Buffer(Box::new(Buffer { attributes, modifiers, is_texture, name, annotations, members })))
+    }
+
+    /// Effect files hold techniques, which no compiler of single shaders reads.
+    fn technique(&mut self) -> Parsed<()> {
+        let span = self.bump().span;
+        self.eat(T::Identifier);
+        self.annotations()?;
+        if !self.is_at(T::LeftBrace) {
+            return Err(self.unexpected("`{`"));
+        }
+        self.diagnostics.warning(code::IGNORED, span, "a technique has no effect");
+        self.skip_group(T::LeftBrace, T::RightBrace)
+    }
+
+    fn template(&mut self, mut attributes: Vec<Attribute>) -> Parsed<Declaration> {
+        let span = self.bump().span;
+        self.scoped(|this| {
+            let parameters = this.in_angle_brackets(Self::template_parameter)?;
+            attributes.extend(this.attributes()?);
+            this.declares_template = true;
+            let declaration = this.declaration_with(attributes);
+            this.declares_template = false;
+            let declaration = declaration?.ok_or_else(|| this.unexpected("a declaration"))?;
+            Ok(Declaration::Template(Box::new(Template { parameters, declaration, span })))
+        })
+    }
+
+    fn template_parameter(&mut self) -> Parsed<TemplateParameter> {
+        let is_keyword = matches!(self.word(), Word::Key(Key::Struct) | Word::Modifier(Modifiers::TYPENAME));
+        // `typename T::type N` is a value.
+        let names_type = self.path_ahead(self.at + 1).is_some_and(|path| path.end > self.at + 2);
+        let kind = if self.eat_key(Key::Template) {
+            self.nested(|this| this.scoped(|this| this.in_angle_brackets(Self::template_parameter)))?;
+            self.bump();
+            TemplateParameterKind::Template
+        } else if is_keyword && !names_type {
+            self.bump();
+            TemplateParameterKind::Type
+        } else {
+            TemplateParameterKind::Value(self.type_name(&mut Vec::new())?)
+        };
+        let name = if self.is_name_at(self.at) { self.identifier()? } else { self.no_identifier() };
+        let default = if self.eat(T::Equal) { Some(self.template_argument()?) } else { None };
+        let is_type = !matches!(kind, TemplateParameterKind::Value(_));
+        self.declare_local(
+            name.name,
+            NameRole { is_type, is_template: matches!(kind, TemplateParameterKind::Template) },
+        );
+        Ok(TemplateParameter { name, kind, default })
+    }
+}

@@ -1,0 +1,78 @@
+//! Functions, methods and operators.
+
+use glasswing_preprocess::TokenKind as T;
+
+use super::expressions::operator_sign;
+use super::{Parsed, Parser, Soft, Word};
+use crate::{Attribute, CONVERSION_NAME, Declaration, Function, Identifier, Modifiers, Parameter, Path, TypeName};
+
+impl Parser<'_> {
+    /// Whether the name of an operator begins at `place`. A variable may be called `operator` too.
+    #[inline]
+    pub(super) fn is_operator_at(&self, place: usize) -> bool {
+        self.is_soft_at(place, Soft::Operator)
+            && match (self.kind_at(place + 1), self.kind_at(place + 2)) {
+                (T::LeftParen, T::RightParen) | (T::LeftBracket, T::RightBracket) => {
+                    matches!(self.kind_at(place + 3), T::LeftParen | T::Less)
+                }
+                (sign, next) => operator_sign(sign).is_some() && matches!(next, T::LeftParen | T::Less),
+            }
+    }
+
+    pub(super) fn operator_name(&mut self) -> Parsed<Identifier> {
+        let start = self.bump().span;
+        let sign = match self.bump().kind {
+            T::LeftParen if self.eat(T::RightParen) => "()".to_owned(),
+            T::LeftBracket if self.eat(T::RightBracket) => "[]".to_owned(),
+            kind => operator_sign(kind).ok_or_else(|| self.unexpected("an operator"))?,
+        };
+        Ok(Identifier { name: self.names.intern(&format!("operator{sign}")), span: start.to(self.last_span()) })
+    }
+
+    pub(super) fn is_at_conversion(&self) -> bool {
+        self.is_soft_at(self.at, Soft::Operator) && self.kind_after(1) == T::Identifier
+    }
+
+    /// `operator float() { ... }`
+    pub(super) fn conversion(&mut self, attributes: Vec<Attribute>, modifiers: Modifiers) -> Parsed<Declaration> {
+        let name = Identifier { span: self.bump().span, name: self.names.intern(CONVERSION_NAME) };
+        let result = self.type_name_with(modifiers)?;
+        self.function(attributes, result, Path::of(name))
+    }
+
+    /// A function from its `(` on.
+    pub(super) fn function(&mut self, attributes: Vec<Attribute>, result: TypeName, name: Path) -> Parsed<Declaration> {
+        let outer = std::mem::replace(&mut self.in_function, true);
+        let function = self.scoped(|this| {
+            let parameters = this.parameters()?;
+            let is_const = this.eat_word(Word::Modifier(Modifiers::CONST));
+            let annotations = this.annotations()?;
+            let body = if this.is_at(T::LeftBrace) {
+                Some(this.nested(Self::block)?)
+            } else {
+                this.expect(T::Semicolon, "`;` or `{`")?;
+                None
+            };
+            Ok(Function { attributes, result, name, parameters, is_const, annotations, body })
+        });
+        self.in_function = outer;
+        function.map(|function| Declaration::Function(Box::new(function)))
+    }
+
+    fn parameters(&mut self) -> Parsed<Vec<Parameter>> {
+        self.expect(T::LeftParen, "`(`")?;
+        if self.kind_after(1) == T::RightParen && self.is_text_at(self.at, "void") {
+            self.bump();
+        }
+        self.separated(T::RightParen, "`)`", Self::parameter)
+    }
+
+    fn parameter(&mut self) -> Parsed<Parameter> {
+        let mut attributes = self.attributes()?;
+        let ty = self.type_name(&mut attributes)?;
+        let name = if self.is_name_at(self.at) { self.identifier()? } else { self.no_identifier() };
+        self.declare(name.name, false);
+        let declarator = self.declarator(Path::of(name))?;
+        Ok(Parameter { attributes, ty, declarator })
+    }
+}

@@ -1,0 +1,327 @@
+//! The parser. This file holds the cursor over the tokens, and recovery after a syntax error.
+
+mod annotations;
+mod declarations;
+mod expressions;
+mod functions;
+mod paths;
+mod statements;
+mod tokens;
+mod types;
+
+use glasswing_base::{Diagnostics, Name, Names, Span};
+use glasswing_preprocess::{Token, TokenKind as T};
+
+pub use self::tokens::Tokens;
+use self::tokens::{Key, NameFacts, Soft, Word};
+use crate::{Identifier, MAX_ERRORS, MAX_NESTING, NameRole, Tree, code};
+
+/// A syntax error was reported, and the parser must find its feet again.
+struct Lost;
+
+type Parsed<V> = Result<V, Lost>;
+
+/// A name that a local declaration hides, with what it was before.
+struct Hidden {
+    name: Name,
+    role: Option<NameRole>,
+}
+
+pub struct Parser<'a> {
+    tokens: Tokens,
+    /// The place of the next token.
+    at: usize,
+    names: &'a mut Names,
+    diagnostics: &'a mut Diagnostics,
+    tree: Tree,
+    hidden: Vec<Hidden>,
+    /// A `>` ends the expression, as between `<` and `>`.
+    in_angles: bool,
+    in_function: bool,
+    /// The next name that is declared is a template's.
+    declares_template: bool,
+    depth: u32,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(tokens: Tokens, names: &'a mut Names, diagnostics: &'a mut Diagnostics) -> Self {
+        let mut tree = Tree::default();
+        tree.expressions.reserve(tokens.list.len() / 2);
+        Parser {
+            tokens,
+            at: 0,
+            names,
+            diagnostics,
+            tree,
+            hidden: Vec::new(),
+            in_angles: false,
+            in_function: false,
+            declares_template: false,
+            depth: 0,
+        }
+    }
+
+    pub fn translation_unit(mut self) -> Tree {
+        let mut declarations = self.declarations();
+        while !self.is_at(T::End) && !self.tree.is_cut_short {
+            let span = self.bump().span;
+            self.diagnostics.error(code::SYNTAX, span, "this `}` closes nothing");
+            declarations.extend(self.declarations());
+        }
+        Tree { declarations, ..self.tree }
+    }
+
+    #[inline]
+    fn token_at(&self, place: usize) -> Token {
+        self.tokens.list[place.min(self.tokens.list.len() - 1)]
+    }
+
+    #[inline]
+    fn kind_at(&self, place: usize) -> T {
+        self.token_at(place).kind
+    }
+
+    #[inline]
+    fn peek(&self) -> Token {
+        self.token_at(self.at)
+    }
+
+    #[inline]
+    fn kind_after(&self, count: usize) -> T {
+        self.kind_at(self.at + count)
+    }
+
+    #[inline]
+    fn is_at(&self, kind: T) -> bool {
+        self.peek().kind == kind
+    }
+
+    #[inline]
+    fn bump(&mut self) -> Token {
+        let token = self.peek();
+        self.at += usize::from(token.kind != T::End);
+        token
+    }
+
+    fn last_span(&self) -> Span {
+        self.token_at(self.at.saturating_sub(1)).span
+    }
+
+    #[inline]
+    fn eat(&mut self, kind: T) -> bool {
+        let is_there = self.is_at(kind);
+        self.at += usize::from(is_there);
+        is_there
+    }
+
+    #[inline]
+    fn expect(&mut self, kind: T, what: &str) -> Parsed<Span> {
+        if self.is_at(kind) { Ok(self.bump().span) } else { Err(self.unexpected(what)) }
+    }
+
+    #[cold]
+    fn unexpected(&mut self, what: &str) -> Lost {
+        let token = self.peek();
+        let (span, message) = match token.kind {
+            T::End => (self.last_span(), format!("expected {what}, but the text ends")),
+            T::Identifier => (token.span, format!("expected {what}, found `{}`", &self.names[token.name()])),
+            _ => (token.span, format!("expected {what}")),
+        };
+        // Each construct that is still open at the end of the text would say the same.
+        let is_repeated = self.diagnostics.as_slice().last().is_some_and(|last| last.span == span);
+        if !self.tree.is_cut_short && !is_repeated {
+            self.diagnostics.error(code::SYNTAX, span, message);
+        }
+        Lost
+    }
+
+    /// The default for anything that is not an identifier.
+    #[inline]
+    fn facts_at(&self, place: usize) -> NameFacts {
+        let token = self.token_at(place);
+        if token.kind == T::Identifier { self.tokens.facts[token.name().index()] } else { NameFacts::default() }
+    }
+
+    #[inline]
+    fn word_at(&self, place: usize) -> Word {
+        self.facts_at(place).word
+    }
+
+    #[inline]
+    fn word(&self) -> Word {
+        self.word_at(self.at)
+    }
+
+    fn eat_word(&mut self, word: Word) -> bool {
+        self.word() == word && self.eat(T::Identifier)
+    }
+
+    fn eat_key(&mut self, key: Key) -> bool {
+        self.eat_word(Word::Key(key))
+    }
+
+    fn is_soft_at(&self, place: usize, soft: Soft) -> bool {
+        let facts = self.facts_at(place);
+        facts.word == Word::Soft(soft) && facts.local.is_none()
+    }
+
+    fn is_text_at(&self, place: usize, text: &str) -> bool {
+        let token = self.token_at(place);
+        token.kind == T::Identifier && self.names[token.name()] == *text
+    }
+
+    #[inline]
+    fn is_name_at(&self, place: usize) -> bool {
+        self.kind_at(place) == T::Identifier && !matches!(self.word_at(place), Word::Key(_))
+    }
+
+    #[inline]
+    fn identifier(&mut self) -> Parsed<Identifier> {
+        if !self.is_name_at(self.at) {
+            return Err(self.unexpected("a name"));
+        }
+        let token = self.bump();
+        Ok(Identifier { name: token.name(), span: token.span })
+    }
+
+    /// Stands for a name that is left out.
+    fn no_identifier(&self) -> Identifier {
+        Identifier { name: Name::EMPTY, span: self.last_span() }
+    }
+
+    /// Notes what a declaration makes of `name`, for the rest of the function or of the text.
+    fn declare(&mut self, name: Name, is_type: bool) {
+        let is_template = std::mem::take(&mut self.declares_template);
+        if self.in_function {
+            return self.declare_local(name, NameRole { is_type, is_template });
+        }
+        let facts = self.tokens.facts_mut(name);
+        facts.role.is_type |= is_type;
+        facts.role.is_template |= is_template;
+        facts.is_value |= !is_type;
+    }
+
+    fn declare_local(&mut self, name: Name, role: NameRole) {
+        let role = self.tokens.facts_mut(name).local.replace(role);
+        self.hidden.push(Hidden { name, role });
+    }
+
+    /// Forgets the locals that `parse` declares.
+    fn scoped<V>(&mut self, parse: impl FnOnce(&mut Self) -> V) -> V {
+        let start = self.hidden.len();
+        let result = parse(self);
+        for Hidden { name, role } in self.hidden.drain(start..).rev() {
+            self.tokens.facts[name.index()].local = role;
+        }
+        result
+    }
+
+    /// Counts one more level of the tree, until the enclosing [`Self::nested`] ends.
+    #[inline]
+    fn deepen(&mut self) -> Parsed<()> {
+        self.depth += 1;
+        if self.depth <= MAX_NESTING {
+            return Ok(());
+        }
+        if !std::mem::replace(&mut self.tree.is_cut_short, true) {
+            let (span, message) = (self.peek().span, format!("this nests deeper than the limit of {MAX_NESTING}"));
+            self.diagnostics.error(code::TOO_DEEP, span, message);
+        }
+        Err(Lost)
+    }
+
+    #[inline]
+    fn nested<V>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<V>) -> Parsed<V> {
+        let depth = self.depth;
+        let result = self.deepen().and_then(|()| parse(self));
+        self.depth = depth;
+        result
+    }
+
+    /// Parses with `>` as the end of expressions, or as an operator.
+    #[inline]
+    fn with_angles<V>(&mut self, in_angles: bool, parse: impl FnOnce(&mut Self) -> V) -> V {
+        let outer = std::mem::replace(&mut self.in_angles, in_angles);
+        let result = parse(self);
+        self.in_angles = outer;
+        result
+    }
+
+    /// Items with commas between them, through `close`. A comma may follow the last.
+    fn separated<V>(&mut self, close: T, what: &str, mut item: impl FnMut(&mut Self) -> Parsed<V>) -> Parsed<Vec<V>> {
+        let mut items = Vec::new();
+        while !self.is_at(close) {
+            items.push(self.with_angles(false, &mut item)?);
+            if !self.eat(T::Comma) {
+                break;
+            }
+        }
+        self.expect(close, what)?;
+        Ok(items)
+    }
+
+    /// The place after the bracket that closes the one at `place`.
+    fn after_group(&self, mut place: usize, open: T, close: T) -> Option<usize> {
+        let mut depth = 0;
+        loop {
+            match self.kind_at(place) {
+                T::End => return None,
+                T::Semicolon if matches!(open, T::LeftParen | T::LeftBracket) => return None,
+                kind if kind == open => depth += 1,
+                kind if kind == close => depth -= 1,
+                T::ShiftRight if close == T::Greater => depth -= 2,
+                _ => {}
+            }
+            place += 1;
+            if depth <= 0 {
+                return Some(place);
+            }
+        }
+    }
+
+    fn skip_group(&mut self, open: T, close: T) -> Parsed<()> {
+        let Some(end) = self.after_group(self.at, open, close) else {
+            let span = self.peek().span;
+            self.diagnostics.error(code::SYNTAX, span, "this bracket is never closed");
+            self.tree.is_cut_short = true;
+            return Err(Lost);
+        };
+        self.at = end;
+        Ok(())
+    }
+
+    /// Parses `item` until a `}` or the end of the text, which it leaves. Gives whether it had to recover.
+    fn items(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<()>) -> bool {
+        let mut has_recovered = false;
+        while !matches!(self.peek().kind, T::RightBrace | T::End) && !self.tree.is_cut_short {
+            let start = self.at;
+            if self.with_angles(false, &mut item).is_err() {
+                self.recover(start);
+                has_recovered = true;
+                self.tree.is_cut_short |= self.diagnostics.error_count() > MAX_ERRORS;
+            }
+        }
+        has_recovered
+    }
+
+    /// Skips to the end of the statement or declaration that began at `start`.
+    fn recover(&mut self, start: usize) {
+        let failed = std::mem::replace(&mut self.at, start);
+        let mut depth = 0u32;
+        self.declares_template = false;
+        while !self.tree.is_cut_short {
+            let token = self.peek();
+            match token.kind {
+                T::End => return,
+                T::RightBrace if depth == 0 => return,
+                T::RightBrace => depth -= 1,
+                T::LeftBrace => depth += 1,
+                T::Identifier => _ = self.tree.skipped_names.insert(token.name()),
+                _ => {}
+            }
+            if matches!(self.bump().kind, T::Semicolon | T::RightBrace) && depth == 0 && self.at > failed {
+                return;
+            }
+        }
+    }
+}

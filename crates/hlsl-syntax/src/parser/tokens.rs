@@ -1,0 +1,182 @@
+//! The tokens of the whole text, and what each name in them is to the grammar.
+
+use glasswing_base::Name;
+use glasswing_preprocess::{Context, Preprocessor, Token, TokenKind};
+
+use crate::{Modifiers, NameRole, code};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Word {
+    #[default]
+    Plain,
+    /// It is never a name.
+    Key(Key),
+    /// It has a meaning in some places, and is a name in all others.
+    Soft(Soft),
+    Modifier(Modifiers),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    Break,
+    Case,
+    Cbuffer,
+    Continue,
+    Default,
+    Discard,
+    Do,
+    Else,
+    Enum,
+    False,
+    For,
+    If,
+    Namespace,
+    Return,
+    Struct,
+    Switch,
+    Tbuffer,
+    Template,
+    This,
+    True,
+    Typedef,
+    While,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Soft {
+    Access,
+    Decltype,
+    Interface,
+    Layout,
+    Operator,
+    Signed,
+    SizeOf,
+    StaticAssert,
+    Technique,
+    Unsigned,
+    Using,
+}
+
+fn classify(text: &str) -> Word {
+    match text {
+        "break" => Word::Key(Key::Break),
+        "case" => Word::Key(Key::Case),
+        "cbuffer" => Word::Key(Key::Cbuffer),
+        "continue" => Word::Key(Key::Continue),
+        "default" => Word::Key(Key::Default),
+        "discard" => Word::Key(Key::Discard),
+        "do" => Word::Key(Key::Do),
+        "else" => Word::Key(Key::Else),
+        "enum" => Word::Key(Key::Enum),
+        "false" => Word::Key(Key::False),
+        "for" => Word::Key(Key::For),
+        "if" => Word::Key(Key::If),
+        "namespace" => Word::Key(Key::Namespace),
+        "return" => Word::Key(Key::Return),
+        "struct" | "class" => Word::Key(Key::Struct),
+        "switch" => Word::Key(Key::Switch),
+        "tbuffer" => Word::Key(Key::Tbuffer),
+        "template" => Word::Key(Key::Template),
+        "this" => Word::Key(Key::This),
+        "true" => Word::Key(Key::True),
+        "typedef" => Word::Key(Key::Typedef),
+        "while" => Word::Key(Key::While),
+        "public" | "private" | "protected" => Word::Soft(Soft::Access),
+        "__decltype" | "decltype" | "__typeof" | "__typeof__" => Word::Soft(Soft::Decltype),
+        "interface" => Word::Soft(Soft::Interface),
+        "layout" => Word::Soft(Soft::Layout),
+        "operator" => Word::Soft(Soft::Operator),
+        "signed" => Word::Soft(Soft::Signed),
+        "sizeof" => Word::Soft(Soft::SizeOf),
+        "static_assert" | "_Static_assert" => Word::Soft(Soft::StaticAssert),
+        "technique" | "technique10" | "technique11" | "Technique" => Word::Soft(Soft::Technique),
+        "unsigned" => Word::Soft(Soft::Unsigned),
+        "using" => Word::Soft(Soft::Using),
+        _ => Modifiers::from_word(text).map_or(Word::Plain, Word::Modifier),
+    }
+}
+
+/// What is known of one name. Namespaces do not count here: the checker tells those apart.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct NameFacts {
+    is_classified: bool,
+    pub word: Word,
+    /// What the language, or any declaration so far, made it.
+    pub role: NameRole,
+    /// Some declaration so far made it a static member, a global or an enumerator.
+    pub is_value: bool,
+    /// What the innermost local or template parameter of this name is.
+    pub local: Option<NameRole>,
+}
+
+/// A `#pragma pack_matrix`.
+pub struct OrderPragma {
+    /// The place of the token after it.
+    pub place: usize,
+    pub order: Modifiers,
+}
+
+pub struct Tokens {
+    /// The last is `End`.
+    pub list: Vec<Token>,
+    /// By name.
+    pub facts: Vec<NameFacts>,
+    pub orders: Vec<OrderPragma>,
+}
+
+impl Tokens {
+    pub fn read(source: &mut Preprocessor<'_>, context: &mut Context<'_>, built_in: fn(&str) -> NameRole) -> Tokens {
+        let mut tokens = Tokens { list: Vec::with_capacity(1024), facts: Vec::new(), orders: Vec::new() };
+        loop {
+            let plain = source.next_plain(context.names, context.diagnostics);
+            let token = plain.unwrap_or_else(|| source.next(context));
+            match token.kind {
+                TokenKind::Pragma => {
+                    tokens.note_pragma(source.pragma(token), context);
+                    continue;
+                }
+                TokenKind::Identifier => {
+                    let facts = tokens.facts_mut(token.name());
+                    if !facts.is_classified {
+                        let text = &context.names[token.name()];
+                        *facts =
+                            NameFacts { is_classified: true, word: classify(text), role: built_in(text), ..*facts };
+                    }
+                }
+                _ => {}
+            }
+            tokens.list.push(token);
+            if token.kind == TokenKind::End {
+                return tokens;
+            }
+        }
+    }
+
+    pub fn facts_mut(&mut self, name: Name) -> &mut NameFacts {
+        if self.facts.len() <= name.index() {
+            self.facts.resize(name.index() + 1, NameFacts::default());
+        }
+        &mut self.facts[name.index()]
+    }
+
+    fn note_pragma(&mut self, pragma: &[Token], context: &mut Context<'_>) {
+        let mut words = pragma.iter().filter(|token| token.kind == TokenKind::Identifier);
+        let (Some(name), Some(value)) = (words.next(), words.next()) else { return };
+        if !context.names[name.name()].eq_ignore_ascii_case("pack_matrix") {
+            return;
+        }
+        let order = match context.names[value.name()].to_ascii_lowercase().as_str() {
+            "row_major" => Modifiers::PRAGMA_ROW_MAJOR,
+            "column_major" => Modifiers::PRAGMA_COLUMN_MAJOR,
+            _ => {
+                context.diagnostics.warning(
+                    code::IGNORED,
+                    value.span,
+                    "`pack_matrix` takes `row_major` or `column_major`",
+                );
+                return;
+            }
+        };
+        self.orders.push(OrderPragma { place: self.list.len(), order });
+    }
+}
