@@ -15,7 +15,10 @@ pub fn read_text(path: &Path) -> Result<Arc<str>, String> {
 }
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
-    if path == Path::new("-") { standard_input() } else { fs::read(path).map_err(|error| unreadable(path, &error)) }
+    if path == Path::new("-") {
+        return standard_input();
+    }
+    File::open(path).and_then(read_all).map_err(|error| unreadable(path, &error))
 }
 
 pub fn read_standard_input() -> Result<Arc<str>, String> {
@@ -23,8 +26,16 @@ pub fn read_standard_input() -> Result<Arc<str>, String> {
 }
 
 fn standard_input() -> Result<Vec<u8>, String> {
+    read_all(io::stdin()).map_err(|error| format!("cannot read standard input: {}", cause(&error)))
+}
+
+/// A device or a pipe may never end, so this stops at a limit.
+fn read_all(input: impl Read) -> io::Result<Vec<u8>> {
+    const LIMIT_MIB: u64 = 256;
     let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes).map_err(|error| format!("cannot read standard input: {}", cause(&error)))?;
+    if input.take((LIMIT_MIB << 20) + 1).read_to_end(&mut bytes)? as u64 > LIMIT_MIB << 20 {
+        return Err(io::Error::other(format!("it is larger than the limit of {LIMIT_MIB} MiB")));
+    }
     Ok(bytes)
 }
 

@@ -39,17 +39,23 @@ fn check(unit: &Unit, words: &[u32], settings: &Settings, severity: Severity, lo
     let line = report.source.clone().or_else(|| line_of(&fault, unit, settings, &options));
     let mut found = describe(&fault, &report, line.map_or(Span::NONE, |line| span_of(&line, &unit.sources)));
     found.message = format!("the module is not valid: {}", found.message);
-    found.note(match has_inline_spirv(unit) {
-        true => FROM_INLINE_SPIRV,
-        false if settings.emit.strict => OUR_FAULT,
-        false => MAY_BE_FORBIDDEN,
-    });
+    found.notes.extend(cause(&fault, unit, settings).map(String::from));
     if severity == Severity::Warning {
         (found.severity, found.code) = (severity, code::INVALID_MODULE);
     }
     let mut diagnostics = Diagnostics::default();
     diagnostics.push(found);
     log.add(&unit.sources, diagnostics).then_some(())
+}
+
+/// Whose fault it is, unless the shader is just too large.
+fn cause(fault: &Fault, unit: &Unit, settings: &Settings) -> Option<&'static str> {
+    match fault.code() {
+        glasswing_validate::Code::LIMIT => None,
+        _ if has_inline_spirv(unit) => Some(FROM_INLINE_SPIRV),
+        _ if settings.emit.strict => Some(OUR_FAULT),
+        _ => Some(MAY_BE_FORBIDDEN),
+    }
 }
 
 fn options(settings: &Settings, words: &[u32]) -> Options {

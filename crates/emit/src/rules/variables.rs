@@ -52,6 +52,16 @@ impl Emitter<'_> {
         }
     }
 
+    /// For a member of a built-in block. SPIR-V allows no block in which only some members are built-ins.
+    pub(crate) fn check_built_in_member(&mut self, built_in: BuiltIn) {
+        // One message stands for all the members that the compatibility profile adds.
+        let is_new = !self.diagnostics.has_errors();
+        if self.options.strict && built_in.spirv().is_none() && !self.unit.dialect.is_hlsl() && is_new {
+            self.forbid(self.span, "SPIR-V lacks the members that the compatibility profile adds to this block")
+                .note("use the core profile, or redeclare the block with only the members of that");
+        }
+    }
+
     /// What `variable` needs and Vulkan lacks, and what to do instead.
     fn lacking_feature(&self, variable: &Variable) -> Option<(&'static str, &'static str)> {
         let (types, qualifiers) = (&self.unit.types, variable.qualifiers);

@@ -26,7 +26,7 @@ const TARGETS: [&str; 7] = ["vulkan1.0", "vulkan1.1", "vulkan1.1", "vulkan1.1", 
 impl Emitter<'_> {
     /// Reports the need for the latest version, at the line that first had it.
     pub(crate) fn check_version(&mut self) {
-        if !self.is_strict() {
+        if !self.options.strict {
             return;
         }
         let sections = [Section::Capabilities, Section::Extensions, Section::ExecutionModes, Section::Decorations];
@@ -39,11 +39,15 @@ impl Emitter<'_> {
                 op => format!("`{op:?}`"),
             };
             let (start, own) = (self.module[inst].location, self.module.version.minor());
+            let advice = match self.unit.dialect.is_vulkan() {
+                true => format!("set the target environment to `{}` or later", TARGETS[usize::from(minor)]),
+                false => format!("set the SPIR-V version to 1.{minor}, if the driver takes it"),
+            };
             self.forbid(
                 Span::new(start, start + 1),
                 format!("{what} needs SPIR-V 1.{minor}, but the target has 1.{own}"),
             )
-            .note(format!("set the target environment to `{}` or later", TARGETS[usize::from(minor)]));
+            .note(advice);
         }
     }
 

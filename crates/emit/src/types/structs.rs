@@ -181,6 +181,7 @@ impl Emitter<'_> {
         self.decorate_with(target, Decoration::Location, layout.location);
         self.decorate_with(target, Decoration::Component, layout.component);
         if let Some(built_in) = setting.own.built_in {
+            self.check_built_in_member(built_in);
             self.decorate_built_in(target, built_in);
         }
         self.decorate_extras(target, layout);

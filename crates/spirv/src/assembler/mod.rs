@@ -14,7 +14,7 @@ use crate::numbers::NumberType;
 use crate::{Count, Entry, Kind, MAGIC, Op, Version};
 
 /// The most text that is assembled. It bounds the time and the memory.
-const MAX_TEXT: usize = 1 << 27;
+const MAX_TEXT: usize = 1 << 26;
 const MAX_INSTRUCTION_WORDS: usize = 0xffff;
 
 /// How ids get their numbers.

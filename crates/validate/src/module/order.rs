@@ -10,6 +10,9 @@ use crate::fault::Checked;
 
 const CODE: Code = Code::ORDER;
 
+/// Our own limit, which bounds the memory for control flow.
+const MAX_BLOCKS: u32 = 2_000_000;
+
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Section {
     #[default]
@@ -182,6 +185,7 @@ impl Order {
             Op::ExtInst if is_non_semantic(module, inst) && debug_place(module, inst) != Some(Place::Globals) => {}
             Op::FunctionParameter if is_first => {}
             Op::Label => {
+                within_limit(module.blocks.len(), MAX_BLOCKS, "the number of blocks")?;
                 let label = module.insts.len() as u32;
                 module.blocks.push(Block { function: function as u32, label, ..Block::default() });
                 self.part = if is_first { Part::Variables } else { Part::Phis };

@@ -13,7 +13,7 @@ const CODE: Code = Code::BINARY;
 
 const HEADER_WORDS: usize = 5;
 
-/// Our own limits, which bound the memory that a module takes. They are far above SPIR-V's limit on ids.
+/// Our own limits, which bound the memory that a module takes. They are far above real use.
 const MAX_WORDS: u32 = 1 << 25;
 const MAX_INSTRUCTIONS: u32 = 6_000_000;
 const MAX_BOUND: u32 = 1 << 26;
