@@ -215,11 +215,14 @@ const RULES: &[Rule] = &rules! {
     (glsl FAbs (glsl FAbs X)) => (glsl FAbs X);
     (glsl FMin X X) => X;
     (glsl FMax X X) => X;
+    (glsl NMin X X) => X;
+    (glsl NMax X X) => X;
     (glsl UMin X X) => X;
     (glsl UMax X X) => X;
     (glsl SMin X X) => X;
     (glsl SMax X X) => X;
     (glsl FClamp (glsl FClamp X A B) A B) => (glsl FClamp X A B);
+    (glsl NClamp (glsl NClamp X A B) A B) => (glsl NClamp X A B);
     (glsl FMix X Y Zero) ~> X;
     (glsl FMix X Y One) ~> Y;
     (glsl Pow X One) ~> X;
