@@ -191,6 +191,7 @@ impl Ir {
             match self[inst].op {
                 Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage | Op::TypeAccelerationStructureKHR => {
                     self.add_flags(result, Flags::RESOURCE);
+                    self.adopt(inst);
                 }
                 Op::TypeStruct | Op::TypeArray | Op::TypeRuntimeArray => {
                     let held = self.ids(inst).fold(Flags::empty(), |all, part| all | self.flags(part));

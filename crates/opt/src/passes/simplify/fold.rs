@@ -20,7 +20,7 @@ pub fn fold(ir: &mut Ir, code: Code, ty: Id, arguments: &[Id]) -> Option<Id> {
         return None;
     }
     let len = ir.vector_len(ty).unwrap_or(1) as usize;
-    let lanes = match across_lanes(code, from, &values) {
+    let lanes = match across_lanes(code, from, to, &values) {
         Some(lanes) => lanes,
         None if values.iter().any(|value| value.len() != len && value.len() != 1) => return None,
         None => {
@@ -48,11 +48,12 @@ fn from_float(scalar: Scalar, value: f64) -> Option<u64> {
 }
 
 /// The operations in which a component of the result depends on several of an operand.
-fn across_lanes(code: Code, scalar: Scalar, values: &[Lanes]) -> Option<Lanes> {
+fn across_lanes(code: Code, scalar: Scalar, to: Scalar, values: &[Lanes]) -> Option<Lanes> {
     let floats =
         |at: usize| values.get(at)?.iter().map(|&bits| to_float(scalar, bits)).collect::<Option<SmallVec<[f64; 4]>>>();
     let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
     let results: SmallVec<[f64; 4]> = match code {
+        Code::Core(Op::Bitcast) if scalar.width() != to.width() => return Some(regroup(&values[0], scalar.width(), to.width())),
         Code::Core(Op::Any) => return Some([values[0].contains(&1).into()].into_iter().collect()),
         Code::Core(Op::All) => return Some([(!values[0].contains(&0)).into()].into_iter().collect()),
         Code::Core(Op::Dot) => [dot(&floats(0)?, &floats(1)?)].into_iter().collect(),
@@ -63,10 +64,20 @@ fn across_lanes(code: Code, scalar: Scalar, values: &[Lanes]) -> Option<Lanes> {
     results.into_iter().map(|value| from_float(scalar, value)).collect()
 }
 
+/// The same bits as components of another width, the lowest first.
+fn regroup(lanes: &[u64], from: u32, to: u32) -> Lanes {
+    if from > to {
+        lanes.iter().flat_map(|&lane| (0..from / to).map(move |at| lane >> (at * to))).collect()
+    } else {
+        let join = |parts: &[u64]| parts.iter().rev().fold(0, |high, &part| high << from | part);
+        lanes.chunks((to / from) as usize).map(join).collect()
+    }
+}
+
 /// One component. `from` is the type of the first operand, and `to` that of the result.
 fn lanewise(code: Code, from: Scalar, to: Scalar, bits: [u64; 3]) -> Option<u64> {
     match (code, from) {
-        (Code::Core(Op::Bitcast), _) => (from.width() == to.width()).then_some(bits[0]),
+        (Code::Core(Op::Bitcast), _) => Some(bits[0]),
         (Code::Core(Op::Select), _) => Some(if bits[0] != 0 { bits[1] } else { bits[2] }),
         (Code::Core(op), Scalar::Bool | Scalar::Int { .. }) => integer(op, from, to, bits[0], bits[1]),
         (Code::Glsl(op), Scalar::Bool | Scalar::Int { .. }) => glsl_integer(op, from, bits),
