@@ -67,9 +67,13 @@ modifiers! {
     PRAGMA_ROW_MAJOR 34,
     /// `#pragma pack_matrix(column_major)` holds here.
     PRAGMA_COLUMN_MAJOR 35,
+    /// C++'s `T&`. HLSL cannot spell it, but `__decltype` of an element gives it, and templates tell it from `T`.
+    REFERENCE 36,
 }
 
 impl Modifiers {
+    /// Those by which templates tell types apart.
+    pub const OF_IDENTITY: Modifiers = Modifiers::CONST.union(Modifiers::VOLATILE).union(Modifiers::REFERENCE);
     pub const MATRIX_ORDER: Modifiers = Modifiers::ROW_MAJOR.union(Modifiers::COLUMN_MAJOR);
     pub const PRAGMA_ORDER: Modifiers = Modifiers::PRAGMA_ROW_MAJOR.union(Modifiers::PRAGMA_COLUMN_MAJOR);
     pub const MESH_ROLE: Modifiers =

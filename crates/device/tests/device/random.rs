@@ -2,10 +2,14 @@
 
 use glasswing_device::{Device, Language, generate};
 
-tests![optimized_programs_give_the_same_buffers];
+tests![optimized_programs_give_the_same_buffers, optimized_hlsl_programs_give_the_same_buffers];
 
 fn optimized_programs_give_the_same_buffers(device: &Device) {
     compare(device, Language::Glsl, 60);
+}
+
+fn optimized_hlsl_programs_give_the_same_buffers(device: &Device) {
+    compare(device, Language::Hlsl, 30);
 }
 
 fn compare(device: &Device, language: Language, count: u64) {

@@ -71,6 +71,7 @@ impl<'a> Checker<'a> {
             path,
             span,
             ty,
+            is_nested: matches!(self.scopes[home].kind, ScopeKind::Struct(_)),
             is_instance: self.here.origin.is_some(),
             base: None,
             fields: Vec::new(),

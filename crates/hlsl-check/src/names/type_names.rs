@@ -21,6 +21,9 @@ impl<'a> Checker<'a> {
         if name.modifiers.intersects(Modifiers::MATRIX_ORDER) {
             modifiers = (modifiers - Modifiers::MATRIX_ORDER) | (name.modifiers & Modifiers::MATRIX_ORDER);
         }
+        if modifiers.contains(Modifiers::REFERENCE) && !name.sizes.is_empty() {
+            return fail!(self, BAD_TYPE, name.span, "there are no arrays of references");
+        }
         Ok(Qualified { ty: self.array_type(base.ty, &name.sizes, name.span)?, modifiers })
     }
 
@@ -47,17 +50,26 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// `__decltype(operand)`
+    /// `__decltype(operand)`. A name or a field gives its declared type, and any other place a reference.
     pub fn decltype(&mut self, operand: syntax::ExpressionId) -> Checked<Qualified> {
+        let is_member = matches!(self.tree.expressions[operand].kind, syntax::ExpressionKind::Member { .. });
         let checked = self.within(Context { is_unevaluated: true, ..self.here }, |this| this.expression(operand));
         let Ok(operand) = checked else {
             return if self.here.is_making_pattern { Ok(Type::UNKNOWN.into()) } else { Err(Failed) };
         };
-        let modifiers = match self.program[operand].kind {
+        let constness = |expression: ExpressionId| match self.program[expression].kind {
             ExpressionKind::Variable(variable) => {
                 self.program.variables[variable].declared.modifiers & Modifiers::CONST
             }
             _ => Modifiers::empty(),
+        };
+        let modifiers = match self.program[operand].kind {
+            ExpressionKind::Index { object, .. }
+            | ExpressionKind::Swizzle { object, .. }
+            | ExpressionKind::MatrixSwizzle { object, .. } => constness(object) | Modifiers::REFERENCE,
+            // A static member, named through an object.
+            ExpressionKind::Variable(_) if is_member => constness(operand) | Modifiers::REFERENCE,
+            _ => constness(operand),
         };
         Ok(Qualified { ty: self.concrete_type(self.ty(operand)), modifiers })
     }

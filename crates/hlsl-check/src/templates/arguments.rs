@@ -140,8 +140,7 @@ impl<'a> Checker<'a> {
         let (argument, symbol) = match (&parameter.kind, argument) {
             (TemplateParameterKind::Type, _) => {
                 let given = self.argument_type(argument, span)?;
-                let qualified =
-                    Qualified { modifiers: given.modifiers & (Modifiers::CONST | Modifiers::VOLATILE), ..given };
+                let qualified = Qualified { modifiers: given.modifiers & Modifiers::OF_IDENTITY, ..given };
                 (Argument::Type(qualified), Symbol::Type(qualified))
             }
             (TemplateParameterKind::Template, Argument::Template(head)) => (argument, Symbol::Template(head)),

@@ -62,10 +62,12 @@ impl Deduction {
     }
 
     pub fn match_type(&mut self, types: &Types, pattern: Qualified, actual: Qualified) -> bool {
-        let counted = Modifiers::CONST | Modifiers::VOLATILE;
+        let counted = Modifiers::OF_IDENTITY;
         let (wanted, given) = (pattern.modifiers & counted, actual.modifiers & counted);
         match (types.kind(pattern.ty), types.kind(actual.ty)) {
             (TypeKind::Pattern(Pattern::Unknown), _) => true,
+            // A reference to a constant is not itself `const`.
+            _ if given.contains(Modifiers::REFERENCE) && !wanted.is_empty() && wanted != given => false,
             (TypeKind::Pattern(Pattern::Parameter(parameter)), _) => {
                 given.contains(wanted)
                     && self.assign(parameter, Argument::Type(Qualified { modifiers: given - wanted, ..actual }))

@@ -161,6 +161,8 @@ pub struct Struct {
     pub path: Name,
     pub span: Span,
     pub ty: Type,
+    /// It is declared in another structure.
+    pub is_nested: bool,
     /// It is an instance of a template, or is declared within one.
     pub is_instance: bool,
     pub base: Option<StructId>,
@@ -173,6 +175,13 @@ pub struct Struct {
     /// How deep structures and arrays nest in it, itself included.
     pub depth: u32,
     pub(crate) instance_of: Option<(TemplateId, ArgumentsId)>,
+}
+
+impl Struct {
+    /// The name that DXC gives it in a module: with its namespaces, unless a structure comes between.
+    pub fn reflected_name(&self) -> Name {
+        if self.is_nested { self.name } else { self.path }
+    }
 }
 
 #[derive(Debug)]

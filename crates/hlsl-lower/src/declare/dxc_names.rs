@@ -40,7 +40,7 @@ impl Lowerer<'_> {
                 format!("mat{rows}v{columns}{}", scalar_name(scalar))
             }
             TypeKind::Numeric(scalar, shape) => format!("v{}{}", shape.count(), scalar_name(scalar)),
-            TypeKind::Struct(id) => self.text(self.program.types.structs[id].path).to_owned(),
+            TypeKind::Struct(id) => self.text(self.program.types.structs[id].reflected_name()).to_owned(),
             TypeKind::Object(object) => object.class.name().trim_start_matches("vk::").to_owned(),
             _ => String::new(),
         }

@@ -1,7 +1,7 @@
 //! Values of any type in untyped memory: `Load<T>` and `Store<T>` of byte-address buffers, and device addresses.
 
 use glasswing_base::Span;
-use glasswing_hlsl_check::{LayoutRule, Length, Qualified, Ruler, Shape, TypeKind};
+use glasswing_hlsl_check::{LayoutRule, Length, Modifiers, Qualified, Ruler, Shape, TypeKind};
 use glasswing_tree::{NodeId, NodeKind, Op, Qualifiers, Scalar, Type};
 
 use super::{Built, Call};
@@ -45,24 +45,37 @@ impl Lowerer<'_> {
         Some((transfer, Spot { stored: source.into(), offset: 0, stride: None }))
     }
 
-    /// Where each part of a value of the type `ty` lies.
+    /// Where each part of a value of the type `ty` lies. DXC lays out a structure as in a structured buffer, but packs
+    /// arrays of other types, and matrices, whose stated order it ignores.
     fn spots(&mut self, ty: Type, whole: Spot, rule: LayoutRule) -> Vec<Spot> {
         let (types, source) = (&self.program.types, whole.stored.ty);
         let at = |stored, offset: u32| Spot { stored, offset: whole.offset.saturating_add(offset), stride: None };
-        if let Some(offsets) = self.member_offsets(ty, Memory::Bytes) {
+        let structured = self.placement(Memory::Storage);
+        if let Some(offsets) =
+            self.member_offsets(ty, if structured.is_some() { Memory::Storage } else { Memory::Bytes })
+        {
             return offsets
                 .into_iter()
                 .zip(self.fields(ty))
                 .map(|(offset, field)| at(field.stored(), offset))
                 .collect();
         }
-        let extent = self.types.ruler.measure(types, source, whole.stored.modifiers, rule);
+        let (modifiers, rule) = match structured {
+            None => (whole.stored.modifiers, rule),
+            Some(placement) if types.struct_id(types.innermost(source)).is_some() => {
+                (Modifiers::empty(), placement.rule)
+            }
+            Some(_) => {
+                (Modifiers::empty(), LayoutRule { is_row_major: self.options.legacy_buffer_matrix_order, ..rule })
+            }
+        };
+        let extent = self.types.ruler.measure(types, source, modifiers, rule);
         let bytes = ty.component().map_or(0, |scalar| scalar.bits() / 8);
         let (part, step, stride) = match (types.kind(source), source.shape()) {
             (TypeKind::Array(element, Length::Fixed(_)), _) => (element, extent.stride, None),
             (_, Shape::Matrix { rows, columns }) if ty.is_matrix() => {
-                let is_by_rows = rule.is_row_major(whole.stored.modifiers)
-                    || Ruler::matrix_layout(source, whole.stored.modifiers, rule).is_none();
+                let is_by_rows =
+                    rule.is_row_major(modifiers) || Ruler::matrix_layout(source, modifiers, rule).is_none();
                 (
                     hlsl::Type::UINT,
                     if is_by_rows { columns * bytes } else { bytes },

@@ -63,7 +63,7 @@ impl Lowerer<'_> {
         // The tree takes two structures with one name and one place for copies of each other, and instances are not.
         let span = if definition.is_instance { Span::NONE } else { definition.span };
         let id = self.unit.types.add_struct(
-            if self.rules.has_dxc_names { definition.path } else { definition.name },
+            if self.rules.has_dxc_names { definition.reflected_name() } else { definition.name },
             members,
             false,
             span,

@@ -117,11 +117,12 @@ pub fn trim_capabilities(ir: &mut Ir, functions: &[Function], requested: &Reques
     if !ir.section(Section::Imports).iter().any(|&inst| ir.text(inst, 0).starts_with("NonSemantic.")) {
         unused_extensions.push(NON_SEMANTIC);
     }
+    let has_untyped_pointers = declared.contains(&Capability::UntypedPointersKHR);
+    if declared.contains(&Capability::PhysicalStorageBufferAddresses) && !has_untyped_pointers {
+        choose_addressing(ir);
+    }
     // With untyped pointers, a type no longer says which memory holds it.
-    if !declared.iter().all(is_fixed) && !declared.contains(&Capability::UntypedPointersKHR) {
-        if !is_fixed(&Capability::PhysicalStorageBufferAddresses) {
-            drop_unused_addressing(ir);
-        }
+    if !declared.iter().all(is_fixed) && !has_untyped_pointers {
         if let Some(mut needs) = Needs::find(ir, functions, &declared) {
             declared.iter().copied().filter(is_fixed).for_each(|capability| needs.add(capability));
             let kept = needs.finish();
@@ -148,14 +149,14 @@ fn retain(ir: &mut Ir, section: Section, stays: impl Fn(&Ir, InstId) -> bool) {
     *ir.section_mut(section) = insts;
 }
 
-fn drop_unused_addressing(ir: &mut Ir) {
+/// Addresses may have gone with dead code, or have come through inline SPIR-V, which cannot name the model.
+fn choose_addressing(ir: &mut Ir) {
     let is_address = |&inst: &InstId| {
         ir[inst].op == Op::TypePointer && StorageClass(ir.word(inst, 0)) == StorageClass::PhysicalStorageBuffer
     };
-    if !ir.section(Section::Globals).iter().any(is_address)
-        && let Some(&model) = ir.section(Section::MemoryModel).first()
-        && AddressingModel(ir.word(model, 0)) == AddressingModel::PhysicalStorageBuffer64
-    {
-        ir.operands_mut(model)[0] = Operand::from(AddressingModel::Logical);
+    let has_addresses = ir.section(Section::Globals).iter().any(is_address);
+    let addressing = if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
+    if let Some(&model) = ir.section(Section::MemoryModel).first() {
+        ir.operands_mut(model)[0] = Operand::from(addressing);
     }
 }

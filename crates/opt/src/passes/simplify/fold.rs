@@ -53,7 +53,9 @@ fn across_lanes(code: Code, scalar: Scalar, to: Scalar, values: &[Lanes]) -> Opt
         |at: usize| values.get(at)?.iter().map(|&bits| to_float(scalar, bits)).collect::<Option<SmallVec<[f64; 4]>>>();
     let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
     let results: SmallVec<[f64; 4]> = match code {
-        Code::Core(Op::Bitcast) if scalar.width() != to.width() => return Some(regroup(&values[0], scalar.width(), to.width())),
+        Code::Core(Op::Bitcast) if scalar.width() != to.width() => {
+            return Some(regroup(&values[0], scalar.width(), to.width()));
+        }
         Code::Core(Op::Any) => return Some([values[0].contains(&1).into()].into_iter().collect()),
         Code::Core(Op::All) => return Some([(!values[0].contains(&0)).into()].into_iter().collect()),
         Code::Core(Op::Dot) => [dot(&floats(0)?, &floats(1)?)].into_iter().collect(),
