@@ -9,6 +9,7 @@ use crate::{Optimization, Settings};
 #[cfg(feature = "optimizer")]
 pub(crate) fn optimize(module: &mut Module, unit: &Unit, settings: &Settings, diagnostics: &mut Diagnostics) {
     use glasswing_opt::{Goal, Options, Requested};
+    use glasswing_spirv::Capability;
     let is_hlsl = unit.dialect.is_hlsl();
     let goal = match settings.optimization {
         Optimization::Off => return,
@@ -18,8 +19,12 @@ pub(crate) fn optimize(module: &mut Module, unit: &Unit, settings: &Settings, di
         Optimization::Size => Goal::Size,
     };
     let (options, named) = (Options { goal, ..settings.opt }, &unit.modes.spirv_requirements);
+    // The types that remain show whether these are needed, even where inline SPIR-V names them.
+    const OF_TYPES: [Capability; 5] =
+        [Capability::Int8, Capability::Int16, Capability::Int64, Capability::Float16, Capability::Float64];
+    let capabilities = named.capabilities.iter().map(|&number| Capability(number));
     let requested = Requested {
-        capabilities: named.capabilities.iter().map(|&number| glasswing_spirv::Capability(number)).collect(),
+        capabilities: capabilities.filter(|capability| !(is_hlsl && OF_TYPES.contains(capability))).collect(),
         extensions: named.extensions.iter().map(|&name| unit.names[name].to_owned()).collect(),
     };
     if is_hlsl {

@@ -46,6 +46,13 @@ impl Emitter<'_> {
                 return Id::NONE;
             }
         }
+        // What a decoration names must be defined before its target.
+        let decorations = self.unit.layout(variable.qualifiers).spirv_decorations;
+        for decoration in decorations.map_or(&[][..], |id| &self.unit.spirv_decorations[id]) {
+            if decoration.number == Decoration::CounterBuffer.0 {
+                self.enumerant_operands(decoration);
+            }
+        }
         let outer = self.span;
         self.span = if variable.span.is_none() { outer } else { variable.span };
         let result = self.declare(variable);

@@ -196,6 +196,7 @@ built_ins! {
     WorldToObject3x4 "" => WorldToObjectKHR;
     GeometryIndexExt "GeometryIndexEXT" => RayGeometryIndexKHR;
     CullMask "" => CullMaskKHR [RayCullMaskKHR] "SPV_KHR_ray_cull_mask";
+    HitTNv "HitTNV" => HitTNV;
     CurrentRayTimeNv "CurrentRayTimeNV" => CurrentRayTimeNV [RayTracingMotionBlurNV] "SPV_NV_ray_tracing_motion_blur";
     HitTriangleVertexPositions "" => HitTriangleVertexPositionsKHR [RayTracingPositionFetchKHR]
         "SPV_KHR_ray_tracing_position_fetch";

@@ -132,9 +132,8 @@ impl Arguments {
         if let Some(index) = named_output.filter(|_| self.inputs.len() == 2 && self.preprocessed.is_none()) {
             self.preprocessed = Some(self.inputs.remove(index));
         }
-        if let Some(second) = self.inputs.get(1) {
-            return Err(format!("`{}` is a second input file", second.display()));
-        }
+        // DXC compiles the last input, and says nothing of the others.
+        self.inputs.drain(..self.inputs.len().saturating_sub(1));
         self.check_conflicts()?;
         self.also_dependencies |= self.dependency_file.is_some();
         let settings = &mut self.settings;

@@ -15,7 +15,10 @@ pub fn check_legalized(module: &Module, unit: &Unit, options: &Options, diagnost
         diagnostics.error(code::NO_SPIRV_FORM, span(inst), message).note("use an array of vectors");
     }
     let stage = unit.dialect.stage;
-    let has_derivatives = stage == Stage::Fragment || unit.modes.has(ModeFlags::DERIVATIVE_GROUP_KHR);
+    let has_derivatives = stage == Stage::Fragment
+        || unit.modes.has(
+            ModeFlags::DERIVATIVE_GROUP_KHR | ModeFlags::DERIVATIVE_GROUP_LINEAR | ModeFlags::DERIVATIVE_GROUP_QUADS,
+        );
     let blocks = module.functions.iter().flat_map(|function| &function.blocks).filter(|_| options.strict);
     for &inst in blocks.flat_map(|block| &block.insts) {
         let op = module[inst].op;

@@ -97,11 +97,7 @@ impl Checker<'_> {
                 _ => own.concrete(),
             };
             expression.ty = expression.ty.with_component(taken);
-            // A conversion between two kinds of literals keeps its operand's kind.
-            let is_conversion = matches!(expression.kind, ExpressionKind::Convert(_));
-            expression.kind.for_each_operand(|operand| {
-                pending.push((operand, if is_conversion && own.is_float() { Scalar::Int } else { taken }))
-            });
+            expression.kind.for_each_operand(|operand| pending.push((operand, taken)));
         }
     }
 

@@ -127,7 +127,9 @@ impl Lowerer<'_> {
             "push_constant" => layout.flags |= LayoutFlags::PUSH_CONSTANT,
             "shader_record_ext" | "shader_record_nv" => layout.flags |= LayoutFlags::SHADER_RECORD,
             "combinedimagesampler" => notes.is_combined = true,
-            "builtin" => notes.built_in = self.attribute_choice(attribute, &BUILT_INS),
+            "builtin" => {
+                (notes.built_in, notes.built_in_span) = (self.attribute_choice(attribute, &BUILT_INS), attribute.span)
+            }
             "image_format" => {
                 notes.format = FormatSource::Attribute;
                 if let Some(text) = self.attribute_string(attribute, 0) {

@@ -74,6 +74,14 @@ pub fn binding_count(program: &Program, ty: hlsl::Type, splits_arrays: bool) -> 
 
 fn claims<'a>(program: &'a Program, options: &Options, diagnostics: &mut Diagnostics) -> Vec<Claim<'a>> {
     let (mut claims, mut has_loose_uniforms) = (Vec::new(), false);
+    // Once DXC splits a structure of resources, it counts every array by its elements.
+    let is_split = |variable: &hlsl::Variable| {
+        let inner = program.types.innermost(variable.declared.ty);
+        variable.kind == VariableKind::Uniform
+            && program.types.struct_id(inner).is_some()
+            && program.types.holds_resources(inner)
+    };
+    let counts_elements = options.flatten_resource_arrays || program.variables.values().any(is_split);
     let mut add_variable = |id: hlsl::VariableId, claims: &mut Vec<Claim<'a>>| {
         let (variable, types) = (&program.variables[id], &program.types);
         let (declared, class) = (&variable.declared, types.class(types.innermost(variable.declared.ty)));
@@ -87,7 +95,7 @@ fn claims<'a>(program: &'a Program, options: &Options, diagnostics: &mut Diagnos
                 Some(class) if class.access() != Access::Read => 'u',
                 _ => 't',
             };
-            let count = binding_count(program, declared.ty, options.flatten_resource_arrays);
+            let count = binding_count(program, declared.ty, counts_elements);
             claims.push(Claim {
                 owner: Owner::Variable(id),
                 declared,
@@ -123,7 +131,10 @@ fn claims<'a>(program: &'a Program, options: &Options, diagnostics: &mut Diagnos
                     class: if buffer.is_texture { 't' } else { 'b' },
                     count: 1,
                 };
-                claims.extend((!is_pushed(&buffer.declared)).then_some(claim));
+                let holds_resources =
+                    |&member: &hlsl::VariableId| program.types.holds_resources(program.variables[member].declared.ty);
+                let has_block = buffer.members.is_empty() || !buffer.members.iter().all(holds_resources);
+                claims.extend((has_block && !is_pushed(&buffer.declared)).then_some(claim));
             }
             Item::Function(_) => {}
         }

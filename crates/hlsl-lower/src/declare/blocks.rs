@@ -194,6 +194,9 @@ impl Lowerer<'_> {
         }
         let buffer = &self.program.buffers[id];
         let (resources, data): (Vec<_>, Vec<_>) = buffer.members.iter().partition(|&&member| self.is_resource(member));
+        if data.is_empty() && !resources.is_empty() && self.rules.has_dxc_bindings {
+            return resources.into_iter().for_each(|resource| self.declare_once(resource));
+        }
         let mut block = self.declared(&buffer.declared);
         self.apply_plan(Owner::Buffer(id), &mut block);
         let shared = self.shared(&block.notes, buffer.is_texture);

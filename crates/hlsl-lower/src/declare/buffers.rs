@@ -126,9 +126,7 @@ impl Lowerer<'_> {
             let set = layout.set.filter(|_| binding.is_some() || self.rules.has_dxc_bindings);
             let qualifiers = self.unit.edit_layout(plain, |layout| (layout.binding, layout.set) = (binding, set));
             let counter = self.add_counter(id, qualifiers);
-            // A decoration that names the counter needs it to come first.
-            let place = self.unit.globals.len() - usize::from(self.rules.has_dxc_names);
-            self.unit.globals.insert(place, counter);
+            self.unit.globals.push(counter);
         }
         Symbol::Variable(id)
     }

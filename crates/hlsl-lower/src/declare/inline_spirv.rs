@@ -17,7 +17,7 @@ impl Lowerer<'_> {
     pub(super) fn note_inline_spirv(&mut self, name: &str, attribute: &Attribute, notes: &mut Notes) {
         match name {
             "ext_capability" => {
-                _ = self.attribute_number(attribute, 0).inspect(|&number| self.require_capability(Capability(number)))
+                _ = self.attribute_number(attribute, 0).inspect(|&number| self.name_capability(Capability(number)))
             }
             "ext_extension" => {
                 _ = self
@@ -38,10 +38,28 @@ impl Lowerer<'_> {
                     SpirvEnumerant { form: OperandForm::Literal, number: Decoration::BuiltIn.0, operands },
                 );
                 let class = if name.ends_with("input") { StorageClass::Input } else { StorageClass::Output };
-                notes.layout.spirv_storage_class = Some(class.0);
+                (notes.layout.spirv_storage_class, notes.built_in_span) = (Some(class.0), attribute.span);
+                self.require_for(glasswing_spirv::BuiltIn(number).entry());
             }
             _ => {}
         }
+    }
+
+    fn name_capability(&mut self, capability: Capability) {
+        self.require_capability(capability);
+        if capability == Capability::PhysicalStorageBufferAddresses {
+            self.unit.modes.flags |= glasswing_tree::ModeFlags::PHYSICAL_STORAGE_BUFFER;
+        }
+    }
+
+    /// Adds what the grammar says that an enumerant needs, where it leaves no choice of capability.
+    pub fn require_for(&mut self, enumerant: Option<glasswing_spirv::Entry>) {
+        let Some(enumerant) = enumerant else { return };
+        if enumerant.capabilities().len() == 1 {
+            enumerant.capabilities().for_each(|capability| self.require_capability(capability));
+        }
+        let is_core = enumerant.version().is_some_and(|version| self.at_least((version.0 >> 8) as u8));
+        enumerant.extensions().take(1).filter(|_| !is_core).for_each(|extension| self.require_extension(extension));
     }
 
     pub fn require_capability(&mut self, capability: Capability) {
@@ -88,8 +106,13 @@ impl Lowerer<'_> {
         if let Some(&known) = built_in.and_then(|number| self.variables.numbered_built_ins.get(&number)) {
             let earlier = self.unit.variables[known];
             if earlier.qualifiers.storage != storage || earlier.ty != declared.ty {
-                error!(self, REDEFINED, declared.span, "this built-in is already declared in another way")
-                    .label(earlier.span, "the earlier one");
+                error!(
+                    self,
+                    REDEFINED,
+                    if declared.notes.built_in_span.is_none() { declared.span } else { declared.notes.built_in_span },
+                    "this built-in is already declared in another way"
+                )
+                .label(earlier.span, "the earlier one");
             }
             return Symbol::Variable(known);
         }
@@ -142,10 +165,11 @@ impl Lowerer<'_> {
         node
     }
 
-    /// Gives the entry point an execution mode with literal operands.
+    /// Gives the entry point an execution mode with literal operands, and what that needs.
     pub fn add_execution_mode(&mut self, mode: ExecutionMode, literals: &[u32]) {
         let operands = literals.iter().map(|&value| self.literal_operand(value, Span::NONE)).collect();
         self.unit.modes.spirv_modes.push(SpirvEnumerant { form: OperandForm::Literal, number: mode.0, operands });
+        self.require_for(mode.entry());
     }
 
     /// `vk::ext_execution_mode(mode, operands..)`, and the same with ids.

@@ -47,6 +47,8 @@ pub struct Notes {
     pub register: Register,
     /// From `[[vk::builtin]]`.
     pub built_in: Option<BuiltIn>,
+    /// The attribute that makes it a built-in.
+    pub built_in_span: Span,
     /// What a geometry shader receives.
     pub primitive: Option<Primitive>,
     pub counter_binding: Option<u32>,

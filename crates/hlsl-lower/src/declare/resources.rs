@@ -196,9 +196,11 @@ impl Lowerer<'_> {
         self.note_user_type(&mut layout, declared.source);
         if let Some(sampler) = self.unit.types.innermost(ty).as_sampler() {
             layout.input_attachment_index = declared.notes.layout.input_attachment_index;
-            if let Some(format) =
-                layout.format.filter(|format| self.checks_format(declared) && format.scalar() != sampler.scalar)
-            {
+            if let Some(format) = layout.format.filter(|format| {
+                self.checks_format(declared)
+                    && format.scalar() != sampler.scalar
+                    && (sampler.kind == SamplerKind::Image || !self.rules.has_dxc_formats)
+            }) {
                 error!(
                     self,
                     BAD_TYPE,

@@ -1,7 +1,7 @@
 //! DXC's rules for inputs and outputs: inherited semantics, names, order, and what it refuses.
 
 use glasswing_lang::Stage;
-use glasswing_tree::{Flags, Storage, Variable, layout};
+use glasswing_tree::{Flags, Storage, Variable};
 use rustc_hash::FxHashMap;
 
 use super::locations::Located;
@@ -10,7 +10,7 @@ use super::semantics;
 use crate::Lowerer;
 use crate::declare::Declared;
 
-/// A structure's semantic, and how many locations its leaves have taken.
+/// A structure's semantic, and how many of its leaves have taken it.
 #[derive(Clone, Copy)]
 pub struct Inherited {
     semantic: glasswing_base::Name,
@@ -18,7 +18,7 @@ pub struct Inherited {
 }
 
 impl Lowerer<'_> {
-    /// A structure's semantic goes to its leaves, and its number counts up by their locations.
+    /// A structure's semantic goes to its leaves, and its number counts up.
     pub(super) fn with_dxc_semantic(
         &mut self,
         declared: &Declared,
@@ -38,10 +38,7 @@ impl Lowerer<'_> {
             };
             (declared.notes.written_semantic, declared.notes.layout.semantic) =
                 (Some(self.intern(&text)), Some(self.intern(&text.to_ascii_uppercase())));
-            state.inherited = Some(Inherited {
-                semantic,
-                taken: taken.saturating_add(layout::location_count(self.unit, declared.ty, false)),
-            });
+            state.inherited = Some(Inherited { semantic, taken: taken + 1 });
         }
         declared
     }
@@ -63,7 +60,13 @@ impl Lowerer<'_> {
             Some(_) => {}
         }
         if declared.notes.built_in.is_some() {
-            error!(self, BAD_ENTRY_POINT, span, "this built-in is no {direction} of a {} shader", stage.name());
+            error!(
+                self,
+                BAD_ENTRY_POINT,
+                declared.notes.built_in_span,
+                "this built-in is no {direction} of a {} shader",
+                stage.name()
+            );
         }
         let is_integer = self.unit.types.scalar_of(declared.ty).is_some_and(|scalar| !scalar.is_float());
         let is_interpolated =

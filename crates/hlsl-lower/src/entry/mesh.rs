@@ -57,7 +57,9 @@ impl Lowerer<'_> {
         let modes = &mut self.unit.modes;
         let most = if role == Modifiers::VERTICES { &mut modes.vertices } else { &mut modes.max_primitives };
         if most.replace(count).is_some_and(|earlier| earlier != count) {
-            error!(self, BAD_ENTRY_POINT, span, "`indices` and `primitives` must have the same size");
+            let function = self.entry.function.map_or(span, |function| self.unit.functions[function].span);
+            error!(self, BAD_ENTRY_POINT, function, "`indices` and `primitives` must have the same size")
+                .label(span, "this one differs");
         }
         if role == Modifiers::INDICES {
             return self.adopt_indices(element, variable, span);

@@ -51,9 +51,10 @@ impl Lowerer<'_> {
                 self.stage().name()
             );
         }
-        if self.options.maximal_reconvergence || function.attribute("waveopsincludehelperlanes").is_some() {
+        if self.options.maximal_reconvergence
+            || (self.stage() == Stage::Fragment && function.attribute("waveopsincludehelperlanes").is_some())
+        {
             self.add_execution_mode(ExecutionMode::MaximallyReconvergesKHR, &[]);
-            self.require_extension("SPV_KHR_maximal_reconvergence");
         }
         self.apply_float_modes();
     }
@@ -61,20 +62,12 @@ impl Lowerer<'_> {
     /// The handling of floats that options ask for.
     fn apply_float_modes(&mut self) {
         let float_modes = [
-            (self.options.strict_ieee, ExecutionMode::SignedZeroInfNanPreserve, Capability::SignedZeroInfNanPreserve),
-            (self.options.denormals == Denormals::Preserve, ExecutionMode::DenormPreserve, Capability::DenormPreserve),
-            (
-                self.options.denormals == Denormals::FlushToZero,
-                ExecutionMode::DenormFlushToZero,
-                Capability::DenormFlushToZero,
-            ),
+            (self.options.strict_ieee, ExecutionMode::SignedZeroInfNanPreserve),
+            (self.options.denormals == Denormals::Preserve, ExecutionMode::DenormPreserve),
+            (self.options.denormals == Denormals::FlushToZero, ExecutionMode::DenormFlushToZero),
         ];
-        for (_, mode, capability) in float_modes.into_iter().filter(|row| row.0) {
+        for (_, mode) in float_modes.into_iter().filter(|row| row.0) {
             self.add_execution_mode(mode, &[32]);
-            self.require_capability(capability);
-            if !self.at_least(4) {
-                self.require_extension("SPV_KHR_float_controls");
-            }
         }
     }
 
@@ -117,7 +110,7 @@ impl Lowerer<'_> {
             }
             ("waveopsincludehelperlanes", Stage::Fragment) => {
                 self.add_execution_mode(ExecutionMode::RequireFullQuadsKHR, &[]);
-                self.require_capability(Capability::QuadControlKHR);
+
                 self.require_extension("SPV_KHR_quad_control");
             }
             ("maxtessfactor" | "rootsignature" | "shader" | "noinline", _) => {}

@@ -257,7 +257,10 @@ impl Lowerer<'_> {
         for (_, span, message) in state.misplaced.iter().filter(|it| reached.contains(&it.0)) {
             error!(self, WRONG_STAGE, *span, "{message}");
         }
-        self.unit.modes.spirv_modes.extend(state.modes.into_iter().filter(|it| reached.contains(&it.0)).map(|it| it.1));
+        for (_, mode) in state.modes.into_iter().filter(|it| reached.contains(&it.0)) {
+            self.require_for(ExecutionMode(mode.number).entry());
+            self.unit.modes.spirv_modes.push(mode);
+        }
         for &(_, payload) in state.task_payloads.iter().filter(|it| reached.contains(&it.0)) {
             self.unit.variables[payload].qualifiers.storage = Storage::TaskPayloadShared;
         }

@@ -38,7 +38,14 @@ impl Lowerer<'_> {
                         self.word_atomic(update, number, rest, call.span)
                     };
                 }
-                let index = self.word_index(address)?;
+                // A literal that is not negative counts as a `uint`.
+                let mut rest = Nodes::from_slice(rest);
+                if matches!(self.program[call.sources[1]].kind, hlsl::ExpressionKind::Constant(hlsl::Value::Int(0..)))
+                    && self.rules.has_dxc_instructions
+                {
+                    rest[0] = self.coerce(rest[0], Type::UINT);
+                }
+                let (index, rest) = (self.word_index(address)?, &rest);
                 let word = self.buffer_element(block, index, call.span);
                 if stem == name {
                     self.word_atomic(update, word, rest, call.span)

@@ -134,7 +134,8 @@ impl Lowerer<'_> {
         for (half, place) in (0..).zip(places) {
             let value = self.again(value);
             let bits = self.by_components(&[value], ty.with_component(Scalar::Uint), |this, double| {
-                let pair = this.operation(Op::UnpackDouble2x32, double, Type::vector(Scalar::Uint, 2), span);
+                let op = if this.rules.has_dxc_instructions { Op::DoubleBitsToUint64 } else { Op::UnpackDouble2x32 };
+                let pair = this.operation(op, double, Type::vector(Scalar::Uint, 2), span);
                 this.part(pair, half)
             });
             steps.push(self.assign(Op::Assign, place, bits, span));

@@ -81,7 +81,7 @@ impl Lowerer<'_> {
         if call.name.starts_with("Wave") || call.name.starts_with("Quad") {
             self.note_wave_operation(call);
         }
-        if ["QuadRead", "ddx", "ddy"].iter().any(|stem| call.name.starts_with(stem)) {
+        if ["Quad", "ddx", "ddy"].iter().any(|stem| call.name.starts_with(stem)) {
             self.entry.stages.quad_operation.get_or_insert(call.span);
         }
         match table::find(call.name) {

@@ -102,6 +102,9 @@ impl Lowerer<'_> {
         }
         let &(text, built_in, ty, stages) = SYSTEM_VALUES.iter().find(|row| row.0 == call.name)?;
         let value = match self.needs_stage(stages, text, call.span) {
+            true if built_in == BuiltIn::RayTmax && self.has_nv_rays() && HITS.contains(self.stage()) => {
+                self.system_value(call, text, BuiltIn::HitTNv, ty)
+            }
             true => self.system_value(call, text, built_in, ty),
             false => Some(self.number(0.0, ty, call.span)),
         };
