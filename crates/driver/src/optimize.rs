@@ -18,7 +18,10 @@ pub(crate) fn optimize(module: &mut Module, unit: &Unit, settings: &Settings, di
         Optimization::Default | Optimization::Speed => Goal::Speed,
         Optimization::Size => Goal::Size,
     };
-    let (options, named) = (Options { goal, ..settings.opt }, &unit.modes.spirv_requirements);
+    let options = Options { goal, ..settings.opt };
+    #[cfg(feature = "hlsl")]
+    let options = Options { keep_nested_arrays: settings.hlsl.is_universal, ..options };
+    let named = &unit.modes.spirv_requirements;
     // The types that remain show whether these are needed, even where inline SPIR-V names them.
     const OF_TYPES: [Capability; 5] =
         [Capability::Int8, Capability::Int16, Capability::Int64, Capability::Float16, Capability::Float64];

@@ -42,6 +42,8 @@ pub struct Options {
     pub keep_bindings: bool,
     /// Keeps inputs that no code uses, as DXC's `-fspv-preserve-interface` does.
     pub keep_interface: bool,
+    /// Keeps arrays of arrays of resources, for a module that is not for Vulkan.
+    pub keep_nested_arrays: bool,
 }
 
 /// What the source asks for by name, through inline SPIR-V. It stays even if no instruction seems to need it.

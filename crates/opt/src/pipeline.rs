@@ -88,7 +88,9 @@ pub fn run(module: &mut Module, options: &Options, requested: &Requested, diagno
         let mut reporter = legalize::Reporter::new(diagnostics);
         reporter.check(&ir, &functions);
         reporter.warn_of_unset(&ir, &shared.unset_accesses);
-        legalize::flatten_arrays(&mut ir, &mut functions);
+        if !options.keep_nested_arrays {
+            legalize::flatten_arrays(&mut ir, &mut functions);
+        }
         // It looks at each array's first index, so it follows flattening.
         legalize::mark_non_uniform(&mut ir, &functions);
     }

@@ -27,11 +27,7 @@ impl Preprocessor<'_> {
             Predefined::IncludeLevel => self.includers.len() as u32,
             Predefined::Pragma => return self.pragma_operator(span, cx),
             Predefined::HasInclude => self.in_parentheses(span, cx, Self::has_include).unwrap_or(false).into(),
-            // No such feature is promised, so a shader takes its portable path.
-            Predefined::HasFeature => {
-                self.in_parentheses(span, cx, Self::skip_feature_name);
-                0
-            }
+            Predefined::HasFeature => self.in_parentheses(span, cx, Self::has_feature).unwrap_or(false).into(),
         };
         Some(number(value, span))
     }
@@ -72,12 +68,12 @@ impl Preprocessor<'_> {
         operand
     }
 
-    /// Passes `name` or `scope::name`.
-    fn skip_feature_name(&mut self, cx: &mut Context<'_>) -> Option<()> {
+    /// Reads `name` or `scope::name`. No part of C++ or of Clang is promised, so a shader takes its portable path.
+    fn has_feature(&mut self, cx: &mut Context<'_>) -> Option<bool> {
         loop {
-            (self.unexpanded(cx).kind == TokenKind::Identifier).then_some(())?;
+            let name = Some(self.unexpanded(cx)).filter(|token| token.kind == TokenKind::Identifier)?.name();
             if !self.eat(TokenKind::ColonColon, cx) {
-                return Some(());
+                return Some(&cx.names[name] == "hlsl_vk_buffer_pointer");
             }
         }
     }

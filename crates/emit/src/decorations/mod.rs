@@ -140,6 +140,13 @@ impl Emitter<'_> {
     }
 
     pub(crate) fn require_built_in(&mut self, built_in: BuiltIn) {
+        // `MeshShadingNV` allows it too. glslang's GLSL asks for both.
+        if built_in == BuiltIn::ViewportMaskNv
+            && self.unit.dialect.is_hlsl()
+            && self.requests(glasswing_lang::Extension::NV_mesh_shader)
+        {
+            return;
+        }
         let version = glasswing_lang::SpirvVersion(self.module.version.minor());
         let needs = built_in.needs(self.unit.dialect.stage, version);
         needs.capability.inspect(|&capability| self.capability(capability));

@@ -122,6 +122,7 @@ functions! {
 
     "AllMemoryBarrier" | "DeviceMemoryBarrier" | "GroupMemoryBarrier" => "void()",
     "AllMemoryBarrierWithGroupSync" | "DeviceMemoryBarrierWithGroupSync" | "GroupMemoryBarrierWithGroupSync" => "void()",
+    "Barrier" => "void(uint, uint)",
     "InterlockedAdd" | "InterlockedAnd" | "InterlockedOr" | "InterlockedXor" => "void(memory, P, ?out P)",
     "InterlockedMax" | "InterlockedMin" | "InterlockedExchange" => "void(memory, P, ?out P)",
     "InterlockedCompareExchange" | "InterlockedCompareExchangeFloatBitwise" => "void(memory, P, P, out P)",

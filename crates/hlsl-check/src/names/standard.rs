@@ -65,6 +65,11 @@ fn simple_type(text: &str) -> Option<Type> {
 
 fn constant(text: &str) -> Option<u32> {
     Some(match text {
+        "UAV_MEMORY" | "GROUP_SYNC" => 1,
+        "GROUP_SHARED_MEMORY" | "GROUP_SCOPE" => 2,
+        "NODE_INPUT_MEMORY" | "DEVICE_SCOPE" => 4,
+        "NODE_OUTPUT_MEMORY" => 8,
+        "ALL_MEMORY" => 15,
         "RAY_FLAG_NONE" | "RAYQUERY_FLAG_NONE" => 0,
         "RAY_FLAG_FORCE_OPAQUE" | "RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS" => 0x1,
         "RAY_FLAG_FORCE_NON_OPAQUE" => 0x2,
@@ -112,8 +117,7 @@ pub fn is_unsupported(name: &str) -> bool {
         "DispatchNode",
     ];
     let is_tessellator = |stem: &str| stem != "Process" || name.contains("TessFactors");
-    STEMS.iter().any(|stem| name.starts_with(stem) && is_tessellator(stem))
-        || matches!(name, "dx" | "abort" | "Barrier")
+    STEMS.iter().any(|stem| name.starts_with(stem) && is_tessellator(stem)) || matches!(name, "dx" | "abort")
 }
 
 /// What a misspelt name may have been meant as.

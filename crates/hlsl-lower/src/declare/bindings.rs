@@ -82,6 +82,14 @@ fn claims<'a>(program: &'a Program, options: &Options, diagnostics: &mut Diagnos
             && program.types.holds_resources(inner)
     };
     let counts_elements = options.flatten_resource_arrays || program.variables.values().any(is_split);
+    let variable_of = |expression: &hlsl::Expression| {
+        if let hlsl::ExpressionKind::Variable(id) = expression.kind { Some(id) } else { None }
+    };
+    let named: FxHashSet<hlsl::VariableId> = if program.uses_counters {
+        program.expressions.values().filter_map(variable_of).collect()
+    } else {
+        FxHashSet::default()
+    };
     let mut add_variable = |id: hlsl::VariableId, claims: &mut Vec<Claim<'a>>| {
         let (variable, types) = (&program.variables[id], &program.types);
         let (declared, class) = (&variable.declared, types.class(types.innermost(variable.declared.ty)));
@@ -103,7 +111,7 @@ fn claims<'a>(program: &'a Program, options: &Options, diagnostics: &mut Diagnos
                 count: if count > MAX_RUN { 1 } else { count },
             });
             let is_queue = matches!(class, Some(Class::AppendBuffer | Class::ConsumeBuffer));
-            if is_queue || declared.attribute("vk::counter_binding").is_some() {
+            if is_queue || (declared.attribute("vk::counter_binding").is_some() && named.contains(&id)) {
                 claims.push(Claim { owner: Owner::Counter(id), declared, class: letter, count: 1 });
             }
         } else if variable.kind == VariableKind::Uniform && declared.attribute("vk::ext_storage_class").is_none() {

@@ -74,6 +74,10 @@ impl Lowerer<'_> {
 
     fn note_decoration(&mut self, attribute: &Attribute, form: OperandForm, layout: &mut Layout) {
         let Some(number) = self.attribute_number(attribute, 0) else { return };
+        self.require_for(Decoration(number).entry());
+        if form == OperandForm::String && !self.at_least(4) {
+            self.require_extension("SPV_GOOGLE_decorate_string");
+        }
         let operands: Vec<NodeId> =
             attribute.arguments[1..].iter().map(|argument| self.value(argument.expression)).collect();
         match (Decoration(number), operands.first().and_then(|&first| self.unit.constant_int(first))) {

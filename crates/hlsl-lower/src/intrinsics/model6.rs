@@ -2,7 +2,7 @@
 
 use glasswing_base::Span;
 use glasswing_lang::Stage;
-use glasswing_spirv::Capability;
+use glasswing_spirv::{Capability, MemorySemantics, Scope};
 use glasswing_tree::{BuiltIn, NodeId, Op, Scalar, Type};
 
 use super::{Built, Call};
@@ -135,6 +135,30 @@ impl Lowerer<'_> {
     pub(super) fn multi_prefix_count(&mut self, arguments: &[NodeId], _: Type, span: Span) -> NodeId {
         let bit = self.unit.convert(arguments[0], Scalar::Uint);
         self.built_in(Op::SubgroupPartitionedExclusiveAddNV, &[bit, arguments[1]], Type::UINT, span)
+    }
+
+    /// `Barrier(memory, semantics)`. Both are flags.
+    pub(super) fn barrier(&mut self, call: Call<'_>) -> Built {
+        const UAV_MEMORY: i64 = 1;
+        const GROUP_SHARED_MEMORY: i64 = 2;
+        const GROUP_SYNC: i64 = 1;
+        const DEVICE_SCOPE: i64 = 4;
+        let (memory, flags) = (self.unit.constant_int(call.arguments[0])?, self.unit.constant_int(call.arguments[1])?);
+        let kinds = [
+            (UAV_MEMORY, MemorySemantics::UniformMemory.0 | MemorySemantics::ImageMemory.0),
+            (GROUP_SHARED_MEMORY, MemorySemantics::WorkgroupMemory.0),
+        ];
+        let kinds: u32 = kinds.iter().filter(|kind| memory & kind.0 != 0).map(|kind| kind.1).sum();
+        let semantics = if kinds == 0 { 0 } else { kinds | MemorySemantics::AcquireRelease.0 };
+        let device = if self.options.vulkan_memory_model { Scope::QueueFamily } else { Scope::Device };
+        let scope = if flags & DEVICE_SCOPE == 0 { Scope::Workgroup } else { device };
+        let operands =
+            [Scope::Workgroup.0, scope.0, semantics].map(|operand| self.number(operand.into(), Type::UINT, call.span));
+        Some(match flags & GROUP_SYNC {
+            0 if kinds == 0 => self.statements(&[], call.span),
+            0 => self.instruction(glasswing_spirv::Op::MemoryBarrier, &operands[1..], Type::VOID, call.span),
+            _ => self.instruction(glasswing_spirv::Op::ControlBarrier, &operands, Type::VOID, call.span),
+        })
     }
 
     pub(super) fn read_clock(&mut self, call: Call<'_>) -> Built {

@@ -181,6 +181,7 @@ intrinsics! {
     "WaveReadLaneFirst" => Each(Op::SubgroupBroadcastFirst);
 
     "AddUint64" => expanded!(add_pairs);
+    "Barrier" => custom!(barrier);
     "InterlockedCompareExchangeFloatBitwise" => Atomic(Update::CompSwap);
     "InterlockedCompareStoreFloatBitwise" => Atomic(Update::CompSwap);
     "IsHelperLane" => custom!(is_helper_lane);

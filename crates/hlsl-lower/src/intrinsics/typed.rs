@@ -135,8 +135,7 @@ impl Lowerer<'_> {
             64 => {
                 let [high, _] = self.word_at_offset(transfer, spot.offset.saturating_add(4));
                 let pair = self.plain_construct(Type::vector(Scalar::Uint, 2), &[word, high]);
-                let op = if scalar.is_float() { Op::PackDouble2x32 } else { Op::PackUint2x32 };
-                self.operation(op, &[pair], ty, span)
+                self.operation(Op::PackUint2x32, &[pair], ty, span)
             }
             16 => {
                 let half = self.binary(Op::ShiftRight, word, shift, span);
@@ -169,8 +168,7 @@ impl Lowerer<'_> {
         };
         match scalar.bits() {
             64 => {
-                let op = if scalar.is_float() { Op::UnpackDouble2x32 } else { Op::UnpackUint2x32 };
-                let pair = self.operation(op, &[value], Type::vector(Scalar::Uint, 2), span);
+                let pair = self.operation(Op::UnpackUint2x32, &[value], Type::vector(Scalar::Uint, 2), span);
                 let pair = self.save("@halves", pair, &mut transfer.steps);
                 self.store_part(transfer, pair, Spot { stored: hlsl::Type::UINT.into(), stride: None, ..spot });
             }
