@@ -127,11 +127,30 @@ static void takes_options_after_linking(void) {
     glslang_shader_delete(shader);
 }
 
+static void validates_and_warns_of_idle_options(void) {
+    glslang_input_t input = input_for(GLSLANG_STAGE_COMPUTE, "#version 450\n"
+                                      "layout(binding = 0) uniform sampler2DRect map;\nvoid main() { map; }\n");
+    input.forward_compatible = true;
+    glslang_shader_t *shader = glslang_shader_create(&input);
+    glslang_program_t *program = glslang_program_create();
+    glslang_program_add_shader(program, shader);
+    assert(glslang_shader_parse(shader, &input) && glslang_program_link(program, 0));
+    assert(strstr(glslang_shader_get_info_log(shader), "`forward_compatible` has no effect"));
+
+    glslang_spv_options_t options = {.validate = true};
+    glslang_program_SPIRV_generate_with_options(program, GLSLANG_STAGE_COMPUTE, &options);
+    assert(strstr(glslang_program_SPIRV_get_messages(program), "ERROR: the module is not valid"));
+    assert(glslang_program_SPIRV_get_size(program) > 0);
+    glslang_program_delete(program);
+    glslang_shader_delete(shader);
+}
+
 int main(void) {
     assert(glslang_initialize_process());
     compiles_with_includes_and_shifts();
     reports_each_step_that_fails();
     takes_options_after_linking();
+    validates_and_warns_of_idle_options();
     glslang_finalize_process();
     return 0;
 }
