@@ -32,7 +32,11 @@ pub(crate) fn compile(
         (unit, words) = compiled?;
         merger.add(&Module::read(&words).map_err(|error| log.error(code::TOO_LARGE, error.to_string())).ok()?);
     }
-    merger.finish().write().map_err(|error| log.error(code::TOO_LARGE, error.to_string())).ok()
+    let words = merger.finish().write().map_err(|error| log.error(code::TOO_LARGE, error.to_string())).ok()?;
+    // Each part has passed on its own, but they must also fit together.
+    #[cfg(feature = "validator")]
+    crate::validation::apply(&unit, &words, settings, log)?;
+    Some(words)
 }
 
 /// Gives the new unit with its module. The names and the sources move from `previous` into it.
