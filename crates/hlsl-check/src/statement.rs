@@ -8,15 +8,19 @@ use crate::checker::{Checked, Checker, Failed};
 use crate::names::{ScopeKind, Symbol, Wanted};
 use crate::{Arm, Block, ExpressionId, ExpressionKind, Hint, Loop, Scalar, Statement, StatementKind, Type};
 
-/// `flatten` and `keep` are the attributes that ask for each.
-fn hint(attributes: &[syntax::Attribute], flatten: &str, keep: &str) -> Hint {
-    let has = |name| attributes.iter().any(|attribute| attribute.name == name);
-    match (has(flatten), has(keep)) {
-        (true, _) => Hint::Flatten,
-        (_, true) => Hint::Keep,
-        _ => Hint::None,
-    }
+/// The attributes of one kind of statement.
+struct Hints {
+    statement: &'static str,
+    flatten: &'static str,
+    keep: &'static str,
+    /// These only steer Direct3D's compilers, and cannot change a result.
+    idle: &'static [&'static str],
 }
+
+const IF_HINTS: Hints = Hints { statement: "an `if`", flatten: "flatten", keep: "branch", idle: &[] };
+const SWITCH_HINTS: Hints = Hints { statement: "a `switch`", idle: &["forcecase", "call"], ..IF_HINTS };
+const LOOP_HINTS: Hints =
+    Hints { statement: "a loop", flatten: "unroll", keep: "loop", idle: &["fastopt", "allow_uav_condition"] };
 
 /// The statements of a `switch`, where those of a block with labels count as its own.
 fn open_labelled_blocks<'a>(block: &'a syntax::Block, all: &mut Vec<&'a syntax::Statement>) {
@@ -36,6 +40,19 @@ impl<'a> Checker<'a> {
         let mut statements = Vec::with_capacity(block.statements.len());
         statements.extend(block.statements.iter().filter_map(|statement| self.statement(statement)));
         Block { statements, open: block.open, close: block.close }
+    }
+
+    fn hint(&mut self, attributes: &[syntax::Attribute], hints: &Hints) -> Hint {
+        let mut hint = Hint::None;
+        for syntax::Attribute { name, span, .. } in attributes {
+            match &name[..] {
+                name if name == hints.flatten => hint = Hint::Flatten,
+                name if name == hints.keep && hint == Hint::None => hint = Hint::Keep,
+                name if name == hints.keep || hints.idle.contains(&name) => {}
+                name => warning!(self, IGNORED, *span, "the attribute `{name}` has no effect on {}", hints.statement),
+            }
+        }
+        hint
     }
 
     /// `None` for one that does nothing, or is faulty.
@@ -120,12 +137,7 @@ impl<'a> Checker<'a> {
         let check = |this: &mut Self| {
             let arm = |arm: &'a syntax::Arm| {
                 let (condition, body) = (this.tested(&arm.condition), this.body(&arm.body));
-                Ok(Arm {
-                    condition: condition?,
-                    body,
-                    hint: hint(&arm.attributes, "flatten", "branch"),
-                    span: arm.span,
-                })
+                Ok(Arm { condition: condition?, body, hint: this.hint(&arm.attributes, &IF_HINTS), span: arm.span })
             };
             let arms: Vec<Checked<Arm>> = arms.iter().map(arm).collect();
             let otherwise = otherwise.and_then(|statement| this.body(statement)).map(Box::new);
@@ -152,7 +164,7 @@ impl<'a> Checker<'a> {
                 condition: condition?,
                 step: step?,
                 body,
-                hint: hint(&syntax.attributes, "unroll", "loop"),
+                hint: this.hint(&syntax.attributes, &LOOP_HINTS),
             })
         })?;
         if let Some(Statement { kind: StatementKind::Variables(variables), .. }) = &checked.start {
@@ -203,7 +215,7 @@ impl<'a> Checker<'a> {
             body.extend(checked);
         }
         self.here.flow.switches -= 1;
-        Ok(StatementKind::Switch { selector: selector?, body, hint: hint(&switch.attributes, "flatten", "branch") })
+        Ok(StatementKind::Switch { selector: selector?, body, hint: self.hint(&switch.attributes, &SWITCH_HINTS) })
     }
 
     fn label(

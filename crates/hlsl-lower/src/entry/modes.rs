@@ -114,7 +114,7 @@ impl Lowerer<'_> {
                 self.require_extension("SPV_KHR_quad_control");
             }
             ("maxtessfactor" | "rootsignature" | "shader" | "noinline", _) => {}
-            (name, _) if name.starts_with("vk::") => {}
+            (name, _) if name.starts_with("vk::") && !is_for_fragments(name) => {}
             (name, stage) => {
                 warning!(self, IGNORED, attribute.span, "`{name}` has no effect on a {} shader", stage.name())
             }
@@ -152,4 +152,9 @@ impl Lowerer<'_> {
             }
         }
     }
+}
+
+fn is_for_fragments(attribute: &str) -> bool {
+    matches!(attribute, "vk::post_depth_coverage" | "vk::early_and_late_tests" | "vk::depth_unchanged")
+        || attribute.starts_with("vk::stencil_ref_")
 }
