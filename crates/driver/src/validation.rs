@@ -96,10 +96,9 @@ fn span_of(wanted: &SourceLine, sources: &SourceMap) -> Span {
     lines.find(is_wanted).unwrap_or(Span::NONE)
 }
 
+/// The tree cannot tell, as the HLSL front end expresses some of its own features in the same way.
 fn has_inline_spirv(unit: &Unit) -> bool {
-    let requirements = &unit.modes.spirv_requirements;
-    !(requirements.capabilities.is_empty() && requirements.extensions.is_empty() && unit.modes.spirv_modes.is_empty())
-        || unit.spirv_decorations.values().any(|decorations| !decorations.is_empty())
-        || !unit.types.spirv_types.items().is_empty()
-        || unit.functions.values().any(|function| function.instruction.is_some())
+    const MARKS: [&str; 5] =
+        ["GL_EXT_spirv_intrinsics", "vk::ext_", "SpirvType", "SpirvOpaqueType", "spvexecutionmode"];
+    unit.sources.files().any(|(_, file)| MARKS.iter().any(|mark| file.text.contains(mark)))
 }

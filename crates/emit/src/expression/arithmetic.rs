@@ -92,8 +92,14 @@ impl Emitter<'_> {
     pub(crate) fn by_columns(&mut self, op: S, ty: Id, operands: &[Id], qualifiers: Qualifiers) -> Id {
         let column_type = self.part_type(ty, 0);
         let is_matrix = |this: &Self, value| this.module.op_of(this.type_of(value)) == S::TypeMatrix;
-        let spread =
-            |&it: &Id| if is_matrix(self, it) { it } else { self.splat(it, column_type, qualifiers.precision) };
+        let spread = |&operand: &Id| {
+            if is_matrix(self, operand) {
+                return operand;
+            }
+            // The count of a shift keeps its own width.
+            let own_column = self.with_component_type(column_type, self.scalar_type_of(self.type_of(operand)));
+            self.splat(operand, own_column, qualifiers.precision)
+        };
         let operands: Ids = operands.iter().map(spread).collect();
         let mut columns = Ids::new();
         for index in 0..self.part_count(ty) {

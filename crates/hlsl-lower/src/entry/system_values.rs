@@ -27,6 +27,9 @@ impl Lowerer<'_> {
         if let Some(problem) = self.misuse(built_in, declared, ty, state).filter(|_| self.rules.refuses_meaningless) {
             error!(self, BAD_ENTRY_POINT, declared.span, "this system value {problem}");
         }
+        if built_in == BuiltIn::CullPrimitiveExt && self.has_nv_meshes() {
+            error!(self, BAD_ENTRY_POINT, declared.span, "`SV_CullPrimitive` needs SPV_EXT_mesh_shader and SPIR-V 1.4");
+        }
         let stored = Declared { ty, ..*declared };
         let mut qualifiers = Qualifiers { built_in: Some(built_in), ..self.port_qualifiers(&stored, state) };
         match built_in {

@@ -3,7 +3,7 @@
 //! What a pipeline may depend on stays: outputs, specialization constants, what reachable GLSL once named, and every
 //! binding or input if the caller asks.
 
-use glasswing_spirv::{DebugInfo, Function, Id, InstId, Op, Operand, Section, StorageClass};
+use glasswing_spirv::{Capability, DebugInfo, Function, Id, InstId, Op, Operand, Section, StorageClass};
 
 use crate::Options;
 use crate::ir::{Flags, Ir};
@@ -170,6 +170,10 @@ fn is_root(ir: &Ir, inst: InstId) -> bool {
         _ if ir.has(ir[inst].result, Flags::PINNED) => true,
         Op::Variable => match StorageClass(ir.word(inst, 0)) {
             StorageClass::Private | StorageClass::Workgroup | StorageClass::Input => false,
+            // An HLSL file may declare a shader record for its other entry points.
+            StorageClass::ShaderRecordBufferKHR => {
+                ir.has_capability(Capability::RayTracingKHR) || ir.has_capability(Capability::RayTracingNV)
+            }
             class => !is_bound(class),
         },
         Op::ExtInst | Op::ExtInstWithForwardRefsKHR | Op::UntypedVariableKHR => true,
