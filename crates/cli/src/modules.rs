@@ -1,5 +1,6 @@
 //! Reading, validating and assembling the files of modules, for our own commands and for SPIRV-Tools'.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use glasswing_driver::{Code, Diagnostic, Log, code};
@@ -34,11 +35,15 @@ pub fn find(input: &Path) -> Result<Vec<PathBuf>, String> {
 
 /// The words of a binary module, or of one that is written out in hexadecimal.
 pub fn read(path: &Path) -> Result<Vec<u32>, String> {
-    words_of(output::read_bytes(path)?).map_err(|error| format!("{}: {error}", name_of(path)))
+    words_of(&output::read_bytes(path)?).map(Cow::into_owned).map_err(|error| format!("{}: {error}", name_of(path)))
 }
 
-fn words_of(bytes: Vec<u8>) -> Result<Vec<u32>, glasswing_spirv::ReadError> {
-    glasswing_spirv::words_from_bytes(&from_hexadecimal(&bytes).unwrap_or(bytes))
+fn words_of(bytes: &[u8]) -> Result<Cow<'_, [u32]>, glasswing_spirv::ReadError> {
+    match bytemuck::try_cast_slice(bytes) {
+        // A copy would cost a tenth of the time of validating.
+        Ok(words @ [glasswing_spirv::MAGIC, ..]) => Ok(Cow::Borrowed(words)),
+        _ => glasswing_spirv::words_from_bytes(from_hexadecimal(bytes).as_deref().unwrap_or(bytes)).map(Cow::Owned),
+    }
 }
 
 /// The bytes of a text that lists words (`0x07230203, ...`) or bytes (`03 02 23 07 ...`).
@@ -67,7 +72,7 @@ fn plain_error(code: Code, message: String) -> Box<Diagnostic> {
 pub fn validate_file(path: &Path, options: &glasswing_validate::Options) -> Result<(), Box<Diagnostic>> {
     let bytes = output::read_bytes(path).map_err(|message| plain_error(code::UNREADABLE, message))?;
     let glasswing_validate::Code { id, summary } = glasswing_validate::Code::BINARY;
-    let words = words_of(bytes).map_err(|error| plain_error(Code { id, summary }, error.message));
+    let words = words_of(&bytes).map_err(|error| plain_error(Code { id, summary }, error.message));
     words.and_then(|words| glasswing_driver::modules::validate(&words, options)).map_err(|mut diagnostic| {
         diagnostic.message = format!("{}: {}", name_of(path), diagnostic.message);
         diagnostic

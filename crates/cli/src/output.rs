@@ -18,7 +18,7 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
     if path == Path::new("-") {
         return standard_input();
     }
-    File::open(path).and_then(read_all).map_err(|error| unreadable(path, &error))
+    File::open(path).and_then(|file| read_all(file.metadata()?.len(), file)).map_err(|error| unreadable(path, &error))
 }
 
 pub fn read_standard_input() -> Result<Arc<str>, String> {
@@ -26,13 +26,13 @@ pub fn read_standard_input() -> Result<Arc<str>, String> {
 }
 
 fn standard_input() -> Result<Vec<u8>, String> {
-    read_all(io::stdin()).map_err(|error| format!("cannot read standard input: {}", cause(&error)))
+    read_all(0, io::stdin()).map_err(|error| format!("cannot read standard input: {}", cause(&error)))
 }
 
 /// A device or a pipe may never end, so this stops at a limit.
-fn read_all(input: impl Read) -> io::Result<Vec<u8>> {
+fn read_all(expected_length: u64, input: impl Read) -> io::Result<Vec<u8>> {
     const LIMIT_MIB: u64 = 256;
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(expected_length.min(LIMIT_MIB << 20) as usize + 1);
     if input.take((LIMIT_MIB << 20) + 1).read_to_end(&mut bytes)? as u64 > LIMIT_MIB << 20 {
         return Err(io::Error::other(format!("it is larger than the limit of {LIMIT_MIB} MiB")));
     }

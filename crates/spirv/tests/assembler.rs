@@ -107,3 +107,9 @@ fn an_error_points_at_its_token() {
         assert!(error.message.contains(message), "{text}: {}", error.message);
     }
 }
+
+#[test]
+fn a_line_break_in_a_decoration_stays_inside_its_comment() {
+    let module = words("OpDecorate %a UserSemantic \"b\nc\"\n%a = OpTypeVoid");
+    assert_eq!(words(&listing(&module, &Style { has_comments: true, ..Style::default() }).unwrap()), module);
+}

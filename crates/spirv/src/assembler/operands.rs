@@ -1,5 +1,6 @@
 //! The operands of one instruction, led by the grammar.
 
+use super::ids::MAX_NAMES;
 use super::tokens::{Token, unquote};
 use super::{Assembler, Error, fail};
 use crate::numbers::NumberType;
@@ -91,7 +92,8 @@ impl<'a> Assembler<'a> {
         let Some(name) = token.text.strip_prefix('%').filter(is_name) else {
             return fail(token, "expected an id: a `%`, and then letters, digits or `_`");
         };
-        self.words.push(self.ids.number(name));
+        let Some(number) = self.ids.number(name) else { return fail(token, format!("the limit is {MAX_NAMES} ids")) };
+        self.words.push(number);
         Ok(())
     }
 

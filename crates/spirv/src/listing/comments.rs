@@ -97,7 +97,8 @@ impl Commentary {
             self.column = self.column.max(REMARK_COLUMN).max((length + 2).next_multiple_of(REMARK_STEP));
             // One long string must not push every later remark out as far.
             let padding = (self.column - length).min(4 * REMARK_COLUMN);
-            let _ = write!(out, "{:padding$}; {}", "", remarks.join(", "));
+            // A decoration's string may hold a line break, which would end the comment.
+            let _ = write!(out, "{:padding$}; {}", "", remarks.join(", ").replace(['\n', '\r'], " "));
         }
         out.push('\n');
     }
