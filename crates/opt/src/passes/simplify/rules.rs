@@ -226,6 +226,8 @@ const RULES: &[Rule] = &rules! {
     (glsl FMix X Y Zero) ~> X;
     (glsl FMix X Y One) ~> Y;
     (glsl Pow X One) ~> X;
+    (glsl PackDouble2x32 (glsl UnpackDouble2x32 X)) => X;
+    (glsl UnpackDouble2x32 (glsl PackDouble2x32 X)) => X;
 };
 
 impl Code {
