@@ -135,7 +135,7 @@ impl Ir {
         }
     }
 
-    /// Notes one decoration, and says whether a flag now stands for it.
+    /// Notes one decoration, and says whether its instruction can go.
     fn lift_decoration(&mut self, inst: InstId) -> bool {
         let (op, target) = (self[inst].op, self.arg(inst, 0));
         let of_member = matches!(op, Op::MemberDecorate | Op::MemberDecorateString | Op::MemberDecorateIdEXT);
@@ -144,6 +144,10 @@ impl Ir {
         if let Some(&(_, flag)) = LIFTED.iter().find(|(lifted, _)| op == Op::Decorate && *lifted == decoration) {
             self.add_flags(target, flag);
             self.has_non_uniform |= flag == Flags::NON_UNIFORM;
+            return true;
+        }
+        // Inline SPIR-V puts these on a member that holds an address, where they are invalid and mean nothing.
+        if of_member && matches!(decoration, Decoration::AliasedPointer | Decoration::RestrictPointer) {
             return true;
         }
         if decoration == Decoration::Invariant {
