@@ -122,16 +122,17 @@ pub fn trim_capabilities(ir: &mut Ir, functions: &[Function], requested: &Reques
         choose_addressing(ir);
     }
     // With untyped pointers, a type no longer says which memory holds it.
-    if !declared.iter().all(is_fixed) && !has_untyped_pointers {
-        if let Some(mut needs) = Needs::find(ir, functions, &declared) {
-            declared.iter().copied().filter(is_fixed).for_each(|capability| needs.add(capability));
-            let kept = needs.finish();
-            let gone = declared.iter().filter(|capability| !kept.capabilities.contains(capability));
-            let extensions = gone.filter_map(|capability| capability.entry()).flat_map(|entry| entry.extensions());
-            unused_extensions.extend(extensions.filter(|name| !kept.extensions.contains(name)));
-            retain(ir, Section::Capabilities, |ir, inst| kept.capabilities.contains(&capability(ir, inst)));
-            kept.capabilities.into_iter().for_each(|capability| _ = ir.add_capability(capability));
-        }
+    if !declared.iter().all(is_fixed)
+        && !has_untyped_pointers
+        && let Some(mut needs) = Needs::find(ir, functions, &declared)
+    {
+        declared.iter().copied().filter(is_fixed).for_each(|capability| needs.add(capability));
+        let kept = needs.finish();
+        let gone = declared.iter().filter(|capability| !kept.capabilities.contains(capability));
+        let extensions = gone.filter_map(|capability| capability.entry()).flat_map(|entry| entry.extensions());
+        unused_extensions.extend(extensions.filter(|name| !kept.extensions.contains(name)));
+        retain(ir, Section::Capabilities, |ir, inst| kept.capabilities.contains(&capability(ir, inst)));
+        kept.capabilities.into_iter().for_each(|capability| _ = ir.add_capability(capability));
     }
     retain(ir, Section::Extensions, |ir, inst| {
         let name = ir.text(inst, 0);
