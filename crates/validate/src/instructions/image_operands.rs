@@ -30,7 +30,6 @@ pub fn check(module: &Module, inst: &Inst, action: Action, image: &Image, at: us
     ensure!((mask.0 & OFFSETS).count_ones() <= 1, "only one kind of offset can be given");
     ensure!((mask.0 & LEVELS).count_ones() <= 1, "only one of Bias, Lod and Grad can be given");
     ensure!(mask.0 & EXTENSIONS != EXTENSIONS, "SignExtend and ZeroExtend contradict each other");
-    ensure!(action != Action::SampleExplicit || mask.0 & LEVELS != 0, "{:?} needs a Lod or a Grad", inst.op);
     let this = Use { module, inst, action, image, mask };
     let (mut rest, mut next) = (mask.0, at + 1);
     while rest != 0 {

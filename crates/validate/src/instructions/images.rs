@@ -354,7 +354,9 @@ fn sampling(module: &Module, inst: &Inst, access: Access, image: &Image) -> Chec
         let is_plain = matches!(image.dim, Dim::Dim1D | Dim::Dim2D | Dim::Dim3D | Dim::Rect) && !image.is_arrayed;
         ensure!(is_plain, "a cube or an array cannot be sampled with a projection");
     }
-    coordinate(module, inst, FLOATS, image.axes() + u32::from(image.is_arrayed) + u32::from(access.projects))?;
+    let may_be_integers = matches!(inst.op, Op::ImageSampleExplicitLod | Op::ImageSparseSampleExplicitLod);
+    let want = if may_be_integers { NUMBERS } else { FLOATS };
+    coordinate(module, inst, want, image.axes() + u32::from(image.is_arrayed) + u32::from(access.projects))?;
     if access.action == Action::Gather {
         ensure!(
             matches!(image.dim, Dim::Dim2D | Dim::Cube | Dim::Rect),

@@ -42,10 +42,8 @@ signatures! {
         GroupAll | GroupAny: (ExecutionScope, BOOL) -> BOOL;
         GroupBroadcast: (ExecutionScope, SAME, INTS) -> PLAIN;
         GroupIAdd | GroupUMin | GroupSMin | GroupUMax | GroupSMax | GroupIMulKHR | GroupBitwiseAndKHR | GroupBitwiseOrKHR
-            | GroupBitwiseXorKHR | GroupIAddNonUniformAMD | GroupUMinNonUniformAMD | GroupSMinNonUniformAMD
-            | GroupUMaxNonUniformAMD | GroupSMaxNonUniformAMD: (ExecutionScope, ANY, SAME) -> INTS;
-        GroupFAdd | GroupFMin | GroupFMax | GroupFMulKHR | GroupFAddNonUniformAMD | GroupFMinNonUniformAMD
-            | GroupFMaxNonUniformAMD: (ExecutionScope, ANY, SAME) -> FLOATS;
+            | GroupBitwiseXorKHR: (ExecutionScope, ANY, SAME) -> INTS;
+        GroupFAdd | GroupFMin | GroupFMax | GroupFMulKHR: (ExecutionScope, ANY, SAME) -> FLOATS;
         GroupLogicalAndKHR | GroupLogicalOrKHR | GroupLogicalXorKHR: (ExecutionScope, ANY, SAME) -> BOOLS;
     }
 }

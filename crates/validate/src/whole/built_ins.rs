@@ -119,7 +119,8 @@ fn check_mesh_output(module: &Module, entry: &EntryPoint, variable: &Inst, appli
     if let Some(mode) = topology {
         ensure!(module.mode(entry, mode).is_some(), "{name:?} needs the mode {mode:?}");
     } else {
-        let is_marked = module.decorations.find(applied.target, applied.member, Decoration::PerPrimitiveEXT).is_some()
+        // As for spirv-val, one marked member speaks for its whole block.
+        let is_marked = module.decorations.anywhere(applied.target, Decoration::PerPrimitiveEXT)
             || module.decorations.has(variable.result, Decoration::PerPrimitiveEXT);
         ensure!(is_marked, "in a mesh shader, {name:?} must be PerPrimitiveEXT");
     }
@@ -147,7 +148,9 @@ pub fn check_use(module: &Module, entry: &EntryPoint, variable: &Inst) -> Checke
             [&vuid(name, rules.storage)],
             "in a {model:?} shader, {name:?} cannot have {storage:?} storage"
         );
-        let is_in_block = applied.member.is_none() || module.decorations.has(applied.target, Decoration::Block);
+        let is_in_block = applied.member.is_none()
+            || module.data_type(variable).is_array_type()
+            || module.decorations.has(applied.target, Decoration::Block);
         ensure!(is_in_block, ["Location-04919"], "a structure of built-ins, {:?}, must be a Block", applied.target);
         if entry.stage == Stages::MESH_EXT && storage == StorageClass::Output {
             check_mesh_output(module, entry, variable, applied)?;

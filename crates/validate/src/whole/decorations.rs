@@ -50,7 +50,7 @@ fn place(decoration: Decoration) -> (Target, Members) {
         D::Aliased | D::RestrictPointer | D::AliasedPointer => (Target::Memory, Members::Never),
         D::Uniform | D::UniformId => (Target::Value, Members::Never),
         D::NoSignedWrap | D::NoUnsignedWrap => (Target::WrappingArithmetic, Members::Never),
-        D::FPRoundingMode | D::SaturatedToLargestFloat8NormalConversionEXT => (Target::Conversion, Members::Never),
+        D::FPRoundingMode => (Target::Conversion, Members::Never),
         D::FPFastMathMode | D::LinkageAttributes | D::NoContraction | D::NonUniform | D::CounterBuffer => {
             (Target::Anything, Members::Never)
         }
