@@ -19,11 +19,15 @@ pub fn check_legalized(module: &Module, unit: &Unit, options: &Options, diagnost
         || unit.modes.has(
             ModeFlags::DERIVATIVE_GROUP_KHR | ModeFlags::DERIVATIVE_GROUP_LINEAR | ModeFlags::DERIVATIVE_GROUP_QUADS,
         );
+    let is_unset = |id: Id| is_undefined_resource(module, id);
+    let has_unset = module.section(Section::Globals).iter().any(|&inst| is_unset(module[inst].result));
     let blocks = module.functions.iter().flat_map(|function| &function.blocks).filter(|_| options.strict);
     for &inst in blocks.flat_map(|block| &block.insts) {
         let op = module[inst].op;
         let (message, advice) = if has_varying_offset(module, inst) {
             ("this texel offset must be a constant".to_owned(), "add it to the coordinates instead")
+        } else if has_unset && module.operands(inst).iter().any(|operand| is_unset(operand.id())) {
+            ("this uses a resource that was never set".to_owned(), "assign a global resource to the variable first")
         } else if !has_derivatives && ((Op::DPdx..=Op::FwidthCoarse).contains(&op) || op == Op::ImageQueryLod) {
             (format!("this {} shader has no derivatives", stage.name()), "compute the difference or the level yourself")
         } else if stage != Stage::Fragment && interpolates(module, inst) {
@@ -34,6 +38,11 @@ pub fn check_legalized(module: &Module, unit: &Unit, options: &Options, diagnost
         diagnostics.error(code::FORBIDDEN_BY_TARGET, span(inst), message).note(advice);
         return;
     }
+}
+
+fn is_undefined_resource(module: &Module, id: Id) -> bool {
+    const RESOURCES: [Op; 4] = [Op::TypeImage, Op::TypeSampler, Op::TypeSampledImage, Op::TypeAccelerationStructureKHR];
+    module.op_of(id) == Op::Undef && RESOURCES.contains(&module.op_of(module.type_of(id)))
 }
 
 fn interpolates(module: &Module, inst: InstId) -> bool {
