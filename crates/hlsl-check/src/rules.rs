@@ -53,6 +53,8 @@ rules! { |version, dxc, modern|
     loop_variables_outlive = version < Version::V2021;
     /// Such a variable then hides others of its name.
     loop_variables_hide = dxc;
+    /// An array has the member `Length`.
+    arrays_have_length = !dxc || version == Version::V2016;
     /// A literal without a suffix has a type of its own, which yields to the other operand's.
     has_literal_types = modern && version < Version::V202x;
     /// `l` makes a literal 64 bits wide. Otherwise only `ll` does.

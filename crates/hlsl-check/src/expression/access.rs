@@ -49,7 +49,7 @@ impl<'a> Checker<'a> {
                 .map(|cells| (cells.len(), ExpressionKind::MatrixSwizzle { object, cells })),
             TypeKind::Numeric(_, shape) => vector_components(text, shape.count())
                 .map(|components| (components.len(), ExpressionKind::Swizzle { object, components })),
-            TypeKind::Array(_, Length::Fixed(length)) if text == "Length" => {
+            TypeKind::Array(_, Length::Fixed(length)) if text == "Length" && self.rules.arrays_have_length => {
                 return Ok(self.add(ExpressionKind::Constant(crate::Value::Int(length.into())), Type::UINT, name.span));
             }
             _ => None,

@@ -121,7 +121,10 @@ impl Lowerer<'_> {
             }
             "constant_id" => layout.constant_id = self.attribute_number(attribute, 0),
             "input_attachment_index" => layout.input_attachment_index = self.attribute_number(attribute, 0),
-            "binding" => (layout.binding, layout.set) = self.binding_and_set(attribute),
+            "binding" => {
+                (layout.binding, layout.set) = self.binding_and_set(attribute);
+                layout.flags |= LayoutFlags::STATED_BINDING;
+            }
             "counter_binding" => notes.counter_binding = self.attribute_number(attribute, 0),
             "global_cbuffer_binding" => self.resources.global_place = self.binding_and_set(attribute),
             "push_constant" => layout.flags |= LayoutFlags::PUSH_CONSTANT,
@@ -146,7 +149,9 @@ impl Lowerer<'_> {
         let layout = &mut notes.layout;
         match (name, value) {
             ("set", Some(_)) => layout.set = value,
-            ("binding", Some(_)) => layout.binding = value,
+            ("binding", Some(_)) => {
+                (layout.binding, layout.flags) = (value, layout.flags | LayoutFlags::STATED_BINDING)
+            }
             ("offset", Some(_)) => layout.offset = value,
             ("location", Some(_)) => layout.location = value,
             ("component", Some(_)) => layout.component = value,

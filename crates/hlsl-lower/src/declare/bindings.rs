@@ -103,6 +103,15 @@ fn claims<'a>(program: &'a Program, options: &Options, diagnostics: &mut Diagnos
                 Some(class) if class.access() != Access::Read => 'u',
                 _ => 't',
             };
+            // Direct3D 9 gave a texture the register of its sampler.
+            let fits = |slot: hlsl::Slot| slot.class == letter || (slot.class == 's' && letter == 't');
+            if !declared.register.slot.is_none_or(fits) && class.is_some() && variable.kind == VariableKind::Uniform {
+                diagnostics.error(
+                    code::BAD_BINDING,
+                    declared.span,
+                    format!("this kind of resource takes a `{letter}` register"),
+                );
+            }
             let count = binding_count(program, declared.ty, counts_elements);
             claims.push(Claim {
                 owner: Owner::Variable(id),

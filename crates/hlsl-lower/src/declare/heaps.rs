@@ -22,7 +22,8 @@ impl Lowerer<'_> {
         let symbol = self.resources.heap_arrays.get(&element).copied().unwrap_or_else(|| {
             let is_sampler = self.program.types.class(element).is_some_and(Class::is_sampler);
             let name = self.intern(if is_sampler { "SamplerDescriptorHeap" } else { "ResourceDescriptorHeap" });
-            let one = self.declared(&hlsl::Declared::new(name, span, element, Modifiers::empty()));
+            let mut one = self.declared(&hlsl::Declared::new(name, span, element, Modifiers::empty()));
+            one.notes.layout.flags |= glasswing_tree::LayoutFlags::STATED_BINDING;
             let ty = self.array_of(one.ty, Length::Open);
             if let Some((_, glasswing_tree::Size::Open(slot))) = self.unit.types.as_array(ty) {
                 self.unit.types.slots[slot].indexed_dynamically = true;

@@ -109,10 +109,9 @@ impl Lowerer<'_> {
             spirv_decorations: stated.spirv_decorations,
             ..layout
         };
-        layout.flags.set(
-            LayoutFlags::STATED_BINDING,
-            stated.binding.is_some() || declared.notes.is_combined || self.rules.has_dxc_bindings,
-        );
+        layout
+            .flags
+            .set(LayoutFlags::STATED_BINDING, stated.has(LayoutFlags::STATED_BINDING) || declared.notes.is_combined);
         let Some(slot) = register.slot.filter(|slot| slot.class != 'c' && stated.binding.is_none()) else {
             return layout;
         };

@@ -6,7 +6,9 @@ mod bit_fields;
 mod call;
 mod construct;
 mod convert;
+mod operator_table;
 mod operators;
+mod order;
 mod walk;
 
 use glasswing_base::Span;

@@ -1,66 +1,14 @@
 //! Walks the checked expressions, and asks the builders for their nodes.
 
 use glasswing_base::Span;
-use glasswing_hlsl_check::{BinaryOperator, Class, ExpressionId, ExpressionKind, Shape, UnaryOperator, round_to_half};
+use glasswing_hlsl_check::{BinaryOperator, Class, ExpressionId, ExpressionKind, Shape, round_to_half};
 use glasswing_tree::{NodeId, NodeKind, Op, Precision, Qualifiers, Scalar, Swizzle, Type, Value};
 use smallvec::SmallVec;
 
 use super::Nodes;
+use super::operator_table::{binary_op, unary_op};
 use crate::types::lower_scalar;
 use crate::{Lowerer, hlsl};
-
-fn binary_op(operator: BinaryOperator) -> Op {
-    match operator {
-        BinaryOperator::Add => Op::Add,
-        BinaryOperator::Subtract => Op::Subtract,
-        BinaryOperator::Multiply => Op::Multiply,
-        BinaryOperator::Divide => Op::Divide,
-        BinaryOperator::Remainder => Op::Modulo,
-        BinaryOperator::ShiftLeft => Op::ShiftLeft,
-        BinaryOperator::ShiftRight => Op::ShiftRight,
-        BinaryOperator::BitwiseAnd => Op::BitwiseAnd,
-        BinaryOperator::BitwiseOr => Op::BitwiseOr,
-        BinaryOperator::BitwiseXor => Op::BitwiseXor,
-        BinaryOperator::LogicalAnd => Op::LogicalAnd,
-        BinaryOperator::LogicalOr => Op::LogicalOr,
-        BinaryOperator::LogicalXor => Op::LogicalXor,
-        BinaryOperator::Equal => Op::Equal,
-        BinaryOperator::NotEqual => Op::NotEqual,
-        BinaryOperator::Less => Op::Less,
-        BinaryOperator::Greater => Op::Greater,
-        BinaryOperator::LessEqual => Op::LessEqual,
-        BinaryOperator::GreaterEqual => Op::GreaterEqual,
-        BinaryOperator::Comma => Op::Comma,
-    }
-}
-
-fn assignment_op(operator: Option<BinaryOperator>) -> Op {
-    match operator {
-        Some(BinaryOperator::Add) => Op::AddAssign,
-        Some(BinaryOperator::Subtract) => Op::SubtractAssign,
-        Some(BinaryOperator::Multiply) => Op::MultiplyAssign,
-        Some(BinaryOperator::Divide) => Op::DivideAssign,
-        Some(BinaryOperator::Remainder) => Op::ModuloAssign,
-        Some(BinaryOperator::ShiftLeft) => Op::ShiftLeftAssign,
-        Some(BinaryOperator::ShiftRight) => Op::ShiftRightAssign,
-        Some(BinaryOperator::BitwiseAnd) => Op::BitwiseAndAssign,
-        Some(BinaryOperator::BitwiseOr) => Op::BitwiseOrAssign,
-        Some(BinaryOperator::BitwiseXor) => Op::BitwiseXorAssign,
-        _ => Op::Assign,
-    }
-}
-
-fn unary_op(operator: UnaryOperator) -> Op {
-    match operator {
-        UnaryOperator::Plus | UnaryOperator::Negate => Op::Negate,
-        UnaryOperator::LogicalNot => Op::LogicalNot,
-        UnaryOperator::BitwiseNot => Op::BitwiseNot,
-        UnaryOperator::PreIncrement => Op::PreIncrement,
-        UnaryOperator::PreDecrement => Op::PreDecrement,
-        UnaryOperator::PostIncrement => Op::PostIncrement,
-        UnaryOperator::PostDecrement => Op::PostDecrement,
-    }
-}
 
 impl Lowerer<'_> {
     /// An expression in its own component type. A buffer stays a block and a flattened uniform its parts, until they are
@@ -295,7 +243,7 @@ impl Lowerer<'_> {
     }
 
     /// SPIR-V leaves a shift by the width of its value or more undefined, where HLSL uses the low bits of the count.
-    fn shift_count(&mut self, shifted: Type, count: NodeId) -> NodeId {
+    pub(super) fn shift_count(&mut self, shifted: Type, count: NodeId) -> NodeId {
         let Some(scalar) = shifted.component().filter(|_| self.rules.masks_shift_counts && self.ty(count).is_numeric())
         else {
             return count;
@@ -306,69 +254,6 @@ impl Lowerer<'_> {
             self.unit.convert(count, scalar)
         };
         self.with_number(Op::BitwiseAnd, count, (scalar.bits() - 1).into())
-    }
-
-    fn assignment(
-        &mut self,
-        operator: Option<BinaryOperator>,
-        target: ExpressionId,
-        value: ExpressionId,
-        span: Span,
-    ) -> NodeId {
-        let mut steps = Nodes::new();
-        let (place, mut node) = (self.target(target, &mut steps), self.operand(value));
-        if operator.is_some_and(BinaryOperator::is_shift) {
-            node = self.shift_count(self.ty(place), node);
-        }
-        // The tree finds the place first, which shows only if one side may change what the other reads.
-        let may_move = self.program[value].has_effects && self.has_computed_part(target);
-        if self.rules.orders_evaluation
-            && (self.program[target].has_effects || may_move)
-            && self.unit.constant(node).is_none()
-        {
-            let ty = if self.ty(node).is_numeric() { self.ty(node) } else { self.ty(place) };
-            let value = self.coerce(node, ty);
-            let mut earlier = Nodes::new();
-            node = self.save("@value", value, &mut earlier);
-            steps.insert_many(0, earlier);
-        }
-        let assignment = self.assign(assignment_op(operator), place, node, span);
-        self.after(steps, assignment)
-    }
-
-    /// A place that is going to be written. An assignment, or a `++` before its operand, is one too: `steps` get its effect.
-    pub(super) fn target(&mut self, id: ExpressionId, steps: &mut Nodes) -> NodeId {
-        let (inner, op, value) = match self.program[id].kind {
-            ExpressionKind::Unary(operator, inner) => (inner, unary_op(operator), None),
-            ExpressionKind::Assign { operator, target, value } => (target, assignment_op(operator), Some(value)),
-            _ => return self.place(id),
-        };
-        let (place, span) = (self.target(inner, steps), self.program[id].span);
-        self.pin(place, steps);
-        let written = self.again(place);
-        steps.push(match value.map(|value| self.operand(value)) {
-            Some(value) => self.assign(op, written, value, span),
-            None => self.unary(op, written, span),
-        });
-        place
-    }
-
-    /// Whether finding a place reads a variable.
-    fn has_computed_part(&self, mut place: ExpressionId) -> bool {
-        loop {
-            match self.program[place].kind {
-                ExpressionKind::Index { index, .. }
-                    if !matches!(self.program[index].kind, ExpressionKind::Constant(_)) =>
-                {
-                    return true;
-                }
-                ExpressionKind::Variable(_) | ExpressionKind::This => return false,
-                ref kind => match kind.whole() {
-                    Some(whole) => place = whole,
-                    None => return true,
-                },
-            }
-        }
     }
 
     fn conditional(
