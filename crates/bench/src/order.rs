@@ -6,10 +6,21 @@ use std::process::Command;
 
 use crate::Result;
 
-const SHADERS: [&str; 2] = ["mesh.vert", "lit.frag"];
+/// A command line that ends with the flag for its output, and the shaders that it compiles.
+struct Run {
+    command: &'static [&'static str],
+    shaders: &'static [&'static str],
+}
 
-/// The functions of an earlier command come first.
-const COMMANDS: [&[&str]; 3] = [&["glslang", "-V", "--amb", "--aml"], &["glslc"], &["compile"]];
+const GLSL: &[&str] = &["mesh.vert", "lit.frag"];
+
+/// The functions of an earlier run come first.
+const RUNS: [Run; 4] = [
+    Run { command: &["glslang", "-V", "--amb", "--aml", "-o"], shaders: GLSL },
+    Run { command: &["glslc", "-o"], shaders: GLSL },
+    Run { command: &["compile", "-o"], shaders: GLSL },
+    Run { command: &["dxc", "-spirv", "-T", "ps_6_5", "-fspv-target-env=vulkan1.2", "-Fo"], shaders: &["shade.hlsl"] },
+];
 
 /// The names of the Rust functions that one run enters.
 fn functions(compiler: &str, command: &[&str], shader: &str) -> Result<Vec<String>> {
@@ -18,7 +29,7 @@ fn functions(compiler: &str, command: &[&str], shader: &str) -> Result<Vec<Strin
         .args(["--tool=callgrind", "--demangle=no", "--compress-strings=no", "--separate-recs=1"])
         .args([&format!("--callgrind-out-file={}", profile.display()), compiler])
         .args(command)
-        .args(["-o", "/dev/null"])
+        .arg("/dev/null")
         .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("typical").join(shader))
         .output()
         .map_err(|error| format!("cannot run valgrind: {error}"))?;
@@ -45,8 +56,8 @@ fn pattern(name: &str) -> Option<String> {
 
 pub fn run(compiler: &str) -> Result<()> {
     let (mut seen, mut lines) = (HashSet::new(), String::new());
-    for command in COMMANDS {
-        for shader in SHADERS {
+    for Run { command, shaders } in RUNS {
+        for shader in shaders {
             let new = functions(compiler, command, shader)?.into_iter().filter(|name| seen.insert(name.clone()));
             lines.extend(new.map(|name| format!("*(.text.*{name})\n")));
         }
