@@ -35,6 +35,18 @@ pub fn unreadable(path: &Path, error: &io::Error) -> String {
     format!("cannot read `{}`: {}", path.display(), cause(error))
 }
 
+/// As [`Path::join`], but with a slash on Windows too, since the name may end up in a module.
+pub fn join(folder: &Path, name: &Path) -> PathBuf {
+    let joined = folder.join(name);
+    if cfg!(windows)
+        && let (Some(folder), Some(name)) = (folder.to_str(), name.to_str())
+        && joined.as_os_str() == &*format!("{folder}\\{name}")
+    {
+        return format!("{folder}/{name}").into();
+    }
+    joined
+}
+
 /// What a file's name says of its shader.
 #[derive(Clone, Copy, Debug)]
 pub struct Suffixes {
@@ -107,7 +119,7 @@ impl Includer for FileIncluder {
             directories.clear();
         }
         directories.extend_from_slice(&self.directories);
-        for path in directories.iter().map(|directory| directory.join(&name)) {
+        for path in directories.iter().map(|directory| join(directory, Path::new(&name))) {
             match read_text(&path) {
                 Ok(text) => {
                     let included = Included::new(path.to_string_lossy(), text);
@@ -116,11 +128,8 @@ impl Includer for FileIncluder {
                     }
                     return Ok(included);
                 }
-                Err(error)
-                    if matches!(
-                        error.kind(),
-                        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory
-                    ) => {}
+                Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {}
+                Err(_) if path.is_dir() => {}
                 Err(error) => return Err(unreadable(&path, &error)),
             }
         }

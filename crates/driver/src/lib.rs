@@ -27,8 +27,9 @@ mod validation;
 mod warnings;
 
 pub use diagnostic::{Diagnostic, Fix, Label, Location, Log, Logical, Origin, Severity, printable};
-pub use files::{FileIncluder, Suffixes, cause, classify, decode, read_text, unreadable};
+pub use files::{FileIncluder, Suffixes, cause, classify, decode, join, read_text, unreadable};
 pub use glasswing_base::Code;
+pub use glasswing_emit::PathPrefix;
 #[cfg(feature = "hlsl")]
 pub use glasswing_hlsl as hlsl;
 pub use glasswing_lint::code as lint_code;

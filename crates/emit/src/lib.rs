@@ -33,7 +33,7 @@ use glasswing_tree::{ModeFlags, Unit};
 
 use emitter::Emitter;
 
-pub use options::Options;
+pub use options::{Options, PathPrefix};
 pub use rules::check_legalized;
 
 /// The codes of this crate's diagnostics.

@@ -25,6 +25,29 @@ pub struct Options {
     pub odd_matrices_as_arrays: bool,
     /// What was done to the source, such as `client vulkan100`. Written with `lines` only.
     pub processes: Vec<String>,
+    /// `--remap-path-prefix`: what debug information calls the files. The last one that fits a name counts.
+    pub path_prefixes: Vec<PathPrefix>,
+}
+
+/// A folder or a file, and the name that takes its place.
+#[derive(Clone, Debug)]
+pub struct PathPrefix {
+    pub from: String,
+    pub to: String,
+}
+
+impl PathPrefix {
+    /// The new name, if `name` starts with the whole parts of `from`. Either slash parts them, on every host.
+    pub(crate) fn apply(&self, name: &str) -> Option<String> {
+        let (name, from) = (name.replace('\\', "/"), self.from.replace('\\', "/"));
+        let rest = name.strip_prefix(from.trim_end_matches('/'))?;
+        if rest.is_empty() {
+            return Some(self.to.clone());
+        }
+        let rest = rest.strip_prefix('/')?.trim_start_matches('/');
+        let slash = if self.to.is_empty() || self.to.ends_with(['/', '\\']) { "" } else { "/" };
+        Some(format!("{}{slash}{rest}", self.to))
+    }
 }
 
 /// The flags for debug information. Each takes back an earlier one that contradicts it.

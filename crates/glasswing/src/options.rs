@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use glasswing_driver::{Level, Optimization, Settings, Validation, code, lint_code, names};
+use glasswing_driver::{Level, Optimization, PathPrefix, Settings, Validation, code, lint_code, names};
 use glasswing_lang::SpirvVersion;
 use glasswing_link::{ResourceClass, Shift};
 
@@ -201,6 +201,13 @@ impl Options {
         (emit.strip, emit.lines) = (level == DebugInfo::None, level == DebugInfo::Lines);
         (emit.debug_info, emit.debug_source) = (level == DebugInfo::Full, level == DebugInfo::Full);
         self
+    }
+
+    /// Names the files below `from` as if they were below `to`, in debug information. Messages keep the real names.
+    ///
+    /// Where several fit a file, the last one counts.
+    pub fn remap_path_prefix(self, from: &str, to: &str) -> Options {
+        self.with(|settings| settings.emit.path_prefixes.push(PathPrefix { from: from.into(), to: to.into() }))
     }
 
     /// Gives bindings and locations to what has none, in all linked stages together.

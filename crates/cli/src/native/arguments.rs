@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 use glasswing::{DebugInfo, Dialect, Level, Optimization, Options, Stage, Target, Warning};
+use glasswing_driver::PathPrefix;
 
 use super::modules::{Assemble, Disassemble, Validate};
 use crate::output;
@@ -171,6 +172,9 @@ pub struct Compile {
     #[arg(short = 'g', long, value_name = "LEVEL", help_heading = "Output")]
     #[arg(default_value = "names", default_missing_value = "full", num_args = 0..=1, require_equals = true)]
     debug_info: Debug,
+    /// In debug information, name the files below FROM as if they were below TO
+    #[arg(long, value_name = "FROM=TO", value_parser = path_prefix, help_heading = "Output")]
+    remap_path_prefix: Vec<PathPrefix>,
     /// Negate the y of the position
     #[arg(long, help_heading = "Output")]
     invert_y: bool,
@@ -263,6 +267,11 @@ fn identifier(text: &str) -> Result<String, &'static str> {
     crate::formats::is_identifier(text).then(|| text.to_owned()).ok_or("it must be an identifier")
 }
 
+fn path_prefix(text: &str) -> Result<PathPrefix, &'static str> {
+    let (from, to) = text.rsplit_once('=').filter(|(from, _)| !from.is_empty()).ok_or("write it as FROM=TO")?;
+    Ok(PathPrefix { from: from.to_owned(), to: to.to_owned() })
+}
+
 fn permutation(text: &str) -> Result<(String, Vec<String>), &'static str> {
     let (name, values) = text.split_once('=').ok_or("write it as NAME=A,B,C")?;
     Ok((identifier(name)?, values.split(',').map(str::to_owned).collect()))
@@ -307,11 +316,10 @@ impl Compile {
         };
         let debug_info =
             [DebugInfo::None, DebugInfo::Names, DebugInfo::Lines, DebugInfo::Full][self.debug_info as usize];
-        Ok(self
-            .input
-            .options(self.batch.link)?
-            .optimization(optimization)
-            .debug_info(debug_info)
-            .invert_y(self.invert_y))
+        let mut options = self.input.options(self.batch.link)?;
+        for PathPrefix { from, to } in &self.remap_path_prefix {
+            options = options.remap_path_prefix(from, to);
+        }
+        Ok(options.optimization(optimization).debug_info(debug_info).invert_y(self.invert_y))
     }
 }

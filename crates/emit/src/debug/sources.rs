@@ -94,7 +94,9 @@ impl Emitter<'_> {
     }
 
     pub(super) fn source_name(&mut self, index: usize) -> Id {
-        self.module.string(&self.debug.sources[index].name)
+        let name = &self.debug.sources[index].name;
+        let remapped = self.options.path_prefixes.iter().rev().find_map(|prefix| prefix.apply(name));
+        self.module.string(remapped.as_deref().unwrap_or(name))
     }
 
     pub(super) fn debug_source(&mut self, index: usize) -> Id {
