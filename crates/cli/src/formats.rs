@@ -36,7 +36,9 @@ pub fn is_identifier(name: &str) -> bool {
 /// A path as Make and Ninja read it back.
 pub fn make_word(path: &Path) -> Result<String, String> {
     let mut word = String::new();
-    for character in path.to_string_lossy().chars() {
+    // Windows takes either slash, and a backslash would escape a space or a `#` after it.
+    let with_slashes = |character| if std::path::is_separator(character) { '/' } else { character };
+    for character in path.to_string_lossy().chars().map(with_slashes) {
         match character {
             '\n' | '\r' => return Err(format!("a depfile cannot name {path:?}, which holds a line break")),
             ' ' | '\t' => {

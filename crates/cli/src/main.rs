@@ -15,7 +15,7 @@ mod native;
 mod output;
 mod spirv_tools;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 /// A command line, which takes its arguments and gives an exit code.
@@ -36,9 +36,14 @@ fn main() -> std::process::ExitCode {
     run().into()
 }
 
+/// Windows and macOS start `dxc` for `DXC` too.
+fn is_called(name: &OsStr, tool: &str) -> bool {
+    if cfg!(any(windows, target_os = "macos")) { name.eq_ignore_ascii_case(tool) } else { name == tool }
+}
+
 fn run() -> u8 {
     let arguments: Vec<OsString> = std::env::args_os().collect();
-    let tool = |name: Option<&std::ffi::OsStr>| TOOLS.iter().find(|tool| name.is_some_and(|name| name == tool.0));
+    let tool = |name: Option<&OsStr>| TOOLS.iter().find(|tool| name.is_some_and(|name| is_called(name, tool.0)));
     let own_name = arguments.first().and_then(|path| Path::new(path).file_stem());
     match (tool(own_name), tool(arguments.get(1).map(OsString::as_os_str))) {
         (Some((_, run)), _) => run(&arguments[1..]),

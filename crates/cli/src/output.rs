@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::io::{self, Read, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -51,6 +51,15 @@ pub fn print(bytes: &[u8]) -> Result<(), String> {
 /// Writes to standard error. If that fails, there is nowhere left to say so.
 pub fn eprint(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// Whether standard error is a terminal that obeys escape codes. A Windows console does so only when it is told to.
+pub fn shows_escape_codes() -> bool {
+    let is_terminal = io::stderr().is_terminal();
+    #[cfg(windows)]
+    let is_terminal = is_terminal
+        && (anstyle_query::windows::enable_ansi_colors() == Some(true) || anstyle_query::term_supports_ansi_color());
+    is_terminal
 }
 
 /// Replaces a file at once, so that no reader ever sees a part of it.
@@ -103,6 +112,10 @@ impl Files {
 
 /// The file that an output replaces. A device or a pipe has none, and no old contents to harm.
 fn destination(path: &Path) -> io::Result<Option<PathBuf>> {
+    // `NUL` and `CON` are devices in every folder, which only the full name shows.
+    if cfg!(windows) && std::path::absolute(path)?.as_os_str().as_encoded_bytes().starts_with(br"\\.\") {
+        return Ok(None);
+    }
     match fs::symlink_metadata(path) {
         Ok(old) if old.is_file() && old.permissions().readonly() => Err(io::ErrorKind::PermissionDenied.into()),
         Ok(old) if !old.is_file() => {

@@ -1,6 +1,5 @@
 //! Runs jobs on all cores, and reports on them in their own order.
 
-use std::io::IsTerminal;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
@@ -48,7 +47,7 @@ pub fn run(
     let is_talkative = !batch.quiet && input.messages.message_format != MessageFormat::Json;
     let outcomes = match jobs {
         [job] => vec![one(job)],
-        _ => in_parallel(jobs, batch, is_talkative && std::io::stderr().is_terminal(), &one)?,
+        _ => in_parallel(jobs, batch, is_talkative && output::shows_escape_codes(), &one)?,
     };
     let mut printer = Printer::new(&input.messages);
     for (job, outcome) in jobs.iter().zip(&outcomes) {

@@ -1,11 +1,10 @@
 //! Diagnostics for people and for tools.
 
 use std::collections::HashSet;
-use std::io::IsTerminal;
 
 use clap::ColorChoice;
-use glasswing::{Diagnostic, Location};
-use serde_json::{Value, json};
+use glasswing::Diagnostic;
+use serde_json::json;
 
 use super::arguments::{MessageFormat, Messages};
 use super::plan::Job;
@@ -22,8 +21,7 @@ pub struct Printer {
 
 impl Printer {
     pub fn new(input: &Messages) -> Printer {
-        let is_wanted =
-            || std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
+        let is_wanted = || output::shows_escape_codes() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
         let color = input.color == ColorChoice::Always || (input.color == ColorChoice::Auto && is_wanted());
         Printer { format: input.message_format, color, text: String::new(), shown: HashSet::new(), warnings: 0 }
     }
@@ -51,7 +49,7 @@ impl Printer {
         self.text += &match self.format {
             MessageFormat::Human => diagnostic.render(self.color),
             MessageFormat::Short => diagnostic.to_string(),
-            MessageFormat::Json => to_json(diagnostic).to_string(),
+            MessageFormat::Json => glasswing_json::diagnostic(diagnostic).to_string(),
         };
         self.text.push('\n');
     }
@@ -80,26 +78,4 @@ impl Printer {
         }
         Ok(self.warnings)
     }
-}
-
-fn place(at: &Location) -> Value {
-    json!({"file": at.file, "line": at.line, "column": at.column, "start": at.range.start, "end": at.range.end})
-}
-
-fn to_json(diagnostic: &Diagnostic) -> Value {
-    let labels =
-        diagnostic.labels.iter().map(|label| json!({"message": label.message, "location": place(&label.location)}));
-    let fixes = diagnostic.fixes.iter();
-    let fixes = fixes
-        .map(|fix| json!({"message": fix.message, "location": place(&fix.location), "replacement": fix.replacement}));
-    json!({
-        "severity": diagnostic.severity.to_string(),
-        "code": diagnostic.code,
-        "message": diagnostic.message,
-        "location": diagnostic.location.as_ref().map(place),
-        "labels": labels.collect::<Value>(),
-        "notes": diagnostic.notes,
-        "fixes": fixes.collect::<Value>(),
-        "rendered": diagnostic.render(false),
-    })
 }

@@ -54,7 +54,8 @@ fn search(folder: &Path, relative: &Path, files: &mut Vec<File>) -> std::io::Res
     entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
     entries.sort_by_key(fs::DirEntry::file_name);
     for entry in entries {
-        let (path, relative) = (entry.path(), relative.join(entry.file_name()));
+        let name = PathBuf::from(entry.file_name());
+        let (path, relative) = (glasswing_driver::join(folder, &name), relative.join(name));
         if entry.file_type()?.is_dir() {
             search(&path, &relative, files)?;
         } else if let Some(stage) = Stage::from_path(&path) {

@@ -8,16 +8,6 @@ use super::messages::Printer;
 use super::plan::{self, Job};
 use crate::output;
 
-/// Changes only if a field of the JSON goes away or changes its meaning.
-const JSON_VERSION: u32 = 1;
-
-#[derive(serde::Serialize)]
-struct Versioned<'a> {
-    version: u32,
-    #[serde(flatten)]
-    reflection: &'a Reflection,
-}
-
 pub fn run(Reflect { input, format }: &Reflect) -> Result<bool, String> {
     let job = Job { files: &plan::files(input)?, macros: Vec::new() };
     let options = input.options(true)?.all_warnings(glasswing::Level::Allow);
@@ -33,8 +23,7 @@ pub fn run(Reflect { input, format }: &Reflect) -> Result<bool, String> {
     let text = match format {
         ReflectFormat::Table => tables(reflection),
         ReflectFormat::Json => {
-            serde_json::to_string_pretty(&Versioned { version: JSON_VERSION, reflection })
-                .map_err(|it| it.to_string())?
+            serde_json::to_string_pretty(&glasswing_json::Versioned::new(reflection)).map_err(|it| it.to_string())?
                 + "\n"
         }
     };
