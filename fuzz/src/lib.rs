@@ -4,7 +4,7 @@ mod damage;
 mod mutate;
 mod stack;
 
-use glasswing::{DebugInfo, Error, Language, Optimization, Options, Shader, Stage, Target};
+use glasswing::{DebugInfo, Dialect, Error, Language, Optimization, Options, Shader, Stage, Target};
 use libfuzzer_sys::Corpus;
 
 pub use self::damage::damage;
@@ -30,6 +30,8 @@ pub fn compile(bytes: &[u8], language: Language) -> Corpus {
         4 => options.target(Target::OpenGl),
         _ => options,
     };
+    let is_dxc = language == Language::Hlsl && (bytes.len() / 6) % 2 == 1;
+    let options = if is_dxc { options.dialect(Dialect::Dxc).hlsl_16bit_types(bytes.len() % 5 == 0) } else { options };
     match glasswing::link(&shaders, &options) {
         Ok(program) => {
             for module in program.modules() {

@@ -70,7 +70,7 @@ impl Emitter<'_> {
     /// The scope within which memory with these qualifiers is coherent. Declares what that scope needs.
     pub(crate) fn memory_scope(&mut self, flags: Flags) -> Option<Scope> {
         let scope = if flags.intersects(Flags::VOLATILE | Flags::COHERENT) {
-            if self.has_vulkan_memory_model() { Scope::QueueFamily } else { Scope::Device }
+            Scope::of_device(self.has_vulkan_memory_model())
         } else {
             SCOPES.iter().find(|row| flags.contains(row.0))?.1
         };

@@ -6,6 +6,7 @@ use glasswing_lang::Stage;
 use glasswing_tree::{BranchKind, Loop, LoopControl, NodeId, NodeKind, SelectControl, Type};
 use smallvec::SmallVec;
 
+use crate::entry::Effect;
 use crate::{Lowerer, hlsl};
 
 fn select_control(hint: Hint) -> SelectControl {
@@ -132,7 +133,7 @@ impl Lowerer<'_> {
     /// One file may hold several stages, so a `discard` is wrong only where the entry point reaches it.
     pub fn discard(&mut self, span: Span) -> NodeId {
         if self.stage() != Stage::Fragment {
-            self.entry.discards.extend(self.flow.function.map(|function| (function, span)));
+            self.if_reached(Effect::Discard(span));
         }
         // A helper keeps the derivatives of its quad defined, as in Direct3D.
         let demotes = self.rules.has_dxc_instructions

@@ -1,7 +1,7 @@
 //! What the grammar says of each opcode and enumerant, read from the generated tables.
 
 use crate::generated::tables::{ALIASES, KINDS, LISTS, ROWS, TEXT};
-use crate::{Capability, Op};
+use crate::{Capability, Op, Scope};
 
 /// Declares an enumeration as an integer newtype.
 macro_rules! values {
@@ -294,5 +294,12 @@ impl Op {
                 | Op::EmitMeshTasksEXT
                 | Op::AbortKHR
         )
+    }
+}
+
+impl Scope {
+    /// What `coherent` and a plain atomic operation mean. Under Vulkan's memory model, `Device` needs a capability.
+    pub fn of_device(has_vulkan_memory_model: bool) -> Scope {
+        if has_vulkan_memory_model { Scope::QueueFamily } else { Scope::Device }
     }
 }

@@ -56,7 +56,7 @@ impl Emitter<'_> {
 
         let has_model = self.has_vulkan_memory_model();
         let is_volatile = has_model && flags.contains(Flags::VOLATILE);
-        let default_scope = self.uint(if has_model { Scope::QueueFamily } else { Scope::Device }.0);
+        let default_scope = self.uint(Scope::of_device(has_model).0);
         let default_semantics = self.uint(if is_volatile { MemorySemantics::Volatile.0 } else { 0 });
         let mut operands = Ids::from_slice(&[pointer, scoped.first().copied().unwrap_or(default_scope)]);
         self.require_scope(operands[1]);

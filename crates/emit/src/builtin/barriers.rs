@@ -26,7 +26,7 @@ impl Emitter<'_> {
         if !call.arguments.is_empty() {
             return self.scoped_barrier(call, instruction);
         }
-        let scope = if scope == Scope::Device && self.has_vulkan_memory_model() { Scope::QueueFamily } else { scope };
+        let scope = if scope == Scope::Device { Scope::of_device(self.has_vulkan_memory_model()) } else { scope };
         self.fixed_barrier(instruction, execution, scope, storage_classes(fenced) | Semantics::AcquireRelease)
     }
 

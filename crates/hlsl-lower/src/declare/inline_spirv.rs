@@ -10,6 +10,7 @@ use glasswing_tree::{
 };
 
 use super::{Declared, Notes, Symbol};
+use crate::entry::Effect;
 use crate::intrinsics::{Built, Call};
 use crate::{Lowerer, hlsl};
 
@@ -185,10 +186,7 @@ impl Lowerer<'_> {
                 && (form == OperandForm::Id || self.unit.constant(operand).is_some())
         };
         operands.iter().all(fits).then_some(())?;
-        self.entry
-            .stages
-            .modes
-            .push((self.flow.function, SpirvEnumerant { form, number, operands: operands.to_vec() }));
+        self.if_reached(Effect::Mode(SpirvEnumerant { form, number, operands: operands.to_vec() }));
         Some(self.statements(&[], call.span))
     }
 }

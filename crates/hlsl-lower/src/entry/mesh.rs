@@ -2,13 +2,13 @@
 
 use glasswing_base::Span;
 use glasswing_tree::{
-    BuiltIn, Flags, NodeId, NodeKind, Op, Primitive, Qualifiers, Scalar, Size, Storage, Type, VariableId,
+    BuiltIn, Flags, FunctionId, NodeId, NodeKind, Op, Primitive, Qualifiers, Scalar, Size, Storage, Type, VariableId,
 };
 use smallvec::SmallVec;
 
 use super::ports::{Home, Leaf, Port};
 use crate::Lowerer;
-use crate::declare::Declared;
+use crate::declare::{Declared, Parameter};
 use crate::expression::Nodes;
 use crate::hlsl::{Attribute, Modifiers};
 
@@ -16,7 +16,7 @@ const TOPOLOGIES: [(&str, Primitive); 3] =
     [("point", Primitive::Points), ("line", Primitive::Lines), ("triangle", Primitive::Triangles)];
 
 /// What a parameter of a mesh shader may be.
-pub(super) const ROLES: Modifiers =
+const ROLES: Modifiers =
     Modifiers::VERTICES.union(Modifiers::INDICES).union(Modifiers::PRIMITIVES).union(Modifiers::PAYLOAD);
 
 /// An array of vertices or of primitives. It exists only as one array for each of its leaves.
@@ -30,7 +30,43 @@ impl Lowerer<'_> {
         self.unit.modes.output_primitive = self.attribute_choice(attribute, &TOPOLOGIES);
     }
 
-    pub(super) fn adopt_mesh_parameter(&mut self, declared: &Declared, variable: VariableId) {
+    /// Makes globals of the parameters that have a role. The others are ordinary inputs.
+    pub(super) fn adopt_mesh_parameters(&mut self, function: FunctionId) {
+        let (signature, span) = (self.functions.signature(function).clone(), self.unit.functions[function].span);
+        if self.rules.refuses_ill_formed && !self.check_output_roles(&signature.parameters, span) {
+            return;
+        }
+        if signature.result.ty != Type::VOID {
+            error!(self, BAD_ENTRY_POINT, span, "a mesh shader returns nothing");
+        }
+        let variables = self.unit.functions[function].parameters.clone();
+        for (index, parameter) in signature.parameters.iter().enumerate().rev() {
+            if parameter.declared.notes.has(ROLES) {
+                self.remove_parameter(function, index);
+            } else if parameter.storage().is_written_parameter() {
+                let message = "a mesh shader's output must be `vertices`, `indices` or `primitives`";
+                error!(self, BAD_ENTRY_POINT, parameter.declared.span, "{message}");
+            }
+        }
+        for (parameter, variable) in signature.parameters.iter().zip(variables) {
+            self.adopt_mesh_parameter(&parameter.declared, variable);
+        }
+    }
+
+    /// A shader that has any output has one array of vertices and one of indices.
+    fn check_output_roles(&mut self, parameters: &[Parameter], function: Span) -> bool {
+        let with_role = |role| parameters.iter().filter(move |parameter| parameter.declared.notes.has(role));
+        let is_complete = with_role(Modifiers::VERTICES).count() == 1 && with_role(Modifiers::INDICES).count() == 1;
+        if is_complete || with_role(ROLES - Modifiers::PAYLOAD).next().is_none() {
+            return true;
+        }
+        let repeated = with_role(Modifiers::VERTICES).nth(1).or(with_role(Modifiers::INDICES).nth(1));
+        let span = repeated.map_or(function, |parameter| parameter.declared.span);
+        error!(self, BAD_ENTRY_POINT, span, "a mesh shader takes `vertices` once and `indices` once");
+        false
+    }
+
+    fn adopt_mesh_parameter(&mut self, declared: &Declared, variable: VariableId) {
         let (role, span) = (declared.notes.modifiers & ROLES, declared.span);
         if role.is_empty() {
             return;

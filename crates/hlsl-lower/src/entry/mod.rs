@@ -1,14 +1,17 @@
 //! Entry points. The shader's function becomes `@name`, and a wrapper copies its inputs and outputs.
 
 mod copy;
+mod derivatives;
 mod dxc_ports;
 mod hull;
+mod interlock;
 mod locations;
 mod mesh;
 mod modes;
 mod nv_mesh;
 mod per_vertex;
 mod ports;
+mod reach;
 mod semantics;
 mod stages;
 mod streams;
@@ -19,9 +22,10 @@ use glasswing_lang::Stage;
 use glasswing_tree::{
     BuiltIn, Flags, Function, FunctionId, NodeId, NodeKind, Primitive, Qualifiers, Storage, Type, VariableId,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use self::ports::{Distances, Port};
+pub use self::reach::Effect;
 use crate::Lowerer;
 use crate::declare::{Declared, Parameter};
 use crate::expression::Nodes;
@@ -46,8 +50,7 @@ pub struct Entry {
     /// Each call of `Append`, and its vertex.
     appends: Vec<(NodeId, NodeId)>,
     patch_function: Option<FunctionId>,
-    /// Each `discard` in a stage that has none.
-    pub discards: Vec<(FunctionId, Span)>,
+    conditional: Vec<reach::Conditional>,
     pub stages: stages::StageState,
 }
 
@@ -226,8 +229,8 @@ impl Lowerer<'_> {
         let body = self.statements(&body, Span::NONE);
         self.unit.functions[wrapper.id].body = Some(body);
         self.drop_positions(body, |_| true);
-        self.check_discards(wrapper.id);
-        self.finish_stage(wrapper.id);
+        self.check_mesh_outputs();
+        self.apply_reached_effects(wrapper.id);
     }
 
     /// The uses of variables that the source does not spell have no position.
@@ -272,16 +275,5 @@ impl Lowerer<'_> {
             _ => steps.push(copies),
         }
         self.statements(&steps, span)
-    }
-
-    fn check_discards(&mut self, entry_point: FunctionId) {
-        let (mut reached, mut pending) = (FxHashSet::default(), vec![entry_point]);
-        while let Some(function) = pending.pop().filter(|_| !self.entry.discards.is_empty()) {
-            pending
-                .extend(self.unit.functions[function].calls.iter().map(|call| call.0).filter(|&it| reached.insert(it)));
-        }
-        for &(_, span) in self.entry.discards.iter().filter(|it| reached.contains(&it.0)) {
-            error!(self, MISPLACED, span, "only a pixel shader can discard");
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! The methods of structured and byte-address buffers.
 
 use glasswing_base::Span;
+use glasswing_spirv::Scope;
 use glasswing_tree::{Flags, NodeId, NodeKind, Op, Qualifiers, Scalar, Type, Update, Value, layout};
 
 use super::table::{self, Form};
@@ -70,11 +71,7 @@ impl Lowerer<'_> {
             _ => return self.interlocked(update, word, rest, span),
         };
         self.unit[word].qualifiers.flags |= Flags::SPIRV_BY_REFERENCE;
-        let scope = if self.options.vulkan_memory_model {
-            glasswing_spirv::Scope::QueueFamily
-        } else {
-            glasswing_spirv::Scope::Device
-        };
+        let scope = Scope::of_device(self.options.vulkan_memory_model);
         let operands = [
             word,
             self.number(scope.0.into(), Type::UINT, span),

@@ -150,7 +150,7 @@ impl Lowerer<'_> {
         ];
         let kinds: u32 = kinds.iter().filter(|kind| memory & kind.0 != 0).map(|kind| kind.1).sum();
         let semantics = if kinds == 0 { 0 } else { kinds | MemorySemantics::AcquireRelease.0 };
-        let device = if self.options.vulkan_memory_model { Scope::QueueFamily } else { Scope::Device };
+        let device = Scope::of_device(self.options.vulkan_memory_model);
         let scope = if flags & DEVICE_SCOPE == 0 { Scope::Workgroup } else { device };
         let operands =
             [Scope::Workgroup.0, scope.0, semantics].map(|operand| self.number(operand.into(), Type::UINT, call.span));

@@ -9,6 +9,7 @@ use glasswing_tree::{
 
 use super::{Built, Call};
 use crate::Lowerer;
+use crate::entry::Effect;
 use crate::expression::Nodes;
 
 const FLOAT3: Type = Type::vector(Scalar::Float, 3);
@@ -257,7 +258,7 @@ impl Lowerer<'_> {
                 channel
             }
         };
-        self.entry.stages.task_payloads.push((self.flow.function, variable));
+        self.if_reached(Effect::TaskPayload(variable));
         // The counts may be in the payload, which other invocations write.
         steps.push(self.operation(Op::WorkgroupMemoryBarrierWithGroupSync, &[], Type::VOID, span));
         let counts = self.counts(&[x, y, z])?;
