@@ -114,11 +114,8 @@ impl SourceFile {
 fn line_starts(text: &[u8]) -> Vec<u32> {
     let mut starts = Vec::with_capacity(text.len() / 24 + 1);
     starts.push(0);
-    for (index, &byte) in text.iter().enumerate() {
-        if byte == b'\n' || (byte == b'\r' && text.get(index + 1) != Some(&b'\n')) {
-            starts.push(index as u32 + 1);
-        }
-    }
+    let ends_line = |&index: &usize| text[index] == b'\n' || text.get(index + 1) != Some(&b'\n');
+    starts.extend(memchr::memchr2_iter(b'\n', b'\r', text).filter(ends_line).map(|index| index as u32 + 1));
     starts
 }
 

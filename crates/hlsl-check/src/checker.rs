@@ -4,6 +4,7 @@ use glasswing_base::{Code, Diagnostic, Diagnostics, Name, Names, Severity, Span}
 use glasswing_hlsl_syntax::{MAX_ERRORS, Tree};
 
 use crate::declare::Pending;
+use crate::intrinsics::KnownFits;
 use crate::names::{ScopeId, Scopes};
 use crate::templates::Templates;
 use crate::{Expression, ExpressionId, ExpressionKind, FunctionId, Program, Ruler, Rules, Type, Types, code};
@@ -82,6 +83,7 @@ pub struct Checker<'a> {
     pub templates: Templates<'a>,
     pub pending: Pending<'a>,
     pub ruler: Ruler,
+    pub known_fits: KnownFits,
     pub here: Context,
     /// The last error of a trial.
     pub unreported: Option<Diagnostic>,
@@ -106,6 +108,7 @@ impl<'a> Checker<'a> {
             templates: Templates::default(),
             pending: Pending::default(),
             ruler: Ruler::default(),
+            known_fits: KnownFits::default(),
             here: Context::at(Site { scope: Scopes::GLOBAL, horizon: u32::MAX }, None),
             unreported: None,
             depth: 0,

@@ -6,6 +6,8 @@ mod table;
 
 use glasswing_base::Span;
 use glasswing_hlsl_syntax::Identifier;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use self::signature::{Fit, Generics, Passing};
 use self::table::Row;
@@ -29,6 +31,17 @@ pub fn takes_types(text: &str) -> bool {
     )
 }
 
+/// A call of an intrinsic function with numbers alone. Nothing else decides which signature it takes.
+#[derive(PartialEq, Eq, Hash)]
+struct NumericCall {
+    name: &'static str,
+    arguments: SmallVec<[Type; 4]>,
+}
+
+/// Shaders make the same few calls again and again, and a signature is text that takes time to read.
+#[derive(Default)]
+pub struct KnownFits(FxHashMap<NumericCall, Option<Fit>>);
+
 impl Checker<'_> {
     /// The cheapest signature of a row that takes the arguments.
     fn fit_row(
@@ -51,10 +64,15 @@ impl Checker<'_> {
 
     pub fn fit_function(
         &mut self,
-        name: &str,
+        name: &'static str,
         explicit: Option<&[Argument]>,
         arguments: &[ExpressionId],
     ) -> Option<Fit> {
+        let call = NumericCall { name, arguments: arguments.iter().map(|&argument| self.ty(argument)).collect() };
+        let is_numeric = explicit.is_none() && call.arguments.iter().all(|ty| ty.is_numeric());
+        if is_numeric && let Some(known) = self.known_fits.0.get(&call) {
+            return known.clone();
+        }
         let own = (!self.rules.has_exact_signatures)
             .then(|| table::glslang_function(name, self.rules.signs_are_ints))
             .flatten();
@@ -62,7 +80,11 @@ impl Checker<'_> {
         if row.signatures.is_empty() {
             return self.fit_special(row.name, explicit.unwrap_or_default(), arguments);
         }
-        self.fit_row(row, None, explicit, arguments)
+        let fit = self.fit_row(row, None, explicit, arguments);
+        if is_numeric {
+            self.known_fits.0.insert(call, fit.clone());
+        }
+        fit
     }
 
     pub fn built_in_method(

@@ -20,6 +20,7 @@ pub enum Passing {
 }
 
 /// One signature, with the types that it has for a call.
+#[derive(Clone)]
 pub struct Fit {
     pub name: &'static str,
     pub result: Type,

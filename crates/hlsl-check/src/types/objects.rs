@@ -105,48 +105,66 @@ const fn texture(dimension: Dimension, is_array: bool, is_multisampled: bool) ->
     Class::Texture(Texture { dimension, is_array, is_multisampled, access: Access::Read })
 }
 
-/// Those that can be written may also have `RW` or `RasterizerOrdered` before these names.
-const CLASSES: [(&str, Class); 39] = [
-    ("Buffer", texture(Dimension::Buffer, false, false)),
-    ("Texture1D", texture(Dimension::D1, false, false)),
-    ("Texture1DArray", texture(Dimension::D1, true, false)),
-    ("Texture2D", texture(Dimension::D2, false, false)),
-    ("Texture2DArray", texture(Dimension::D2, true, false)),
-    ("Texture2DMS", texture(Dimension::D2, false, true)),
-    ("Texture2DMSArray", texture(Dimension::D2, true, true)),
-    ("Texture3D", texture(Dimension::D3, false, false)),
-    ("TextureCube", texture(Dimension::Cube, false, false)),
-    ("TextureCubeArray", texture(Dimension::Cube, true, false)),
-    ("SubpassInput", texture(Dimension::Subpass, false, false)),
-    ("SubpassInputMS", texture(Dimension::Subpass, false, true)),
-    ("SamplerState", Class::Sampler),
-    ("SamplerComparisonState", Class::ComparisonSampler),
-    ("sampler1D", Class::OldSampler(Dimension::D1)),
-    ("sampler2D", Class::OldSampler(Dimension::D2)),
-    ("sampler", Class::OldSampler(Dimension::D2)),
-    ("sampler3D", Class::OldSampler(Dimension::D3)),
-    ("samplerCUBE", Class::OldSampler(Dimension::Cube)),
-    ("StructuredBuffer", Class::StructuredBuffer(Access::Read)),
-    ("AppendStructuredBuffer", Class::AppendBuffer),
-    ("ConsumeStructuredBuffer", Class::ConsumeBuffer),
-    ("ByteAddressBuffer", Class::ByteBuffer(Access::Read)),
-    ("ConstantBuffer", Class::ConstantBuffer),
-    ("TextureBuffer", Class::TextureBuffer),
-    ("RaytracingAccelerationStructure", Class::AccelerationStructure),
-    ("RayQuery", Class::RayQuery),
-    ("InputPatch", Class::InputPatch),
-    ("OutputPatch", Class::OutputPatch),
-    ("PointStream", Class::Stream(Topology::Points)),
-    ("LineStream", Class::Stream(Topology::Lines)),
-    ("TriangleStream", Class::Stream(Topology::Triangles)),
-    ("vk::BufferPointer", Class::BufferPointer),
-    ("vk::SpirvType", Class::SpirvType),
-    ("vk::SpirvOpaqueType", Class::SpirvOpaqueType),
-    ("vk::integral_constant", Class::IntegralConstant),
-    ("vk::Literal", Class::Literal),
-    ("vk::ext_type", Class::NumberedType),
-    ("vk::ext_result_id", Class::ResultId),
-];
+/// Makes the table, and a `match` over it, which is far quicker than a search.
+macro_rules! classes {
+    ($table:ident, $find:ident; $($name:literal => $class:expr,)*) => {
+        const $table: &[(&str, Class)] = &[$(($name, $class),)*];
+
+        fn $find(name: &str) -> Option<Class> {
+            match name {
+                $($name => Some($class),)*
+                _ => None,
+            }
+        }
+    };
+}
+
+// Those that can be written may also have `RW` or `RasterizerOrdered` before these names.
+classes! { CLASSES, find_class;
+    "Buffer" => texture(Dimension::Buffer, false, false),
+    "Texture1D" => texture(Dimension::D1, false, false),
+    "Texture1DArray" => texture(Dimension::D1, true, false),
+    "Texture2D" => texture(Dimension::D2, false, false),
+    "Texture2DArray" => texture(Dimension::D2, true, false),
+    "Texture2DMS" => texture(Dimension::D2, false, true),
+    "Texture2DMSArray" => texture(Dimension::D2, true, true),
+    "Texture3D" => texture(Dimension::D3, false, false),
+    "TextureCube" => texture(Dimension::Cube, false, false),
+    "TextureCubeArray" => texture(Dimension::Cube, true, false),
+    "SubpassInput" => texture(Dimension::Subpass, false, false),
+    "SubpassInputMS" => texture(Dimension::Subpass, false, true),
+    "SamplerState" => Class::Sampler,
+    "SamplerComparisonState" => Class::ComparisonSampler,
+    "sampler1D" => Class::OldSampler(Dimension::D1),
+    "sampler2D" => Class::OldSampler(Dimension::D2),
+    "sampler" => Class::OldSampler(Dimension::D2),
+    "sampler3D" => Class::OldSampler(Dimension::D3),
+    "samplerCUBE" => Class::OldSampler(Dimension::Cube),
+    "StructuredBuffer" => Class::StructuredBuffer(Access::Read),
+    "AppendStructuredBuffer" => Class::AppendBuffer,
+    "ConsumeStructuredBuffer" => Class::ConsumeBuffer,
+    "ByteAddressBuffer" => Class::ByteBuffer(Access::Read),
+    "ConstantBuffer" => Class::ConstantBuffer,
+    "TextureBuffer" => Class::TextureBuffer,
+    "RaytracingAccelerationStructure" => Class::AccelerationStructure,
+    "RayQuery" => Class::RayQuery,
+    "InputPatch" => Class::InputPatch,
+    "OutputPatch" => Class::OutputPatch,
+    "PointStream" => Class::Stream(Topology::Points),
+    "LineStream" => Class::Stream(Topology::Lines),
+    "TriangleStream" => Class::Stream(Topology::Triangles),
+}
+
+// The members of `vk`.
+classes! { VULKAN_CLASSES, find_vulkan_class;
+    "BufferPointer" => Class::BufferPointer,
+    "SpirvType" => Class::SpirvType,
+    "SpirvOpaqueType" => Class::SpirvOpaqueType,
+    "integral_constant" => Class::IntegralConstant,
+    "Literal" => Class::Literal,
+    "ext_type" => Class::NumberedType,
+    "ext_result_id" => Class::ResultId,
+}
 
 const PREFIXES: [(&str, Access); 3] =
     [("RW", Access::Write), ("RasterizerOrdered", Access::Ordered), ("", Access::Read)];
@@ -155,12 +173,12 @@ impl Class {
     pub(crate) fn from_name(text: &str) -> Option<Class> {
         let (stem, access) =
             PREFIXES.iter().find_map(|&(prefix, access)| Some((text.strip_prefix(prefix)?, access)))?;
-        CLASSES.iter().find(|row| row.0 == stem)?.1.with_access(access)
+        find_class(stem)?.with_access(access)
     }
 
     /// The one that is called `vk::NAME`.
     pub(crate) fn from_vulkan_name(name: &str) -> Option<Class> {
-        CLASSES.iter().find(|row| row.0.strip_prefix("vk::") == Some(name)).map(|row| row.1)
+        find_vulkan_class(name)
     }
 
     fn with_access(self, access: Access) -> Option<Class> {
@@ -185,6 +203,9 @@ impl Class {
     }
 
     pub fn name(self) -> String {
+        if let Some((name, _)) = VULKAN_CLASSES.iter().find(|row| row.1 == self) {
+            return format!("vk::{name}");
+        }
         let stem = self.with_access(Access::Read).unwrap_or(self);
         let prefix = PREFIXES.iter().find(|row| row.1 == self.access() && stem != self).map_or("", |row| row.0);
         format!("{prefix}{}", CLASSES.iter().find(|row| row.1 == stem).map_or("descriptor heap", |row| row.0))
