@@ -10,6 +10,8 @@ mod formats;
 mod glslang;
 mod glslc;
 mod interrupt;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod memory;
 mod modules;
 mod native;
 mod output;
@@ -33,6 +35,8 @@ const TOOLS: &[(&str, Tool)] = &[
 ];
 
 fn main() -> std::process::ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    memory::prefer_huge_pages();
     run().into()
 }
 
