@@ -1,16 +1,18 @@
 //! The project's benchmarks. `docs/performance.md` says how to run them.
 //!
-//! Each command is a module, and `shapes` makes the shaders that `count` measures.
+//! Each command is a module, and `samples` and `shapes` make the shaders that they run.
 
 mod count;
 mod order;
 mod repeat;
+mod samples;
 mod shapes;
+mod train;
 mod validation;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-const USAGE: &str = "usage: glasswing-bench count COMPILER | order COMPILER | repeat ROUNDS FILE... \
+const USAGE: &str = "usage: glasswing-bench count COMPILER | order COMPILER | train COMPILER | repeat ROUNDS FILE... \
     | validate COMPILER SPIRV_VAL MODULE... | validate-share COMPILER DXC_ARGUMENT... | validate-scale";
 
 fn main() -> Result<()> {
@@ -18,6 +20,7 @@ fn main() -> Result<()> {
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["count", compiler] => count::run(compiler),
         ["order", compiler] => order::run(compiler),
+        ["train", compiler] => train::run(compiler),
         ["repeat", rounds, ref files @ ..] => repeat::run(rounds.parse()?, files),
         ["validate", compiler, spirv_val, ref modules @ ..] => validation::beside(compiler, spirv_val, modules),
         ["validate-share", compiler, ref arguments @ ..] => validation::share(compiler, arguments),

@@ -1,6 +1,6 @@
 //! Builds the program as it is handed out. A build system starts it once for each shader, so loading it must be quick.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::Result;
@@ -8,11 +8,50 @@ use crate::Result;
 /// No shared library is loaded, and at a fixed address the tables of pointers need no relocation.
 const STATIC_LINK: [&str; 2] = ["-Ctarget-feature=+crt-static", "-Crelocation-model=static"];
 
-/// The flags go to the last crate alone. For the whole workspace, `crt-static` would rule out the shared C library.
 pub fn run(root: &Path) -> Result<()> {
-    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.current_dir(root).args(["rustc", "--locked", "--profile", "dist", "--package", "glasswing-cli"]);
-    cargo.args(["--bin", "glasswing", "--"]);
+    let Some(profdata) = find_profdata()? else {
+        eprintln!(
+            "note: building without profile-guided optimization, which needs `rustup component add llvm-tools`, \
+             or `LLVM_PROFDATA` set to the llvm-profdata of rustc's version of LLVM"
+        );
+        return build(root, None);
+    };
+    let profile = measure(root, &profdata)?;
+    build(root, Some(format!("-Cprofile-use={}", profile.display())))
+}
+
+/// Only the tool of rustc's own LLVM reads its profiles, so the `PATH` is not searched.
+fn find_profdata() -> Result<Option<PathBuf>> {
+    if let Some(named) = std::env::var_os("LLVM_PROFDATA") {
+        return Ok(Some(named.into()).filter(|path: &PathBuf| !path.as_os_str().is_empty()));
+    }
+    let libraries = String::from_utf8(Command::new("rustc").args(["--print", "target-libdir"]).output()?.stdout)?;
+    let tool = Path::new(libraries.trim()).with_file_name("bin").join("llvm-profdata");
+    Ok(Some(tool.with_extension(std::env::consts::EXE_EXTENSION)).filter(|tool| tool.exists()))
+}
+
+/// Builds a program that counts its branches, and runs it on the benchmarks' shaders. Gives the merged profile.
+fn measure(root: &Path, profdata: &Path) -> Result<PathBuf> {
+    let dist = root.join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into())).join("dist");
+    let folder = dist.join("profiles");
+    let (counts, merged) = (folder.join("training"), folder.join("merged.profdata"));
+    build(root, Some(format!("-Cprofile-generate={}", folder.join("build-scripts").display())))?;
+
+    if counts.exists() {
+        std::fs::remove_dir_all(&counts)?;
+    }
+    let mut train = cargo(root);
+    train.args(["run", "--locked", "--package", "glasswing-bench", "--", "train"]).arg(dist.join("glasswing"));
+    succeed(train.env("LLVM_PROFILE_FILE", counts.join("%m")))?;
+    succeed(Command::new(profdata).args(["merge", "-o"]).args([&merged, &counts]))?;
+    Ok(merged)
+}
+
+/// The flags for linking go to the last crate alone. For all, `crt-static` would rule out the procedural macros.
+fn build(root: &Path, flag_for_all: Option<String>) -> Result<()> {
+    let mut cargo = cargo(root);
+    cargo.envs(flag_for_all.map(|flag| ("CARGO_ENCODED_RUSTFLAGS", flag)));
+    cargo.args(["rustc", "--locked", "--profile", "dist", "--package", "glasswing-cli", "--bin", "glasswing", "--"]);
     if cfg!(target_os = "linux") {
         cargo.args(STATIC_LINK);
         // With the functions of a typical run side by side, fewer pages are mapped.
@@ -20,5 +59,17 @@ pub fn run(root: &Path) -> Result<()> {
     } else if cfg!(windows) {
         cargo.arg(STATIC_LINK[0]);
     }
-    if cargo.status()?.success() { Ok(()) } else { Err("the build failed".into()) }
+    succeed(&mut cargo)
+}
+
+fn cargo(root: &Path) -> Command {
+    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.current_dir(root);
+    cargo
+}
+
+fn succeed(command: &mut Command) -> Result<()> {
+    let program = command.get_program().display().to_string();
+    let status = command.status().map_err(|error| format!("cannot run {program}: {error}"))?;
+    if status.success() { Ok(()) } else { Err(format!("{program} failed").into()) }
 }
