@@ -1,17 +1,24 @@
 //! Reading inputs and writing outputs. Each failure comes back as a short message.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use glasswing_driver::{cause, unreadable};
+use glasswing_driver::{FileIncluder, TextCache, cause, unreadable};
 
 use crate::interrupt::Delay;
 
 pub fn read_text(path: &Path) -> Result<Arc<str>, String> {
     glasswing_driver::read_text(path).map_err(|error| unreadable(path, &error))
+}
+
+/// An includer without directories. All of them together read each header once.
+pub fn includer() -> FileIncluder {
+    static HEADERS: LazyLock<TextCache> = LazyLock::new(TextCache::default);
+    FileIncluder::new().cached(HEADERS.clone())
 }
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
@@ -71,23 +78,24 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
 
 /// Outputs that belong together. None takes the place of an old file until all have been written in full.
 #[derive(Default)]
-pub struct Files {
-    replacements: Vec<Replacement>,
+pub struct Files<'a> {
+    replacements: Vec<Replacement<'a>>,
 }
 
-struct Replacement {
+struct Replacement<'a> {
     destination: PathBuf,
-    bytes: Vec<u8>,
+    bytes: Cow<'a, [u8]>,
 }
 
-impl Files {
+impl<'a> Files<'a> {
     /// The path `-` is standard output. It is written at once, as a device or a pipe is.
-    pub fn add(&mut self, path: &Path, bytes: &[u8]) -> Result<(), String> {
+    pub fn add(&mut self, path: &Path, bytes: impl Into<Cow<'a, [u8]>>) -> Result<(), String> {
+        let bytes = bytes.into();
         if path == Path::new("-") {
-            return print(bytes);
+            return print(&bytes);
         }
         match destination(path).map_err(|error| unwritable(path, &error))? {
-            Some(destination) => self.replacements.push(Replacement { destination, bytes: bytes.to_vec() }),
+            Some(destination) => self.replacements.push(Replacement { destination, bytes }),
             None => fs::write(path, bytes).map_err(|error| unwritable(path, &error))?,
         }
         Ok(())

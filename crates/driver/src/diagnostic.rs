@@ -100,6 +100,9 @@ pub struct Diagnostic {
     pub(crate) origin: Origin,
 }
 
+/// What a [`Location`] in the text that is made from options has as its file.
+pub const COMMAND_LINE: &str = "<command line>";
+
 /// Of a long chain of macros or includes, only this many links are shown.
 const CHAIN: usize = 6;
 
@@ -107,7 +110,7 @@ impl Location {
     fn of(sources: &SourceMap, place: Place) -> Location {
         let file = sources.file(place.file);
         let (line, column) = file.line_and_column(place.range.start);
-        let name = if file.kind == FileKind::Preamble { "<command line>" } else { &file.name };
+        let name = if file.kind == FileKind::Preamble { COMMAND_LINE } else { &file.name };
         Location { file: name.to_owned(), line, column, range: place.range, text: file.text.clone() }
     }
 

@@ -1,8 +1,10 @@
 //! Shaders as files: their text, their names, and an includer that reads them. Nothing else here touches files.
 
+use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use glasswing_lang::{Language, Stage};
 use glasswing_preprocess::{IncludeRequest, Included, Includer};
@@ -23,6 +25,23 @@ pub fn read_text(path: &Path) -> io::Result<Arc<str>> {
         return Err(io::Error::other(format!("it is larger than the limit of {} MiB", LARGEST_FILE >> 20)));
     }
     Ok(decode(&bytes))
+}
+
+/// Reads each file once, for a run that is too short for files to change. Clones share what has been read.
+#[derive(Clone, Debug, Default)]
+pub struct TextCache(Arc<Mutex<BTreeMap<OsString, Arc<str>>>>);
+
+impl TextCache {
+    /// As [`read_text`].
+    pub fn read(&self, path: &Path) -> io::Result<Arc<str>> {
+        let texts = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(text) = texts().get(path.as_os_str()) {
+            return Ok(text.clone());
+        }
+        let text = read_text(path)?;
+        texts().insert(path.into(), text.clone());
+        Ok(text)
+    }
 }
 
 /// The cause of a failure, without `(os error 2)`.
@@ -75,6 +94,7 @@ pub struct FileIncluder {
     files: Vec<PathBuf>,
     /// For glslang's search: the directory of each open file, outermost first.
     open: Option<Vec<PathBuf>>,
+    cache: Option<TextCache>,
 }
 
 impl FileIncluder {
@@ -95,6 +115,13 @@ impl FileIncluder {
     #[must_use]
     pub fn like_glslang(self) -> Self {
         Self { open: Some(Vec::new()), ..self }
+    }
+
+    /// Reads through `cache`, and so never sees that a file has changed.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn cached(self, cache: TextCache) -> Self {
+        Self { cache: Some(cache), ..self }
     }
 
     /// Every file read so far, once each, for a build system to watch.
@@ -120,7 +147,7 @@ impl Includer for FileIncluder {
         }
         directories.extend_from_slice(&self.directories);
         for path in directories.iter().map(|directory| join(directory, Path::new(&name))) {
-            match read_text(&path) {
+            match self.cache.as_ref().map_or_else(|| read_text(&path), |cache| cache.read(&path)) {
                 Ok(text) => {
                     let included = Included::new(path.to_string_lossy(), text);
                     if !self.files.contains(&path) {

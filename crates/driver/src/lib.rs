@@ -26,15 +26,15 @@ mod target;
 mod validation;
 mod warnings;
 
-pub use diagnostic::{Diagnostic, Fix, Label, Location, Log, Logical, Origin, Severity, printable};
-pub use files::{FileIncluder, Suffixes, cause, classify, decode, join, read_text, unreadable};
+pub use diagnostic::{COMMAND_LINE, Diagnostic, Fix, Label, Location, Log, Logical, Origin, Severity, printable};
+pub use files::{FileIncluder, Suffixes, TextCache, cause, classify, decode, join, read_text, unreadable};
 pub use glasswing_base::Code;
 pub use glasswing_emit::PathPrefix;
 #[cfg(feature = "hlsl")]
 pub use glasswing_hlsl as hlsl;
 pub use glasswing_lint::code as lint_code;
 pub use glasswing_preprocess::{IncludeRequest, Included, Includer, Style};
-pub use pipeline::{Source, compile, dialect, generate, link, map, parse, preprocess, reborrow};
+pub use pipeline::{Source, compile, dialect, generate, generate_last, link, map, parse, preprocess, reborrow};
 pub use settings::{Optimization, Settings, Validation};
 pub use target::TargetChoice;
 #[cfg(feature = "validator")]

@@ -197,19 +197,43 @@ pub fn generate(unit: &Unit, settings: &Settings, log: &mut Log) -> Option<Vec<u
     Some(words)
 }
 
+/// As [`generate`], for a unit that has no further use. Unless validation may need its tree to find a line, the
+/// optimizer and the words get that memory.
+pub fn generate_last(unit: &mut Unit, settings: &Settings, log: &mut Log) -> Option<Vec<u32>> {
+    if settings.validation.is_wanted() {
+        return generate(unit, settings, log);
+    }
+    let mut diagnostics = Diagnostics::default();
+    let options = settings.for_emit(&unit.dialect);
+    let module = glasswing_emit::emit(unit, &options, &mut diagnostics);
+    unit.nodes = Default::default();
+    let words = module.and_then(|module| finish(module, unit, settings, &options, &mut diagnostics));
+    log.add(&unit.sources, diagnostics).then_some(words)?
+}
+
 pub(crate) fn generate_unchecked(unit: &Unit, settings: &Settings, log: &mut Log) -> Option<Vec<u32>> {
     let mut diagnostics = Diagnostics::default();
     let options = settings.for_emit(&unit.dialect);
-    let words = glasswing_emit::emit(unit, &options, &mut diagnostics).and_then(|mut module| {
-        optimize(&mut module, unit, settings, &mut diagnostics);
-        if unit.dialect.is_hlsl() && settings.optimization != crate::Optimization::Off {
-            glasswing_emit::check_legalized(&module, unit, &options, &mut diagnostics);
-        }
-        #[cfg(feature = "hlsl")]
-        check_extensions(&module, unit, &settings.hlsl.allowed_extensions, &mut diagnostics);
-        module.write().map_err(|error| diagnostics.error(code::TOO_LARGE, Span::NONE, error.to_string())).ok()
-    });
+    let module = glasswing_emit::emit(unit, &options, &mut diagnostics);
+    let words = module.and_then(|module| finish(module, unit, settings, &options, &mut diagnostics));
     log.add(&unit.sources, diagnostics).then_some(words)?
+}
+
+/// Optimizes a module and writes it. It looks at no node of `unit`.
+fn finish(
+    mut module: glasswing_spirv::Module,
+    unit: &Unit,
+    settings: &Settings,
+    options: &glasswing_emit::Options,
+    diagnostics: &mut Diagnostics,
+) -> Option<Vec<u32>> {
+    optimize(&mut module, unit, settings, diagnostics);
+    if unit.dialect.is_hlsl() && settings.optimization != crate::Optimization::Off {
+        glasswing_emit::check_legalized(&module, unit, options, diagnostics);
+    }
+    #[cfg(feature = "hlsl")]
+    check_extensions(&module, unit, &settings.hlsl.allowed_extensions, diagnostics);
+    module.write().map_err(|error| diagnostics.error(code::TOO_LARGE, Span::NONE, error.to_string())).ok()
 }
 
 #[cfg(feature = "hlsl")]
@@ -241,7 +265,7 @@ pub fn compile(
     let unit = parse(source, settings, includer, log)?;
     let mut stages = link(vec![unit], settings, None, log)?;
     map(&mut stages, settings, log)?;
-    generate(stages.first()?, settings, log)
+    generate_last(stages.first_mut()?, settings, log)
 }
 
 /// Lends an includer to one call, so that it can serve the next too.

@@ -35,6 +35,12 @@ pub enum Validation {
     On,
 }
 
+impl Validation {
+    pub(crate) fn is_wanted(self) -> bool {
+        self == Validation::On || (self == Validation::InDebugBuilds && cfg!(debug_assertions))
+    }
+}
+
 /// The default is GLSL for Vulkan 1.0.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {

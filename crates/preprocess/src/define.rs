@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glasswing_base::{Name, Span};
+use glasswing_base::{FileKind, Name, Span};
 use glasswing_lang::{Extension, Feature, Gate};
 
 use crate::predefined::{self, Predefined};
@@ -25,6 +25,8 @@ pub(crate) struct Macro {
     pub has_operators: bool,
     /// Its expansion is being read, so its name does not expand.
     pub busy: bool,
+    /// It comes from the options, and nothing has used its value yet.
+    pub is_unread_option: bool,
     /// Ranges of [`Macros::tokens`].
     pub parameters: Range<usize>,
     pub body: Range<usize>,
@@ -108,7 +110,12 @@ impl Preprocessor<'_> {
         if new.has_operators && !self.check_operators(&new, cx) {
             return;
         }
-        if let Some(old) = self.macros.find(name.name(), cx).map(|index| &self.macros.list[index])
+        new.is_unread_option = cx.sources.file(self.lexer.file).kind == FileKind::Preamble;
+        let old = self.macros.find(name.name(), cx);
+        if old.is_some_and(|old| new.is_unread_option || self.macros.list[old].is_unread_option) {
+            self.note_value_read(name.name(), cx);
+        }
+        if let Some(old) = old.map(|index| &self.macros.list[index])
             && !cx.names[name.name()].starts_with("__")
             && let Some(difference) = self.macros.difference(old, &new)
         {
@@ -120,6 +127,13 @@ impl Preprocessor<'_> {
             report.label(old.span, "it was defined here").note("`#undef` removes the earlier definition");
         }
         self.macros.set(name.name(), Some(new));
+    }
+
+    #[cold]
+    pub(crate) fn note_value_read(&mut self, name: Name, cx: &Context<'_>) {
+        if let Some(includer) = &mut self.includer {
+            includer.note_value_read(&cx.names[name]);
+        }
     }
 
     pub(crate) fn undefine(&mut self, cx: &mut Context<'_>) {

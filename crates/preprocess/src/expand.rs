@@ -35,6 +35,10 @@ impl Preprocessor<'_> {
             *token = result.spaced_as(*token);
             return false;
         }
+        if definition.is_unread_option {
+            self.macros.list[index].is_unread_option = false;
+            self.note_value_read(token.name(), cx);
+        }
         let (floor, mut arguments) = (self.scratch.len(), Arguments::new());
         let mut call = Some(token.span);
         if definition.takes_arguments {

@@ -55,6 +55,10 @@ pub trait Includer {
     fn identity(&mut self, name: &str) -> String {
         name.to_owned()
     }
+
+    /// Hears that the result depends on the value of a macro from the options, and not only on its being defined.
+    #[doc(hidden)]
+    fn note_value_read(&mut self, _macro_name: &str) {}
 }
 
 impl<F: FnMut(&IncludeRequest<'_>) -> Result<Included, String>> Includer for F {

@@ -35,7 +35,7 @@ fn compile(arguments: &Arguments) -> Result<bool, String> {
     let (input, settings) = (&arguments.inputs[0], &arguments.settings);
     let (name, text) = (input.to_string_lossy().into_owned(), output::read_text(input)?);
     let source = Source { name, text, stage: arguments.stage.unwrap_or(Stage::Compute) };
-    let mut includer = arguments.include_directories.iter().fold(FileIncluder::new(), FileIncluder::directory);
+    let mut includer = arguments.include_directories.iter().fold(output::includer(), FileIncluder::directory);
     let (mut log, mut text, mut words) = (Log::default(), None, None);
     if arguments.compiles() {
         words = glasswing_driver::compile(&source, settings, Some(&mut includer), &mut log);
@@ -50,11 +50,11 @@ fn compile(arguments: &Arguments) -> Result<bool, String> {
         return Ok(false);
     }
     let mut files = output::Files::default();
-    if let Some(words) = words {
-        add_module(arguments, &words, &mut files)?;
+    if let Some(words) = &words {
+        add_module(arguments, words, &mut files)?;
     }
     if let Some(text) = text.filter(|_| arguments.only_preprocesses) {
-        files.add(&arguments.preprocessed.clone().unwrap_or_else(|| input.with_extension("i")), text.as_bytes())?;
+        files.add(&arguments.preprocessed.clone().unwrap_or_else(|| input.with_extension("i")), text.into_bytes())?;
     }
     if arguments.only_dependencies || arguments.also_dependencies {
         add_dependencies(arguments, input, includer.files(), &mut files)?;
@@ -73,20 +73,20 @@ fn report(arguments: &Arguments, mut log: Log) -> Result<bool, String> {
     Ok(!log.has_errors())
 }
 
-fn add_module(arguments: &Arguments, words: &[u32], files: &mut output::Files) -> Result<(), String> {
+fn add_module<'a>(arguments: &Arguments, words: &'a [u32], files: &mut output::Files<'a>) -> Result<(), String> {
     let has_no_output = arguments.module.is_none() && arguments.header.is_none();
     let listing = arguments.listing.as_deref().or(has_no_output.then_some(Path::new("-")));
     if let Some(path) = listing {
         let text = glasswing_spirv::assembly(words, IdStyle::Named).map_err(|error| error.to_string())?;
-        files.add(path, text.as_bytes())?;
+        files.add(path, text.into_bytes())?;
     }
     let bytes = formats::binary(words);
     if let Some(path) = &arguments.header {
         let entry_point = arguments.settings.source_entry_point.as_deref().filter(|it| formats::is_identifier(it));
         let name = arguments.array_name.clone().unwrap_or_else(|| format!("g_{}", entry_point.unwrap_or("main")));
-        files.add(path, header(&name, &bytes).as_bytes())?;
+        files.add(path, header(&name, &bytes).into_bytes())?;
     }
-    arguments.module.as_ref().map_or(Ok(()), |path| files.add(path, &bytes))
+    arguments.module.as_ref().map_or(Ok(()), |path| files.add(path, bytes))
 }
 
 /// As in DXC's headers, the array holds bytes.
@@ -104,11 +104,11 @@ fn add_dependencies(
     arguments: &Arguments,
     input: &Path,
     included: &[PathBuf],
-    files: &mut output::Files,
+    files: &mut output::Files<'_>,
 ) -> Result<(), String> {
     let target = arguments.module.as_deref().or(arguments.header.as_deref()).unwrap_or(input);
     let sources = [input].into_iter().chain(included.iter().map(PathBuf::as_path));
     let rule = formats::make_rule(&formats::make_word(target)?, sources)?;
     let default = if arguments.only_dependencies { "-".into() } else { target.with_extension("d") };
-    files.add(arguments.dependency_file.as_ref().unwrap_or(&default), rule.as_bytes())
+    files.add(arguments.dependency_file.as_ref().unwrap_or(&default), rule.into_bytes())
 }

@@ -54,7 +54,7 @@ struct Run {
 pub fn run(list: &[OsString]) -> u8 {
     let status = Arguments::parse(list).map_err(|message| message + " (use -h for usage)").and_then(|arguments| {
         let directories = arguments.include_directories.iter();
-        let includer = directories.fold(FileIncluder::new().like_glslang(), FileIncluder::directory);
+        let includer = directories.fold(output::includer().like_glslang(), FileIncluder::directory);
         let mut run = Run { arguments, out: String::new(), messages: String::new(), includer };
         let status = run.all();
         match (run.arguments.silent, run.arguments.links || run.arguments.preprocess_only) {
@@ -235,8 +235,8 @@ impl Run {
             return Ok(Status::Success);
         }
         let mut modules = Vec::new();
-        for unit in &stages {
-            let Some(words) = self.step(|settings, log| driver::generate(unit, settings, log)) else {
+        for unit in &mut stages {
+            let Some(words) = self.step(|settings, log| driver::generate_last(unit, settings, log)) else {
                 return Ok(Status::CompileError);
             };
             let default = || format!("{}.spv", unit.dialect.stage.suffix()).into();
@@ -252,7 +252,7 @@ impl Run {
         for (index, (path, words)) in modules.iter().enumerate() {
             // With one name for several stages, the last one stays.
             if modules[index + 1..].iter().all(|later| later.0 != *path) {
-                files.add(path, &self.contents(words))?;
+                files.add(path, self.contents(words))?;
             }
             if self.arguments.listing {
                 self.out += &compat::listing(words).map_err(|error| error.to_string())?;
@@ -265,7 +265,7 @@ impl Run {
             let included: BTreeSet<&Path> = self.includer.files().iter().map(PathBuf::as_path).collect();
             let sources = || self.arguments.files.iter().map(PathBuf::as_path).chain(included.iter().copied());
             let rules = modules.iter().map(|(path, _)| formats::make_rule(&formats::make_word(path)?, sources()));
-            files.add(depfile, rules.collect::<Result<String, String>>()?.as_bytes())?;
+            files.add(depfile, rules.collect::<Result<String, String>>()?.into_bytes())?;
         }
         files.commit()
     }

@@ -73,7 +73,7 @@ fn compile(arguments: &Arguments, file: &File, log: &mut Log) -> Result<bool, St
     let language = file.language.or(language).unwrap_or(Language::Glsl);
     let entry_point = file.entry_point.as_deref().unwrap_or("main");
     let input = Input { name: &name, text, stage: file.stage, default_stage, language, entry_point };
-    let mut includer = arguments.include_directories.iter().fold(FileIncluder::new(), FileIncluder::directory);
+    let mut includer = arguments.include_directories.iter().fold(output::includer(), FileIncluder::directory);
     let is_assembly = file.path.extension().is_some_and(|suffix| suffix == "spvasm");
     let result = match arguments.goal() {
         goal if !is_assembly => shaderc::compile(&input, &arguments.settings, goal, Some(&mut includer), log),
@@ -109,7 +109,7 @@ fn write(arguments: &Arguments, input: &Path, result: Output, included: &[PathBu
         let word = arguments.dependency_target.clone().map_or_else(|| formats::make_word(target), Ok)?;
         let rule = formats::make_rule(&word, [input].into_iter().chain(included.iter().map(PathBuf::as_path)))?;
         let default = if arguments.only_dependencies { path.clone() } else { formats::with_suffix(target, "d") };
-        files.add(arguments.dependency_file.as_ref().unwrap_or(&default), rule.as_bytes())?;
+        files.add(arguments.dependency_file.as_ref().unwrap_or(&default), rule.into_bytes())?;
     }
     if !arguments.only_dependencies {
         let bytes = match (&result, arguments.format) {
@@ -120,7 +120,7 @@ fn write(arguments: &Arguments, input: &Path, result: Output, included: &[PathBu
                 format!("{{{}}}\n", formats::hexadecimal(words, 4, "")).into_bytes().into()
             }
         };
-        files.add(&path, &bytes)?;
+        files.add(&path, bytes)?;
     }
     files.commit()
 }

@@ -29,17 +29,17 @@ impl Outcome {
     }
 }
 
-type Work<'a> = dyn Fn(&Job<'_>, &mut Outcome) -> Result<(), String> + Sync + 'a;
+type Work<'w, 'a> = dyn Fn(&Job<'a>, &mut Outcome) -> Result<(), String> + Sync + 'w;
 
 /// Gives the outcomes if every job succeeded. `verb` is for the summary.
-pub fn run(
-    jobs: &[Job<'_>],
+pub fn run<'a>(
+    jobs: &[Job<'a>],
     input: &Input,
     batch: &Batch,
     verb: &str,
-    work: &Work<'_>,
+    work: &Work<'_, 'a>,
 ) -> Result<Option<Vec<Outcome>>, String> {
-    let one = |job: &Job<'_>| {
+    let one = |job: &Job<'a>| {
         let mut outcome = Outcome::default();
         outcome.failure = work(job, &mut outcome).err();
         outcome
@@ -65,11 +65,11 @@ pub fn run(
     Ok((failed == 0).then_some(outcomes))
 }
 
-fn in_parallel(
-    jobs: &[Job<'_>],
+fn in_parallel<'a>(
+    jobs: &[Job<'a>],
     batch: &Batch,
     shows_progress: bool,
-    one: &(dyn Fn(&Job<'_>) -> Outcome + Sync),
+    one: &(dyn Fn(&Job<'a>) -> Outcome + Sync),
 ) -> Result<Vec<Outcome>, String> {
     let threads = batch.jobs.or(thread::available_parallelism().ok()).map_or(1, usize::from).min(jobs.len());
     let (next, (sender, receiver)) = (AtomicUsize::new(0), mpsc::channel());

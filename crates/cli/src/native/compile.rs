@@ -7,7 +7,8 @@ use glasswing::{Module, Options, Stage};
 use glasswing_spirv::IdStyle;
 
 use super::arguments::{Compile, Format};
-use super::batch::{self, Outcome};
+use super::batch;
+use super::permutations::{Compiled, Reads, Results};
 use super::plan::{self, File, Job};
 use crate::{formats, output};
 
@@ -15,10 +16,13 @@ pub fn run(arguments: &Compile) -> Result<bool, String> {
     let (files, options) = (plan::files(&arguments.input)?, arguments.options()?);
     let jobs = plan::jobs(&files, &arguments.batch)?;
     check_names(arguments, &jobs)?;
-    let work = |job: &Job<'_>, outcome: &mut Outcome| compile(arguments, job, &job.options(&options), outcome);
-    let Some(outcomes) = batch::run(&jobs, &arguments.input, &arguments.batch, "Compiled", &work)? else {
-        return Ok(false);
-    };
+    let results = Results::default();
+    let outcomes = batch::run(&jobs, &arguments.input, &arguments.batch, "Compiled", &|job, outcome| {
+        let compiled = results.get_or_compile(job, || compile(arguments, job, &job.options(&options)))?;
+        outcome.diagnostics.clone_from(&compiled.diagnostics);
+        write(arguments, job, &compiled, &mut outcome.rules)
+    });
+    let Some(outcomes) = outcomes? else { return Ok(false) };
     if let Some(path) = &arguments.depfile {
         output::write(path, outcomes.iter().map(|outcome| &*outcome.rules).collect::<String>().as_bytes())?;
     }
@@ -70,30 +74,30 @@ fn output_path(arguments: &Compile, job: &Job<'_>, file: &File) -> PathBuf {
     formats::with_suffix(&path, ["spv", "h", "rs", "spvasm"][arguments.format as usize])
 }
 
-fn compile(arguments: &Compile, job: &Job<'_>, options: &Options, outcome: &mut Outcome) -> Result<(), String> {
-    let mut includer = plan::includer(&arguments.input);
+fn compile(arguments: &Compile, job: &Job<'_>, options: &Options) -> Result<Compiled, String> {
+    let mut reads = Reads::new(plan::includer(&arguments.input));
     let compiled = match &*job.shaders(&arguments.input)? {
-        [shader] => {
-            glasswing::compile_with(shader, options, &mut includer).map(|it| (it.warnings().to_vec(), vec![it]))
-        }
-        all => {
-            glasswing::link_with(all, options, &mut includer).map(|it| (it.warnings().to_vec(), it.modules().to_vec()))
-        }
+        [shader] => glasswing::compile_with(shader, options, &mut reads).map(|it| (it.warnings().to_vec(), vec![it])),
+        all => glasswing::link_with(all, options, &mut reads).map(|it| (it.warnings().to_vec(), it.modules().to_vec())),
     };
-    let modules: Vec<Module>;
-    (outcome.diagnostics, modules) = compiled.unwrap_or_else(|error| (error.diagnostics().to_vec(), Vec::new()));
-    let of_stage = |stage: Stage| modules.iter().find(|module| module.stage() == stage);
+    let (diagnostics, modules) = compiled.unwrap_or_else(|error| (error.diagnostics().to_vec(), Vec::new()));
+    Ok(Compiled { diagnostics, modules, reads })
+}
+
+/// Writes the outputs of one job, and adds their `rules` for the depfile.
+fn write(arguments: &Compile, job: &Job<'_>, compiled: &Compiled, rules: &mut String) -> Result<(), String> {
+    let of_stage = |stage: Stage| compiled.modules.iter().find(|module| module.stage() == stage);
     let mut outputs = output::Files::default();
     for (file, module) in namesakes(job).filter_map(|file| Some((file, of_stage(file.stage)?))) {
         let path = output_path(arguments, job, file);
         if let Some(folder) = path.parent().filter(|_| arguments.out_dir.is_some()) {
             std::fs::create_dir_all(folder).map_err(|error| output::unwritable(folder, &error))?;
         }
-        outputs.add(&path, &contents(arguments, module, if path == Path::new("-") { &file.path } else { &path })?)?;
+        outputs.add(&path, contents(arguments, module, if path == Path::new("-") { &file.path } else { &path })?)?;
         if arguments.depfile.is_some() {
-            let sources = job.files.iter().map(|file| &file.path).chain(includer.files()).map(PathBuf::as_path);
-            outcome.rules +=
-                &formats::make_rule(&formats::make_word(&path)?, sources.filter(|&it| it != Path::new("-")))?;
+            let sources =
+                job.files.iter().map(|file| &file.path).chain(compiled.reads.files.files()).map(PathBuf::as_path);
+            *rules += &formats::make_rule(&formats::make_word(&path)?, sources.filter(|&it| it != Path::new("-")))?;
         }
     }
     outputs.commit()

@@ -7,6 +7,7 @@ mod compile;
 mod links;
 mod messages;
 mod modules;
+mod permutations;
 mod plan;
 mod reflect;
 

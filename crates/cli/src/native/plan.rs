@@ -106,5 +106,5 @@ impl Job<'_> {
 }
 
 pub fn includer(input: &Input) -> FileIncluder {
-    input.include_directories.iter().fold(FileIncluder::new(), FileIncluder::directory)
+    input.include_directories.iter().fold(output::includer(), FileIncluder::directory)
 }
