@@ -1,8 +1,9 @@
 //! What every other crate stands on: handles, interned names, source positions and diagnostics.
 //!
 //! Nothing here knows a shading language, and nothing here does I/O.
-//! A [`Handle`] means something only to the
-//! [`Arena`] that gave it, and a [`Span`] only to its [`SourceMap`]. Start reading at those two.
+//! A [`Handle`] means something only to the [`Arena`] that gave it, and a [`Span`] only to its [`SourceMap`].
+//!
+//! Start reading at those two.
 
 mod diagnostic;
 mod handle;

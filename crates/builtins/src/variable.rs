@@ -144,7 +144,10 @@ impl Site<'_> {
                 span: Span::NONE,
             };
             let members = rows.into_iter().map(member).collect();
-            self.unit.types.add_struct(name, members, record.is_block, Span::NONE)
+            match record.is_block {
+                true => self.unit.types.add_block(name, members, Span::NONE),
+                false => self.unit.types.add_struct(name, members, Span::NONE),
+            }
         });
         self.unit.types.intern(TypeKind::Struct(id))
     }

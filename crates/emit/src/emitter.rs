@@ -2,16 +2,18 @@
 
 use glasswing_base::{Diagnostics, Span};
 use glasswing_spirv::{Id, MemoryModel, Module, Version};
-use glasswing_tree::{NodeId, Precision, Type, Unit, Values, VariableId};
+use glasswing_tree::{NodeId, Type, Unit, Values, VariableId};
 use rustc_hash::FxHashMap;
 
 use crate::builder::{Body, Known};
 use crate::debug::Debug;
 use crate::expression::Relays;
-use crate::functions::Instances;
+use crate::functions::{Instances, Returned};
 use crate::heap::Heaps;
+use crate::odd_matrices::OddMatrix;
 use crate::statements::Exits;
 use crate::types::TypeTable;
+use crate::variables::ComputedConstant;
 use crate::{Options, code};
 
 pub(crate) struct Emitter<'a> {
@@ -30,8 +32,8 @@ pub(crate) struct Emitter<'a> {
     pub variables: Vec<Id>,
     /// The id of each function that has a body in the module.
     pub functions: Vec<Id>,
-    /// The specialization constants that SPIR-V cannot express, each with the block that last computed it.
-    pub computed_constants: FxHashMap<VariableId, (Id, Id)>,
+    /// The specialization constants that SPIR-V cannot express.
+    pub computed_constants: FxHashMap<VariableId, ComputedConstant>,
     /// The constant arrays and structures.
     pub aggregates: FxHashMap<(Values, Type), Id>,
     pub instances: Instances,
@@ -39,12 +41,10 @@ pub(crate) struct Emitter<'a> {
     pub relays: Relays,
     /// The variables that the entry point lists.
     pub interface: Vec<Id>,
-    /// The matrix types that become arrays, each with its length.
-    pub odd_matrices: Vec<(Id, Id)>,
+    pub odd_matrices: Vec<OddMatrix>,
     pub global_count: usize,
     pub work_group_sizes: Option<[Id; 3]>,
-    /// The type and the precision that the current function returns.
-    pub result: (Id, Precision),
+    pub returned: Returned,
     pub exits: Exits,
     /// The node being emitted.
     pub span: Span,
@@ -90,7 +90,7 @@ impl<'a> Emitter<'a> {
             odd_matrices: Vec::new(),
             global_count: 0,
             work_group_sizes: None,
-            result: (Id::NONE, Precision::None),
+            returned: Returned::default(),
             exits: Exits::default(),
             span: Span::NONE,
             is_initializing: false,

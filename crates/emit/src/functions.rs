@@ -4,7 +4,9 @@ use glasswing_lang::Stage;
 use glasswing_spirv::{
     self as spirv, Capability, Decoration, FunctionControl, Id, LinkageType, Op, Section, StorageClass, operands,
 };
-use glasswing_tree::{Contents, Flags, FunctionId, Inlining, NodeKind, Storage, Type, Variable, mangled_name};
+use glasswing_tree::{
+    Contents, Flags, FunctionId, Inlining, NodeKind, Precision, Storage, Type, Variable, mangled_name,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::builder::{Ids, ids};
@@ -17,7 +19,20 @@ pub(crate) struct Instances {
     ids: FxHashMap<(FunctionId, Ids), Id>,
     /// The functions that have an instance.
     begun: FxHashSet<FunctionId>,
-    pending: Vec<(FunctionId, Id, Ids)>,
+    pending: Vec<Instance>,
+}
+
+struct Instance {
+    function: FunctionId,
+    result: Id,
+    parameter_types: Ids,
+}
+
+/// What the current function returns.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Returned {
+    pub ty: Id,
+    pub precision: Precision,
 }
 
 impl Emitter<'_> {
@@ -102,16 +117,16 @@ impl Emitter<'_> {
         let Instances { ids, begun, pending } = &mut self.instances;
         *ids.entry((id, types.clone())).or_insert_with(|| {
             let result = if begun.insert(id) { self.functions[id.index()] } else { self.module.new_id() };
-            pending.push((id, result, types));
+            pending.push(Instance { function: id, result, parameter_types: types });
             result
         })
     }
 
     fn emit_instances(&mut self) {
-        while let Some((id, result, types)) = self.instances.pending.pop()
+        while let Some(Instance { function: id, result, parameter_types }) = self.instances.pending.pop()
             && self.within(limits::IDS, self.module.bound() as usize)
         {
-            self.emit_function(id, result, &types, false);
+            self.emit_function(id, result, &parameter_types, false);
             // The next instance needs locals of its own.
             let mut forget = |node| {
                 if let NodeKind::Symbol(variable) | NodeKind::Declaration { variable, .. } = self.unit[node].kind {
@@ -154,7 +169,7 @@ impl Emitter<'_> {
         if function.result == Type::VOID {
             self.terminate(Op::Return, &[]);
         } else if self.body.label().is_some() {
-            let value = self.op(Op::Undef, self.result.0, &[]);
+            let value = self.op(Op::Undef, self.returned.ty, &[]);
             self.terminate(Op::ReturnValue, &operands![value]);
         }
         self.leave_scope(Id::NONE);
@@ -172,9 +187,10 @@ impl Emitter<'_> {
         let unit = self.unit;
         let function = &unit.functions[id];
         let qualifiers = function.result_qualifiers;
-        self.result = (self.qualified_type(function.result, qualifiers), qualifiers.precision);
+        self.returned =
+            Returned { ty: self.qualified_type(function.result, qualifiers), precision: qualifiers.precision };
         self.within(limits::PARAMETERS, function.parameters.len());
-        let mut types = Ids::from_slice(&[self.result.0]);
+        let mut types = Ids::from_slice(&[self.returned.ty]);
         types.extend_from_slice(parameter_types);
         let ty = self.module.intern_type(Op::TypeFunction, &ids(&types));
         let control = match function.inlining {

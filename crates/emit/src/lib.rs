@@ -2,8 +2,7 @@
 //!
 //! Everything is a method of one [`Emitter`]. Those in `builder` deal in ids and know nothing of the tree; the others
 //! walk the tree. The instructions of each function, and their order, are those of glslang's unoptimized code.
-//! Start reading
-//! at [`emit`].
+//! Start reading at [`emit`].
 
 mod access;
 mod builder;
@@ -23,7 +22,6 @@ mod options;
 mod rules;
 mod statements;
 mod storage;
-
 mod types;
 mod variables;
 

@@ -27,6 +27,19 @@ impl Memory {
     }
 }
 
+/// A pointer, and what is known of the memory behind it.
+#[derive(Clone, Copy)]
+pub(crate) struct Address {
+    pub pointer: Id,
+    pub memory: Memory,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Direction {
+    Read,
+    Write,
+}
+
 const SCOPES: [(Flags, Scope); 5] = [
     (Flags::DEVICE_COHERENT, Scope::Device),
     (Flags::QUEUE_FAMILY_COHERENT, Scope::QueueFamily),
@@ -81,7 +94,7 @@ impl Emitter<'_> {
     }
 
     /// The memory operands for a read or a write through `pointer`: a mask and what it calls for, or nothing.
-    pub(crate) fn memory_operands(&mut self, pointer: Id, memory: Memory, is_write: bool) -> Operands {
+    pub(crate) fn memory_operands(&mut self, pointer: Id, memory: Memory, direction: Direction) -> Operands {
         let class = self.storage_class_of(pointer);
         let (mut mask, mut operands) = (MemoryAccess::None, Operands::new());
         if class == StorageClass::PhysicalStorageBuffer {
@@ -97,7 +110,10 @@ impl Emitter<'_> {
                 Class::Uniform | Class::Workgroup | Class::StorageBuffer | Class::PhysicalStorageBuffer
             );
             if let Some(scope) = self.memory_scope(memory.flags).filter(|_| is_shared) {
-                mask |= if is_write { MemoryAccess::MakePointerAvailable } else { MemoryAccess::MakePointerVisible };
+                mask |= match direction {
+                    Direction::Read => MemoryAccess::MakePointerVisible,
+                    Direction::Write => MemoryAccess::MakePointerAvailable,
+                };
                 operands.push(self.uint(scope.0).into());
             }
             if is_shared && memory.flags.contains(Flags::NON_PRIVATE) {
@@ -161,7 +177,7 @@ impl Emitter<'_> {
         if self.is_plain(memory) {
             return self.op(Op::Load, ty, &operands![pointer]);
         }
-        let mut operands = self.memory_operands(pointer, memory, false);
+        let mut operands = self.memory_operands(pointer, memory, Direction::Read);
         operands.insert(0, pointer.into());
         self.op(Op::Load, ty, &operands)
     }
@@ -172,7 +188,7 @@ impl Emitter<'_> {
             self.effect(Op::Store, &operands![pointer, value]);
             return;
         }
-        let mut operands = self.memory_operands(pointer, memory, true);
+        let mut operands = self.memory_operands(pointer, memory, Direction::Write);
         operands.insert_from_slice(0, &operands![pointer, value]);
         self.effect(Op::Store, &operands);
     }

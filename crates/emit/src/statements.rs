@@ -5,6 +5,7 @@ use glasswing_tree::{BranchKind, Loop, LoopControl, NodeId, NodeKind, SelectCont
 
 use crate::builder::Operands;
 use crate::decorations::is_relaxed;
+use crate::functions::Returned;
 use crate::{Emitter, limits};
 
 /// Where `break` and `continue` go.
@@ -182,7 +183,7 @@ impl Emitter<'_> {
             node.inspect(|&node| self.statement(node));
             return self.terminate(Op::Return, &[]);
         };
-        let (ty, precision) = self.result;
+        let Returned { ty, precision } = self.returned;
         let mut value = self.value(node);
         if self.type_of(value) != ty || is_relaxed(precision) != is_relaxed(self.unit[node].qualifiers.precision) {
             value = self.copy_of(value, ty, "", precision);

@@ -10,6 +10,14 @@ const BITS_8: Contents = Contents::of(&[Scalar::Int8, Scalar::Uint8]);
 const INTEGERS_16: Contents = Contents::of(&[Scalar::Int16, Scalar::Uint16]);
 const BITS_16: Contents = INTEGERS_16.union(Contents::of(&[Scalar::Float16]));
 
+/// What holds 8-bit or 16-bit types, where its storage class does not tell.
+#[derive(Clone, Copy, PartialEq)]
+enum Holder {
+    Buffer,
+    SharedBlock,
+    Other,
+}
+
 impl Emitter<'_> {
     /// Whether `buffer` blocks have the class `StorageBuffer`, and not `Uniform` with `BufferBlock`.
     pub(crate) fn has_storage_buffers(&self) -> bool {
@@ -92,20 +100,29 @@ impl Emitter<'_> {
     pub(crate) fn require_storage(&mut self, class: StorageClass, ty: Type, storage: Storage) {
         let contents = self.unit.types.contents(ty);
         if contents.intersects(BITS_8 | BITS_16) {
-            let is_explicit = class == StorageClass::Workgroup && self.unit.types.is_block(ty);
-            self.require_narrow_storage(class, contents, is_explicit, storage == Storage::Buffer);
+            let holder = match class {
+                StorageClass::Workgroup if self.unit.types.is_block(ty) => Holder::SharedBlock,
+                _ if storage == Storage::Buffer => Holder::Buffer,
+                _ => Holder::Other,
+            };
+            self.require_narrow_storage(class, contents, holder);
         }
     }
 
     pub(crate) fn require_referent_storage(&mut self, block: StructId) {
-        self.require_narrow_storage(StorageClass::StorageBuffer, self.unit.types.structs[block].contents, false, true);
+        self.require_narrow_storage(
+            StorageClass::StorageBuffer,
+            self.unit.types.structs[block].contents,
+            Holder::Buffer,
+        );
     }
 
-    fn require_narrow_storage(&mut self, class: StorageClass, contents: Contents, is_explicit: bool, is_buffer: bool) {
+    fn require_narrow_storage(&mut self, class: StorageClass, contents: Contents, holder: Holder) {
         use Capability as C;
+        let is_explicit = holder == Holder::SharedBlock;
         let (for_8, for_16) = match class {
             StorageClass::Input | StorageClass::Output => (None, Some(C::StorageInputOutput16)),
-            StorageClass::Uniform if is_buffer => {
+            StorageClass::Uniform if holder == Holder::Buffer => {
                 (Some(C::UniformAndStorageBuffer8BitAccess), Some(C::StorageBuffer16BitAccess))
             }
             StorageClass::Uniform => {

@@ -25,6 +25,12 @@ fn forced_type(built_in: Option<BuiltIn>) -> Option<Type> {
     }
 }
 
+/// The value of a constant that takes instructions, and the block that last computed it.
+pub(crate) struct ComputedConstant {
+    block: Id,
+    value: Id,
+}
+
 impl Emitter<'_> {
     /// The pointer to a variable, or the value of a constant or of a `const` parameter.
     #[inline]
@@ -58,7 +64,8 @@ impl Emitter<'_> {
         let result = self.declare(variable);
         self.span = outer;
         if variable.expression.is_some() && !self.is_constant(result) {
-            self.computed_constants.insert(id, (self.body.label().unwrap_or_default(), result));
+            self.computed_constants
+                .insert(id, ComputedConstant { block: self.body.label().unwrap_or_default(), value: result });
             return result;
         }
         self.variables[id.index()] = result;
@@ -70,8 +77,8 @@ impl Emitter<'_> {
 
     /// A constant that took instructions to compute serves only where those are sure to have run.
     fn computed_constant_here(&self, id: VariableId) -> Option<Id> {
-        let &(label, known) = self.computed_constants.get(&id)?;
-        (self.body.is_after(label) && !self.is_sizing).then_some(known)
+        let known = self.computed_constants.get(&id)?;
+        (self.body.is_after(known.block) && !self.is_sizing).then_some(known.value)
     }
 
     /// Declares the constants that `expression` is computed from, the earliest first. Each may be computed from the

@@ -1,7 +1,7 @@
 //! The call graph: the entry point, missing bodies, recursion, and functions that nothing reaches.
 
 use glasswing_base::Span;
-use glasswing_tree::{FunctionId, NodeKind, Unit};
+use glasswing_tree::{CallSite, FunctionId, NodeKind, Unit};
 
 use crate::{Options, Problems, code};
 
@@ -15,7 +15,8 @@ enum State {
 
 pub(crate) fn check(unit: &mut Unit, options: &Options, problems: &mut Problems) {
     let exports = unit.functions.handles().filter(|&function| unit.functions[function].is_exported);
-    let roots: Vec<_> = unit.entry_point.into_iter().chain(exports).map(|function| (function, Span::NONE)).collect();
+    let from_outside = |callee| CallSite { callee, span: Span::NONE };
+    let roots: Vec<_> = unit.entry_point.into_iter().chain(exports).map(from_outside).collect();
     if roots.is_empty() {
         let name = &unit.names[unit.entry_point_name];
         let message = format!("the {} stage has no entry point `{name}`", unit.dialect.stage.name());
@@ -26,12 +27,12 @@ pub(crate) fn check(unit: &mut Unit, options: &Options, problems: &mut Problems)
         };
     }
     let mut states = vec![State::Unseen; unit.functions.len()];
-    for &(root, call) in roots.iter().chain(&unit.global_calls) {
-        follow(unit, root, call, true, &mut states, problems);
+    for &root in roots.iter().chain(&unit.global_calls) {
+        follow(unit, root, Bodies::Needed, &mut states, problems);
     }
     let reached: Vec<bool> = states.iter().map(|&state| state == State::Done).collect();
     for function in unit.functions.handles().filter(|&function| unit.functions[function].is_defined) {
-        follow(unit, function, Span::NONE, false, &mut states, problems);
+        follow(unit, from_outside(function), Bodies::Optional, &mut states, problems);
     }
     if !options.keep_uncalled {
         let nodes = &unit.nodes;
@@ -39,19 +40,25 @@ pub(crate) fn check(unit: &mut Unit, options: &Options, problems: &mut Problems)
     }
 }
 
+/// Code that nothing reaches may call a function that is only declared.
+#[derive(Clone, Copy, PartialEq)]
+enum Bodies {
+    Needed,
+    Optional,
+}
+
+/// A function on the path that is being followed.
+struct Visit {
+    caller: FunctionId,
+    calls_followed: usize,
+}
+
 /// Visits what `root` calls, depth first.
-fn follow(
-    unit: &Unit,
-    root: FunctionId,
-    call: Span,
-    needs_bodies: bool,
-    states: &mut [State],
-    problems: &mut Problems,
-) {
-    let mut path: Vec<(FunctionId, usize)> = Vec::new();
-    let mut next = Some((root, call));
+fn follow(unit: &Unit, root: CallSite, bodies: Bodies, states: &mut [State], problems: &mut Problems) {
+    let mut path: Vec<Visit> = Vec::new();
+    let mut next = Some(root);
     loop {
-        if let Some((id, call)) = next {
+        if let Some(CallSite { callee: id, span: call }) = next {
             let function = &unit.functions[id];
             let name = &unit.names[function.name];
             match states[id.index()] {
@@ -61,18 +68,18 @@ fn follow(
                     problems.error(unit, code::RECURSION, call, message).other(unit, function.span, "defined here");
                 }
                 State::Unseen => {
-                    if needs_bodies && !function.is_defined && function.instruction.is_none() {
+                    if bodies == Bodies::Needed && !function.is_defined && function.instruction.is_none() {
                         let message = format!("`{name}` is called, but has no body");
                         problems.error(unit, code::NO_BODY, call, message).other(unit, function.span, "declared here");
                     }
                     states[id.index()] = State::Open;
-                    path.push((id, 0));
+                    path.push(Visit { caller: id, calls_followed: 0 });
                 }
             }
         }
-        let Some((caller, visited)) = path.last_mut() else { return };
-        next = unit.functions[*caller].calls.get(*visited).copied();
-        *visited += 1;
+        let Some(Visit { caller, calls_followed }) = path.last_mut() else { return };
+        next = unit.functions[*caller].calls.get(*calls_followed).copied();
+        *calls_followed += 1;
         if next.is_none() {
             states[caller.index()] = State::Done;
             path.pop();

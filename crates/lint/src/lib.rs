@@ -1,8 +1,7 @@
 //! Warnings about code that is legal but probably wrong.
 //!
 //! A warning that cries wolf gets switched off, so each of these reports only what holds on every path.
-//! They read a
-//! unit and never change it. Each module is one warning; start reading at [`check`].
+//! They read a unit and never change it. Each module is one warning; start reading at [`check`].
 
 mod missing_return;
 mod uninitialized;

@@ -66,12 +66,6 @@ pub(crate) struct Rules {
     pub order: MatrixOrder,
 }
 
-impl Rules {
-    fn is_row_major(self) -> bool {
-        self.order == MatrixOrder::RowMajor
-    }
-}
-
 #[derive(Default)]
 pub(crate) struct Measurer {
     pub shapes: Arena<ShapeId, Shape>,
@@ -85,7 +79,7 @@ impl Measurer {
         if let Some(&known) = self.known.get(&(ty, rules)) {
             return known;
         }
-        let extent = self.ruler.measure(unit, ty, rules.packing, rules.is_row_major());
+        let extent = self.ruler.measure(unit, ty, rules.packing, rules.order);
         let form = if let Some((element, size)) = unit.types.as_array(ty) {
             let count = size.value().map(|_| unit.default_length(size));
             Form::Array { element: self.shape(unit, element, rules), count, stride: extent.stride }
@@ -105,7 +99,7 @@ impl Measurer {
     }
 
     fn fields(&mut self, unit: &Unit, id: StructId, rules: Rules) -> Vec<Field> {
-        let offsets = self.ruler.member_offsets(unit, id, rules.packing, rules.is_row_major());
+        let offsets = self.ruler.member_offsets(unit, id, rules.packing, rules.order);
         let describe = |(member, offset): (&glasswing_tree::Member, u32)| {
             let order = unit.layout(member.qualifiers).matrix.unwrap_or(rules.order);
             Field {

@@ -27,23 +27,23 @@ pub fn round_up(value: u32, alignment: u32) -> u32 {
 }
 
 /// Measures one type. `shared` and `packed` count as std140. For many questions, keep a [`Ruler`].
-pub fn measure(unit: &Unit, ty: Type, packing: Packing, row_major: bool) -> Extent {
-    Ruler::default().measure(unit, ty, packing, row_major)
+pub fn measure(unit: &Unit, ty: Type, packing: Packing, order: MatrixOrder) -> Extent {
+    Ruler::default().measure(unit, ty, packing, order)
 }
 
 /// The offset of each member of a structure or block. An `offset` in a member's layout is kept.
-pub fn member_offsets(unit: &Unit, id: StructId, packing: Packing, row_major: bool) -> Vec<u32> {
-    Ruler::default().member_offsets(unit, id, packing, row_major)
+pub fn member_offsets(unit: &Unit, id: StructId, packing: Packing, order: MatrixOrder) -> Vec<u32> {
+    Ruler::default().member_offsets(unit, id, packing, order)
 }
 
 /// Whether `ty` is a matrix that is stored as a single row or column.
-fn is_one_vector(ty: Type, row_major: bool) -> bool {
-    ty.is_matrix() && (if row_major { ty.rows() } else { ty.columns() }) == 1
+fn is_one_vector(ty: Type, order: MatrixOrder) -> bool {
+    ty.is_matrix() && (if order == MatrixOrder::RowMajor { ty.rows() } else { ty.columns() }) == 1
 }
 
-/// Whether matrices under `qualifiers` are stored by rows, given the order of what encloses them.
-pub fn is_row_major(unit: &Unit, qualifiers: Qualifiers, inherited: bool) -> bool {
-    unit.layout(qualifiers).matrix.map_or(inherited, |order| order == MatrixOrder::RowMajor)
+/// The order of matrices under `qualifiers`, given that of what encloses them.
+pub fn matrix_order(unit: &Unit, qualifiers: Qualifiers, inherited: MatrixOrder) -> MatrixOrder {
+    unit.layout(qualifiers).matrix.unwrap_or(inherited)
 }
 
 /// Whether `ty` is a matrix that a buffer holds as an array of its columns, whatever order it states.
@@ -51,29 +51,38 @@ pub fn is_stored_as_array(unit: &Unit, ty: Type) -> bool {
     ty.is_matrix() && unit.modes.has(ModeFlags::DXC_LAYOUTS) && ty.component().is_some_and(|it| !it.is_float())
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct LaidOutStruct {
+    id: StructId,
+    packing: Packing,
+    order: MatrixOrder,
+}
+
 /// Measures types of one unit, and remembers its structures.
 #[derive(Debug, Default)]
 pub struct Ruler {
-    structs: FxHashMap<(StructId, Packing, bool), Extent>,
-    offsets: FxHashMap<(StructId, Packing, bool), Vec<u32>>,
+    structs: FxHashMap<LaidOutStruct, Extent>,
+    offsets: FxHashMap<LaidOutStruct, Vec<u32>>,
 }
 
 impl Ruler {
-    pub fn measure(&mut self, unit: &Unit, ty: Type, packing: Packing, row_major: bool) -> Extent {
-        let repeated = |element, count| repeated(element, count, packing, is_tight(unit, packing));
+    pub fn measure(&mut self, unit: &Unit, ty: Type, packing: Packing, order: MatrixOrder) -> Extent {
+        let repeated = |element, count| repeated(unit, element, count, packing);
         let vector =
             |scalar, count| vector(scalar, count, if is_tight(unit, packing) { Packing::Scalar } else { packing });
         match unit.types.kind(ty) {
             TypeKind::Scalar(scalar) => vector(scalar, 1),
             TypeKind::Vector(scalar, size) => vector(scalar, size),
-            TypeKind::Matrix { scalar, columns, rows } if row_major && !is_stored_as_array(unit, ty) => {
+            TypeKind::Matrix { scalar, columns, rows }
+                if order == MatrixOrder::RowMajor && !is_stored_as_array(unit, ty) =>
+            {
                 repeated(vector(scalar, columns), rows)
             }
             TypeKind::Matrix { scalar, columns, rows } => repeated(vector(scalar, rows), columns),
             TypeKind::Array(element, size) => {
-                repeated(self.measure(unit, element, packing, row_major), unit.default_length(size))
+                repeated(self.measure(unit, element, packing, order), unit.default_length(size))
             }
-            TypeKind::Struct(id) => self.structure(unit, id, packing, row_major),
+            TypeKind::Struct(id) => self.structure(unit, id, packing, order),
             TypeKind::Reference(_) | TypeKind::Sampler(_) => vector(Scalar::Uint64, 1),
             TypeKind::Spirv(id) => unit.types.spirv_types[id].extent.unwrap_or(vector(Scalar::Uint, 1)),
             TypeKind::Parametric(id) => {
@@ -86,17 +95,17 @@ impl Ruler {
         }
     }
 
-    pub fn member_offsets(&mut self, unit: &Unit, id: StructId, packing: Packing, row_major: bool) -> Vec<u32> {
+    pub fn member_offsets(&mut self, unit: &Unit, id: StructId, packing: Packing, order: MatrixOrder) -> Vec<u32> {
         let mut end = 0;
-        let place = |member| self.place(unit, id, member, packing, row_major, &mut end);
+        let place = |member| self.place(unit, id, member, packing, order, &mut end);
         unit.types.structs[id].members.iter().map(place).collect()
     }
 
     /// The same as [`Ruler::member_offsets`], for a caller that asks again and again.
-    pub fn known_offsets(&mut self, unit: &Unit, id: StructId, packing: Packing, row_major: bool) -> &[u32] {
-        let key = (id, packing, row_major);
+    pub fn known_offsets(&mut self, unit: &Unit, id: StructId, packing: Packing, order: MatrixOrder) -> &[u32] {
+        let key = LaidOutStruct { id, packing, order };
         if !self.offsets.contains_key(&key) {
-            let offsets = self.member_offsets(unit, id, packing, row_major);
+            let offsets = self.member_offsets(unit, id, packing, order);
             self.offsets.insert(key, offsets);
         }
         &self.offsets[&key]
@@ -109,19 +118,19 @@ impl Ruler {
         owner: StructId,
         member: &Member,
         packing: Packing,
-        row_major: bool,
+        order: MatrixOrder,
         end: &mut u32,
     ) -> u32 {
-        let row_major = is_row_major(unit, member.qualifiers, row_major);
-        let mut extent = self.measure(unit, member.ty, packing, row_major);
+        let order = matrix_order(unit, member.qualifiers, order);
+        let mut extent = self.measure(unit, member.ty, packing, order);
         let is_hlsl =
             unit.modes.has(ModeFlags::HLSL_OFFSETS) && &unit.names[unit.types.structs[owner].name] != "$Global";
         if is_hlsl {
-            extent = self.hlsl_extent(unit, member.ty, packing, row_major, extent);
+            extent = self.hlsl_extent(unit, member.ty, packing, order, extent);
         }
         let offset = unit.layout(member.qualifiers).offset.unwrap_or_else(|| {
             let offset = round_up(*end, extent.alignment);
-            let is_vector = member.ty.is_vector() || (is_hlsl && is_one_vector(member.ty, row_major));
+            let is_vector = member.ty.is_vector() || (is_hlsl && is_one_vector(member.ty, order));
             let straddles = is_vector && offset % REGISTER + extent.size.min(REGISTER) > REGISTER;
             if straddles && packing != Packing::Scalar { round_up(offset, REGISTER) } else { offset }
         });
@@ -132,7 +141,7 @@ impl Ruler {
     }
 
     /// HLSL aligns a vector as its components, and lets the next member use the padding after an array or matrix.
-    fn hlsl_extent(&mut self, unit: &Unit, ty: Type, packing: Packing, row_major: bool, extent: Extent) -> Extent {
+    fn hlsl_extent(&mut self, unit: &Unit, ty: Type, packing: Packing, order: MatrixOrder, extent: Extent) -> Extent {
         let inner = unit.types.innermost(ty);
         let Some(bytes) = inner.component().map(bytes) else { return extent };
         if ty.is_vector() {
@@ -141,20 +150,22 @@ impl Ruler {
         if ty.is_scalar() || packing != Packing::Std140 || extent.size == u32::MAX {
             return extent;
         }
-        let last = bytes * if row_major && inner.is_matrix() { inner.columns() } else { inner.rows() };
-        let stride = if inner.is_matrix() { self.measure(unit, inner, packing, row_major) } else { extent }.stride;
+        let last =
+            bytes * if order == MatrixOrder::RowMajor && inner.is_matrix() { inner.columns() } else { inner.rows() };
+        let stride = if inner.is_matrix() { self.measure(unit, inner, packing, order) } else { extent }.stride;
         let padding = if ty == inner || !inner.is_matrix() { round_up(last, REGISTER) } else { stride } - last;
-        let alignment = if is_one_vector(ty, row_major) { bytes } else { extent.alignment };
+        let alignment = if is_one_vector(ty, order) { bytes } else { extent.alignment };
         Extent { size: extent.size.saturating_sub(padding), alignment, ..extent }
     }
 
-    fn structure(&mut self, unit: &Unit, id: StructId, packing: Packing, row_major: bool) -> Extent {
-        if let Some(&known) = self.structs.get(&(id, packing, row_major)) {
+    fn structure(&mut self, unit: &Unit, id: StructId, packing: Packing, order: MatrixOrder) -> Extent {
+        let key = LaidOutStruct { id, packing, order };
+        if let Some(&known) = self.structs.get(&key) {
             return known;
         }
         let (mut size, mut alignment) = (0u32, least_alignment(packing));
         for member in &unit.types.structs[id].members {
-            let extent = self.measure(unit, member.ty, packing, is_row_major(unit, member.qualifiers, row_major));
+            let extent = self.measure(unit, member.ty, packing, matrix_order(unit, member.qualifiers, order));
             alignment = alignment.max(extent.alignment);
             let offset = unit.layout(member.qualifiers).offset.unwrap_or(round_up(size, extent.alignment));
             size = size.max(offset.saturating_add(extent.size));
@@ -163,7 +174,7 @@ impl Ruler {
             size = round_up(size, alignment);
         }
         let extent = Extent { size, alignment, stride: 0 };
-        self.structs.insert((id, packing, row_major), extent);
+        self.structs.insert(key, extent);
         extent
     }
 }
@@ -187,10 +198,10 @@ fn is_tight(unit: &Unit, packing: Packing) -> bool {
     packing == Packing::Scalar || (packing == Packing::Std140 && unit.modes.has(ModeFlags::TIGHT_REGISTERS))
 }
 
-fn repeated(element: Extent, count: u32, packing: Packing, is_tight: bool) -> Extent {
+fn repeated(unit: &Unit, element: Extent, count: u32, packing: Packing) -> Extent {
     let alignment = element.alignment.max(least_alignment(packing));
     let stride = round_up(element.size, alignment);
-    let last = if is_tight { element.size } else { stride };
+    let last = if is_tight(unit, packing) { element.size } else { stride };
     Extent { size: stride.saturating_mul(count.saturating_sub(1)).saturating_add(last), alignment, stride }
 }
 
@@ -219,29 +230,29 @@ fn locations(unit: &Unit, ty: Type, is_vertex_input: bool, known: &mut FxHashMap
     each.saturating_mul(unit.default_count(ty))
 }
 
-/// The bytes that transform feedback captures of a type, and the size of its widest component.
-pub fn xfb_size(unit: &Unit, ty: Type) -> (u32, u32) {
+/// The bytes that transform feedback captures of a type. Their alignment is the size of its widest component.
+pub fn xfb_extent(unit: &Unit, ty: Type) -> Extent {
     captured(unit, ty, &mut FxHashMap::default())
 }
 
-fn captured(unit: &Unit, ty: Type, known: &mut FxHashMap<StructId, (u32, u32)>) -> (u32, u32) {
+fn captured(unit: &Unit, ty: Type, known: &mut FxHashMap<StructId, Extent>) -> Extent {
     let inner = unit.types.innermost(ty);
-    let (size, alignment) = match unit.types.struct_id(inner) {
+    let element = match unit.types.struct_id(inner) {
         Some(id) => known.get(&id).copied().unwrap_or_else(|| {
             let (mut end, mut widest) = (0u32, 1);
             for member in &unit.types.structs[id].members {
-                let (size, alignment) = captured(unit, member.ty, known);
+                let Extent { size, alignment, .. } = captured(unit, member.ty, known);
                 end = round_up(end, alignment).saturating_add(size);
                 widest = widest.max(alignment);
             }
-            *known.entry(id).or_insert((round_up(end, widest), widest))
+            *known.entry(id).or_insert(Extent { size: round_up(end, widest), alignment: widest, stride: 0 })
         }),
         None => {
             let width = inner.component().map_or(4, bytes);
-            (width * inner.rows() * inner.columns(), width)
+            Extent { size: width * inner.rows() * inner.columns(), alignment: width, stride: 0 }
         }
     };
-    (size.saturating_mul(unit.default_count(ty)), alignment)
+    Extent { size: element.size.saturating_mul(unit.default_count(ty)), ..element }
 }
 
 #[cfg(test)]
@@ -259,7 +270,7 @@ mod tests {
 
     fn structure(unit: &mut Unit, types: &[Type]) -> (StructId, Type) {
         let member = |&ty| Member { name: Name::EMPTY, ty, qualifiers: Qualifiers::TEMPORARY, span: Span::NONE };
-        let id = unit.types.add_struct(Name::EMPTY, types.iter().map(member).collect(), false, Span::NONE);
+        let id = unit.types.add_struct(Name::EMPTY, types.iter().map(member).collect(), Span::NONE);
         (id, unit.types.intern(TypeKind::Struct(id)))
     }
 
@@ -270,9 +281,9 @@ mod tests {
         let members =
             [Type::FLOAT, Type::vector(Scalar::Float, 3), floats, Type::matrix(Scalar::Float, 2, 2), Type::INT];
         let (id, _) = structure(&mut unit, &members);
-        assert_eq!(member_offsets(&unit, id, Packing::Std140, false), [0, 16, 32, 80, 112]);
-        assert_eq!(member_offsets(&unit, id, Packing::Std430, false), [0, 16, 28, 40, 56]);
-        assert_eq!(member_offsets(&unit, id, Packing::Scalar, false), [0, 4, 16, 28, 44]);
+        assert_eq!(member_offsets(&unit, id, Packing::Std140, MatrixOrder::ColumnMajor), [0, 16, 32, 80, 112]);
+        assert_eq!(member_offsets(&unit, id, Packing::Std430, MatrixOrder::ColumnMajor), [0, 16, 28, 40, 56]);
+        assert_eq!(member_offsets(&unit, id, Packing::Scalar, MatrixOrder::ColumnMajor), [0, 4, 16, 28, 44]);
     }
 
     #[test]
@@ -281,15 +292,15 @@ mod tests {
         let (_, ty) = structure(&mut unit, &[Type::FLOAT, Type::matrix(Scalar::Double, 2, 3), Type::FLOAT]);
         assert_eq!(location_count(&unit, ty, false), 6);
         assert_eq!(location_count(&unit, ty, true), 4);
-        assert_eq!(xfb_size(&unit, ty), (64, 8));
+        assert_eq!(xfb_extent(&unit, ty), Extent { size: 64, alignment: 8, stride: 0 });
     }
 
     #[test]
     fn doubling_structures_saturate() {
         let mut unit = unit();
         let ty = (0..60).fold(Type::FLOAT, |ty, _| structure(&mut unit, &[ty, ty]).1);
-        assert_eq!(measure(&unit, ty, Packing::Std430, false).size, u32::MAX);
+        assert_eq!(measure(&unit, ty, Packing::Std430, MatrixOrder::ColumnMajor).size, u32::MAX);
         assert_eq!(location_count(&unit, ty, false), u32::MAX);
-        assert_eq!(xfb_size(&unit, ty).0, u32::MAX);
+        assert_eq!(xfb_extent(&unit, ty).size, u32::MAX);
     }
 }

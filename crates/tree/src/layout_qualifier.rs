@@ -15,8 +15,9 @@ pub enum Packing {
     Scalar,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum MatrixOrder {
+    #[default]
     ColumnMajor,
     RowMajor,
 }

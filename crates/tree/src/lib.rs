@@ -1,8 +1,9 @@
 //! The typed tree that front ends build, the linker merges and the emitter reads.
 //!
 //! A [`Unit`] owns every arena. Nodes are never shared, because qualifiers belong to each use.
-//! Nothing here
-//! depends on a syntax. Start reading at [`Unit`], then [`NodeKind`] and [`Type`]; `build` makes the typed nodes.
+//! Nothing here depends on a syntax.
+//!
+//! Start reading at [`Unit`], then [`NodeKind`] and [`Type`]; `build` makes the typed nodes.
 
 mod build;
 mod built_in;

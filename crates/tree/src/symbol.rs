@@ -40,6 +40,13 @@ pub enum Inlining {
     DontInline,
 }
 
+/// A function that is called or named, and the first place where that happens.
+#[derive(Clone, Copy, Debug)]
+pub struct CallSite {
+    pub callee: FunctionId,
+    pub span: Span,
+}
+
 /// A function of the user's. A prototype and its definition are one `Function`.
 #[derive(Clone, Debug)]
 pub struct Function {
@@ -54,8 +61,8 @@ pub struct Function {
     pub span: Span,
     /// The closing brace of the body.
     pub end: Span,
-    /// The functions that the body calls or names, each with its first use.
-    pub calls: Vec<(FunctionId, Span)>,
+    /// The functions that the body calls or names.
+    pub calls: Vec<CallSite>,
     pub inlining: Inlining,
     /// With `spirv_instruction`, a call is this instruction, and there is no body.
     pub instruction: Option<SpirvInstruction>,

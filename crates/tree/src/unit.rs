@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::{
-    Function, FunctionId, Layout, LayoutId, Loop, LoopId, Modes, Node, NodeId, NodeKind, NodeList, Precision,
+    CallSite, Function, FunctionId, Layout, LayoutId, Loop, LoopId, Modes, Node, NodeId, NodeKind, NodeList, Precision,
     Qualifiers, SpirvDecorationsId, SpirvEnumerant, Type, Types, Value, Values, Variable, VariableId,
 };
 
@@ -33,7 +33,7 @@ pub struct Unit {
     /// The global variables in the order of their declaration: the dump's "Linker Objects".
     pub globals: Vec<VariableId>,
     /// The functions that initializers of globals call.
-    pub global_calls: Vec<(FunctionId, Span)>,
+    pub global_calls: Vec<CallSite>,
     /// The entry point's function, if this unit defines it. It bears the name that the module gives it.
     pub entry_point: Option<FunctionId>,
     /// The name that the entry point has or should have.

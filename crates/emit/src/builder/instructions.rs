@@ -11,10 +11,15 @@ pub(crate) type Ids = SmallVec<[Id; 8]>;
 pub(crate) type Operands = SmallVec<[Operand; 8]>;
 
 /// A decoration on results, and the bit that remembers it.
-type Mark = (u8, Decoration);
-const RELAXED: Mark = (1, Decoration::RelaxedPrecision);
-const PRECISE: Mark = (2, Decoration::NoContraction);
-const NON_UNIFORM: Mark = (4, Decoration::NonUniform);
+#[derive(Clone, Copy)]
+struct Mark {
+    bit: u8,
+    decoration: Decoration,
+}
+
+const RELAXED: Mark = Mark { bit: 1, decoration: Decoration::RelaxedPrecision };
+const PRECISE: Mark = Mark { bit: 2, decoration: Decoration::NoContraction };
+const NON_UNIFORM: Mark = Mark { bit: 4, decoration: Decoration::NonUniform };
 
 pub(crate) fn ids(list: &[Id]) -> Operands {
     let mut operands = Operands::new();
@@ -201,11 +206,11 @@ impl Emitter<'_> {
         let bits = self.known.marks.get(from.index()).copied().unwrap_or(0);
         [RELAXED, PRECISE, NON_UNIFORM]
             .into_iter()
-            .filter(|mark| bits & mark.0 != 0)
+            .filter(|mark| bits & mark.bit != 0)
             .for_each(|mark| self.mark(to, mark));
     }
 
-    fn mark(&mut self, id: Id, (bit, decoration): Mark) {
+    fn mark(&mut self, id: Id, Mark { bit, decoration }: Mark) {
         let marks = &mut self.known.marks;
         if marks.len() <= id.index() {
             marks.resize(id.index() + 64, 0);

@@ -175,7 +175,8 @@ impl Emitter<'_> {
         let mut access = self.access(call.arguments[0]);
         let is_swizzle = matches!(self.unit[call.arguments[0]].kind, NodeKind::Swizzle { .. });
         let swizzle = access.swizzle.take_if(|_| is_swizzle);
-        let (pointer, mut values) = (self.address_of(access, call.arguments[0]).0, self.values(&call.arguments[1..]));
+        let (pointer, mut values) =
+            (self.address_of(access, call.arguments[0]).pointer, self.values(&call.arguments[1..]));
         values.insert(0, pointer);
         if self.argument_scalar(call, 0) == Scalar::Float16 {
             self.extension("SPV_AMD_gpu_shader_half_float");

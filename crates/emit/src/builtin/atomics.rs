@@ -6,6 +6,7 @@ use glasswing_tree::{Flags, Scalar, Update};
 use super::Call;
 use crate::Emitter;
 use crate::builder::{Ids, ids};
+use crate::memory::Address;
 
 fn atomic_instruction(update: Update, scalar: Scalar) -> S {
     let by_type = |float, signed, unsigned| match scalar {
@@ -32,13 +33,15 @@ fn atomic_instruction(update: Update, scalar: Scalar) -> S {
 
 impl Emitter<'_> {
     pub(super) fn atomic(&mut self, call: Call<'_>, update: Update) -> Id {
-        let ((pointer, memory), values) = (self.address(call.arguments[0]), self.values(&call.arguments[1..]));
+        let Address { pointer, memory } = self.address(call.arguments[0]);
+        let values = self.values(&call.arguments[1..]);
         self.update(update, pointer, memory.flags, &values)
     }
 
     pub(super) fn image_atomic(&mut self, call: Call<'_>, update: Update) -> Id {
         let sampler = self.sampler_argument(call);
-        let ((image, memory), values) = (self.address(call.arguments[0]), self.argument_values(&call.arguments[1..]));
+        let Address { pointer: image, memory } = self.address(call.arguments[0]);
+        let values = self.argument_values(&call.arguments[1..]);
         let (sample, rest) =
             if sampler.multisampled { (values[1], &values[2..]) } else { (self.uint(0), &values[1..]) };
         let texel = if update == Update::Store { self.scalar_type(sampler.scalar) } else { self.result_type(call) };

@@ -9,6 +9,7 @@ use glasswing_tree::{Family, Lowering, NodeId, NodeKind, Op, Storage, Type, Unit
 use super::Call;
 use crate::Emitter;
 use crate::builder::{Operands, ids};
+use crate::memory::{Address, Direction};
 
 const MATRIX_2: &str = "SPV_NV_cooperative_matrix2";
 const MAINTENANCE: &str = "SPV_EXT_cooperative_matrix_maintenance1";
@@ -41,6 +42,12 @@ fn has_effects(unit: &Unit, root: NodeId) -> bool {
         });
     }
     found
+}
+
+/// The operands of a load or a store, before and after the place of the matrix or vector itself.
+struct BufferOperands {
+    before: Operands,
+    after: Operands,
 }
 
 impl Emitter<'_> {
@@ -82,21 +89,20 @@ impl Emitter<'_> {
         }
     }
 
-    /// The operands after the result of a load, or those of a store without its object: the pointer comes first.
-    fn buffer_operands(&mut self, call: Call<'_>, is_write: bool) -> (Operands, Operands) {
+    fn buffer_operands(&mut self, call: Call<'_>, direction: Direction) -> BufferOperands {
         let is_vector = matches!(call.op, Op::CoopVecLoadNV | Op::CoopVecStoreNV);
         let mut access = self.access(call.arguments[1]);
         if !is_vector {
             access.indices.push(self.value(call.arguments[2]));
         }
-        let (pointer, memory) = self.address_of(access, call.arguments[1]);
+        let Address { pointer, memory } = self.address_of(access, call.arguments[1]);
         if !is_vector && !has_effects(self.unit, call.arguments[2]) {
             // glslang computes the offset a second time.
             self.access(call.arguments[2]);
         }
         let values = self.values(&call.arguments[if is_vector { 2 } else { 3 }..]);
         let alignment = memory.alignment;
-        let mut memory = self.memory_operands(pointer, memory, is_write);
+        let mut memory = self.memory_operands(pointer, memory, direction);
         // The offset must keep the reference's alignment, whatever the size of an element.
         if self.storage_class_of(pointer) == StorageClass::PhysicalStorageBuffer && alignment != 0 {
             memory[1] = Operand::Literal(1 << alignment.trailing_zeros());
@@ -121,7 +127,7 @@ impl Emitter<'_> {
             }
         }
         after.extend(memory);
-        (before, after)
+        BufferOperands { before, after }
     }
 
     /// Says which of a view and two decoding functions follow the layout.
@@ -143,7 +149,7 @@ impl Emitter<'_> {
 
     fn load_cooperative(&mut self, call: Call<'_>, instruction: S) -> Id {
         let output = self.output(call.arguments[0]);
-        let (mut operands, after) = self.buffer_operands(call, false);
+        let BufferOperands { before: mut operands, after } = self.buffer_operands(call, Direction::Read);
         // Elements that the view clips keep their values.
         if instruction == S::CooperativeMatrixLoadTensorNV {
             operands.push(self.load_pointer(output.pointer, output.memory).into());
@@ -155,7 +161,7 @@ impl Emitter<'_> {
 
     fn store_cooperative(&mut self, call: Call<'_>, instruction: S) -> Id {
         let object = self.value(call.arguments[0]);
-        let (before, after) = self.buffer_operands(call, true);
+        let BufferOperands { before, after } = self.buffer_operands(call, Direction::Write);
         self.effect(instruction, &[&before[..], &operands![object], &after].concat());
         Id::NONE
     }
@@ -179,7 +185,8 @@ impl Emitter<'_> {
     /// Evaluates arguments in order. An array gives its pointer.
     fn values_and_buffers(&mut self, arguments: &[NodeId]) -> Operands {
         let unit = self.unit;
-        let operand = |&it: &NodeId| if unit.types.is_array(unit[it].ty) { self.address(it).0 } else { self.value(it) };
+        let operand =
+            |&it: &NodeId| if unit.types.is_array(unit[it].ty) { self.address(it).pointer } else { self.value(it) };
         arguments.iter().map(operand).map(Operand::Id).collect()
     }
 

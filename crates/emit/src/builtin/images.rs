@@ -6,6 +6,7 @@ use glasswing_tree::{Flags, SamplerKind, Sampling, Scalar, Value};
 use super::Call;
 use super::textures::ImageOperands;
 use crate::Emitter;
+use crate::memory::Direction;
 
 impl Emitter<'_> {
     pub(super) fn image(&mut self, call: Call<'_>, form: Sampling) -> Id {
@@ -20,7 +21,8 @@ impl Emitter<'_> {
         if let Some(sample) = places.sample {
             optional.add(Mask::Sample, &[values[sample]]);
         }
-        self.add_texel_memory(&mut optional, self.memory_of(call.arguments[0]).flags, stores);
+        let direction = if stores { Direction::Write } else { Direction::Read };
+        self.add_texel_memory(&mut optional, self.memory_of(call.arguments[0]).flags, direction);
         self.add_signedness(&mut optional, sampler);
 
         const FORMAT: usize = 6;
@@ -37,12 +39,12 @@ impl Emitter<'_> {
     }
 
     /// What an image's memory qualifiers call for under the Vulkan memory model.
-    fn add_texel_memory(&mut self, optional: &mut ImageOperands, flags: Flags, stores: bool) {
+    fn add_texel_memory(&mut self, optional: &mut ImageOperands, flags: Flags, direction: Direction) {
         if !self.has_vulkan_memory_model() {
             return;
         }
         if let Some(scope) = self.memory_scope(flags) {
-            let bit = if stores { Mask::MakeTexelAvailable } else { Mask::MakeTexelVisible };
+            let bit = if direction == Direction::Write { Mask::MakeTexelAvailable } else { Mask::MakeTexelVisible };
             optional.add(bit, &[self.uint(scope.0)]);
         }
         for (flag, bit) in [(Flags::NON_PRIVATE, Mask::NonPrivateTexel), (Flags::VOLATILE, Mask::VolatileTexel)] {

@@ -134,7 +134,7 @@ impl Emitter<'_> {
     /// Evaluates arguments in order. A ray query or a hit object gives its pointer.
     fn values(&mut self, arguments: &[NodeId]) -> Ids {
         let value = |&argument: &NodeId| match self.unit[argument].ty.as_opaque() {
-            Some(Opaque::RayQuery | Opaque::HitObjectNv | Opaque::HitObjectExt) => self.address(argument).0,
+            Some(Opaque::RayQuery | Opaque::HitObjectNv | Opaque::HitObjectExt) => self.address(argument).pointer,
             _ => self.value(argument),
         };
         arguments.iter().map(value).collect()

@@ -5,39 +5,44 @@ use glasswing_tree::{NodeId, Scalar};
 
 use crate::Emitter;
 use crate::access::Access;
-use crate::memory::Memory;
+use crate::memory::{Address, Memory};
 
 /// Where an `out` argument is written.
 pub(super) struct Output {
     pub pointer: Id,
     pub memory: Memory,
     /// A swizzle has no pointer, so a temporary stands in for it until [`Emitter::close`].
-    swizzled: Option<(Access, NodeId)>,
+    swizzled: Option<Swizzled>,
+}
+
+struct Swizzled {
+    access: Access,
+    node: NodeId,
 }
 
 impl Emitter<'_> {
-    /// A pointer to what `node` names, and what is known of that memory.
-    pub(crate) fn address(&mut self, node: NodeId) -> (Id, Memory) {
+    /// That of what `node` names.
+    pub(crate) fn address(&mut self, node: NodeId) -> Address {
         let access = self.access(node);
         self.address_of(access, node)
     }
 
-    pub(super) fn address_of(&mut self, mut access: Access, node: NodeId) -> (Id, Memory) {
+    pub(super) fn address_of(&mut self, mut access: Access, node: NodeId) -> Address {
         self.spill(&mut access);
         let pointer = self.pointer(&mut access);
         self.mark_non_uniform(pointer, access.memory.flags);
-        (pointer, access.memory.with(self.memory_of(node)))
+        Address { pointer, memory: access.memory.with(self.memory_of(node)) }
     }
 
     pub(super) fn output(&mut self, node: NodeId) -> Output {
         let access = self.access(node);
         if access.is_value || access.is_addressable() {
-            let (pointer, memory) = self.address_of(access, node);
+            let Address { pointer, memory } = self.address_of(access, node);
             return Output { pointer, memory, swizzled: None };
         }
         let ty = self.type_id(self.unit[node].ty);
         let pointer = self.local_variable(ty, "swizzleTemp", None);
-        Output { pointer, memory: Memory::default(), swizzled: Some((access, node)) }
+        Output { pointer, memory: Memory::default(), swizzled: Some(Swizzled { access, node }) }
     }
 
     pub(super) fn write(&mut self, output: &Output, value: Id) {
@@ -50,7 +55,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn close(&mut self, output: Output) {
-        if let Some((mut access, node)) = output.swizzled {
+        if let Some(Swizzled { mut access, node }) = output.swizzled {
             let value = self.load_pointer(output.pointer, output.memory);
             self.store(&mut access, node, value);
         }

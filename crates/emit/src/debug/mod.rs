@@ -9,12 +9,13 @@ mod types;
 
 use glasswing_base::Span;
 use glasswing_spirv::{DebugInfo, Id, InstId, Op, Section, encode_string, operands};
-use glasswing_tree::{StructId, Type};
+use glasswing_tree::Type;
 use rustc_hash::FxHashMap;
 
 use self::sources::{Position, Source};
 use crate::Emitter;
 use crate::builder::{Operands, ids};
+use crate::types::Promised;
 
 /// What debuggers have read the longest. A module moves to the later one only for a type that needs it.
 const SET: &str = "NonSemantic.Shader.DebugInfo.100";
@@ -32,8 +33,8 @@ pub(crate) struct Debug {
     sources: Vec<Source>,
     source_indices: FxHashMap<Box<str>, usize>,
     types: FxHashMap<Type, Id>,
-    /// Pointers that name a block which is not described yet, with the id that it will have.
-    awaited: Vec<(StructId, Id)>,
+    /// The blocks that pointers name, and that are not described yet.
+    awaited: Vec<Promised>,
     /// What holds at the end of the block `label`.
     written: Written,
 }

@@ -8,12 +8,13 @@ use glasswing_tree::{Family, Opaque, Parametric, Precision, Scalar, ScalarClass,
 
 use crate::Emitter;
 use crate::builder::Ids;
+use crate::types::Promised;
 
 impl Emitter<'_> {
     /// Describes a type, and the blocks that it refers to.
     pub(super) fn debug_type(&mut self, ty: Type) -> Id {
         let id = self.type_description(ty);
-        while let Some((block, result)) = self.debug.awaited.pop() {
+        while let Some(Promised { block, id: result }) = self.debug.awaited.pop() {
             self.describe_struct(block, result);
         }
         id
@@ -120,7 +121,7 @@ impl Emitter<'_> {
     fn describe_reference(&mut self, block: StructId) -> Id {
         self.extension("SPV_KHR_relaxed_extended_instruction");
         let (result, referent) = (self.module.new_id(), self.module.new_id());
-        self.debug.awaited.push((block, referent));
+        self.debug.awaited.push(Promised { block, id: referent });
         let arguments = [referent, self.uint(StorageClass::PhysicalStorageBuffer.0), self.uint(0)];
         self.describe_as(result, Op::ExtInstWithForwardRefsKHR, DebugInfo::DebugTypePointer, &arguments)
     }

@@ -72,7 +72,7 @@ impl Emitter<'_> {
                 S::VectorTimesScalar | S::MatrixTimesScalar if is_scalar[0] => (left, right) = (right, left),
                 S::VectorTimesScalar | S::MatrixTimesScalar | S::MatrixTimesMatrix => {}
                 S::VectorTimesMatrix | S::MatrixTimesVector => {}
-                S::FDiv if is_matrix && is_scalar[1] && !self.odd_matrices.iter().any(|odd| odd.0 == ty) => {
+                S::FDiv if is_matrix && is_scalar[1] && !self.odd_matrices.iter().any(|odd| odd.ty == ty) => {
                     let one = self.float(1.0, scalar);
                     right = self.op(S::FDiv, self.type_of(right), &operands![one, right]);
                     opcode = S::MatrixTimesScalar;

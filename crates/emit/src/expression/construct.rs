@@ -7,6 +7,12 @@ use super::operation_qualifiers;
 use crate::Emitter;
 use crate::builder::Ids;
 
+#[derive(Clone, Copy)]
+struct MatrixSize {
+    columns: u32,
+    rows: u32,
+}
+
 impl Emitter<'_> {
     pub(super) fn constructor(&mut self, id: NodeId, arguments: &[NodeId]) -> Id {
         let qualifiers = operation_qualifiers(&self.unit[id]);
@@ -101,9 +107,11 @@ impl Emitter<'_> {
         let (columns, rows) = (self.part_count(ty), self.part_count(column_type));
         let (first, source) = (values[0], self.type_of(values[0]));
         let source_size = (self.module.op_of(source) == Op::TypeMatrix)
-            .then(|| (self.part_count(source), self.part_count(self.part_type(source, 0))));
+            .then(|| MatrixSize { columns: self.part_count(source), rows: self.part_count(self.part_type(source, 0)) });
         let mut parts = Ids::new();
-        if let Some((_, source_rows)) = source_size.filter(|size| size.0 >= columns && size.1 >= rows) {
+        if let Some(MatrixSize { rows: source_rows, .. }) =
+            source_size.filter(|size| size.columns >= columns && size.rows >= rows)
+        {
             for index in 0..columns {
                 let column = self.extract(first, index);
                 self.with_precision(column, precision);
@@ -134,7 +142,7 @@ impl Emitter<'_> {
         &mut self,
         ty: Id,
         values: &[Id],
-        source_size: Option<(u32, u32)>,
+        source_size: Option<MatrixSize>,
         precision: Precision,
     ) -> Ids {
         let (columns, rows) = (self.part_count(ty), self.part_count(self.part_type(ty, 0)));
@@ -147,7 +155,7 @@ impl Emitter<'_> {
         for index in components.len() as u32..columns * rows {
             let (column, row) = (index / rows, index % rows);
             components.push(match source_size {
-                Some(size) if column < size.0 && row < size.1 => {
+                Some(size) if column < size.columns && row < size.rows => {
                     let component = self.matrix_component(values[0], column, row);
                     self.with_precision(component, precision)
                 }

@@ -175,7 +175,7 @@ impl Emitter<'_> {
         let qualifiers = operation_qualifiers(node);
         let opcode = match op {
             Op::ArrayLength => return self.array_length(id, operand),
-            Op::AddressOf => return self.address(operand).0,
+            Op::AddressOf => return self.address(operand).pointer,
             _ if op.is_increment_or_decrement() => return self.increment(id, op, operand),
             Op::Negate if self.unit.types.scalar_of(node.ty).is_some_and(|scalar| scalar.is_float()) => {
                 spirv::Op::FNegate

@@ -78,7 +78,7 @@ impl Emitter<'_> {
 
     fn lay(&mut self, ty: Type, setting: Setting) -> Laid {
         if !self.holds_descriptors(ty, setting.own) {
-            let extent = self.types.ruler.measure(self.unit, ty, Packing::Scalar, setting.is_row_major());
+            let extent = self.types.ruler.measure(self.unit, ty, Packing::Scalar, setting.order());
             let ty = self.complete_type(ty, Setting { ends_buffer: true, ..setting });
             return Laid { ty, size: self.uint(extent.size), alignment: self.uint(extent.alignment) };
         }

@@ -8,6 +8,12 @@ use glasswing_tree::{Contents, LayoutFlags, Member, ModeFlags, Size, StructId, T
 use crate::Emitter;
 use crate::types::Setting;
 
+#[derive(Clone, Copy)]
+struct Placed<'a> {
+    member: &'a Member,
+    offset: u32,
+}
+
 impl Emitter<'_> {
     /// `ty` is the SPIR-V type of the structure `id`, whose members lie at `offsets`.
     pub(crate) fn check_members(&mut self, ty: Id, id: StructId, setting: Setting, offsets: &[u32]) {
@@ -18,7 +24,7 @@ impl Emitter<'_> {
         }
         let mut order: Vec<usize> = (0..members.len()).collect();
         order.sort_by_key(|&index| offsets[index]);
-        let mut previous: Option<(&Member, u32)> = None;
+        let mut previous: Option<Placed<'_>> = None;
         for index in order {
             let (member, offset, part) = (&members[index], offsets[index], self.part_type(ty, index as u32));
             if !self.check_member(member, part, offset, index + 1 == members.len()) {
@@ -28,13 +34,15 @@ impl Emitter<'_> {
                 self.forbid(self.member_span(member), "only a heap can have a `buffer_type` as a member");
                 return;
             }
-            if let Some((other, end)) = previous.and_then(|it| Some((it.0, self.end_beyond(it, offset, setting)?))) {
+            if let Some(other) = previous
+                && let Some(end) = self.end_beyond(other, offset, setting)
+            {
                 let (name, span) = (&self.unit.names[member.name], self.member_span(member));
                 self.forbid(span, format!("`{name}` begins at byte {offset}, inside another member"))
-                    .label(other.span, format!("this one ends at byte {end}"));
+                    .label(other.member.span, format!("this one ends at byte {end}"));
                 return;
             }
-            previous = Some((member, offset));
+            previous = Some(Placed { member, offset });
         }
     }
 
@@ -66,9 +74,9 @@ impl Emitter<'_> {
     }
 
     /// Where a member at an offset ends, if that is past `limit`. The padding after its last component is free.
-    fn end_beyond(&mut self, (member, offset): (&Member, u32), limit: u32, outer: Setting) -> Option<u32> {
+    fn end_beyond(&mut self, Placed { member, offset }: Placed<'_>, limit: u32, outer: Setting) -> Option<u32> {
         let setting = self.member_setting(member, outer);
-        let padded = self.types.ruler.measure(self.unit, member.ty, outer.packing?, setting.is_row_major()).size;
+        let padded = self.types.ruler.measure(self.unit, member.ty, outer.packing?, setting.order()).size;
         (padded > limit - offset)
             .then(|| offset.saturating_add(self.reach(member.ty, setting)))
             .filter(|&end| end > limit)
@@ -94,12 +102,12 @@ impl Emitter<'_> {
     /// The bytes from the start of a `ty` to the end of its last component.
     fn reach(&mut self, ty: Type, setting: Setting) -> u32 {
         let (unit, Some(packing)) = (self.unit, setting.packing) else { return 0 };
-        let extent = self.types.ruler.measure(unit, ty, packing, setting.is_row_major());
+        let extent = self.types.ruler.measure(unit, ty, packing, setting.order());
         let (last, count) = match (unit.types.as_array(ty), unit.types.struct_id(ty), ty.component()) {
             (Some((element, size)), ..) => (self.reach(element, setting), unit.default_length(size)),
             (_, Some(id), _) => {
                 let Some(member) = unit.types.structs[id].members.last() else { return 0 };
-                let offsets = self.types.ruler.known_offsets(unit, id, packing, setting.is_row_major());
+                let offsets = self.types.ruler.known_offsets(unit, id, packing, setting.order());
                 let last = offsets[offsets.len() - 1];
                 return last.saturating_add(self.reach(member.ty, self.member_setting(member, setting)));
             }

@@ -16,6 +16,12 @@ use rustc_hash::FxHashMap;
 
 use crate::Emitter;
 
+/// An id that is in use before the instruction that it will stand for, which refers to `block`.
+pub(crate) struct Promised {
+    pub block: StructId,
+    pub id: Id,
+}
+
 #[derive(Default)]
 pub(crate) struct TypeTable {
     /// Those without a layout, other than scalars and vectors.
@@ -25,7 +31,7 @@ pub(crate) struct TypeTable {
     /// The members of each structure, at any depth.
     member_counts: FxHashMap<Id, usize>,
     /// The references that are only declared so far. They are defined once no structure is half made.
-    undefined: Vec<(StructId, Id)>,
+    undefined: Vec<Promised>,
     /// The offset and the matrix stride of each member, or-ed together; for an array, its stride.
     pub spacings: FxHashMap<Id, Vec<u32>>,
     pub ruler: Ruler,
@@ -56,8 +62,12 @@ pub(crate) struct Setting {
 }
 
 impl Setting {
+    pub fn order(self) -> MatrixOrder {
+        self.matrix.unwrap_or_default()
+    }
+
     pub fn is_row_major(self) -> bool {
-        self.matrix == Some(MatrixOrder::RowMajor)
+        self.order() == MatrixOrder::RowMajor
     }
 }
 
@@ -119,7 +129,7 @@ impl Emitter<'_> {
             self.complete_type(element, setting);
         }
         let id = self.type_in(ty, setting);
-        while let Some((block, reference)) = self.types.undefined.pop() {
+        while let Some(Promised { block, id: reference }) = self.types.undefined.pop() {
             let own = self.unit.types.structs[block].qualifiers;
             let setting =
                 Setting { packing: self.block_packing(own), referent: Some(block), ..self.plain_setting(own) };
@@ -174,7 +184,7 @@ impl Emitter<'_> {
             }
         };
         if let Some(packing) = packing {
-            let stride = self.types.ruler.measure(self.unit, ty, packing, setting.is_row_major()).stride;
+            let stride = self.types.ruler.measure(self.unit, ty, packing, setting.order()).stride;
             self.within(crate::limits::BYTES, stride as usize);
             self.module.decorate(id, Decoration::ArrayStride, &[stride]);
             self.record_spacings(id, &[stride]);
@@ -222,7 +232,7 @@ impl Emitter<'_> {
                 Op::TypeForwardPointer,
                 &operands![id, StorageClass::PhysicalStorageBuffer],
             );
-            self.types.undefined.push((block, id));
+            self.types.undefined.push(Promised { block, id });
             id
         })
     }

@@ -133,7 +133,7 @@ impl Emitter<'_> {
             self.decorate_member(target, &unit.types.structs[id], outer.own.storage, setting);
             let mut offset = unit.layout(member.qualifiers).xfb_offset;
             if let (None, Some(packing)) = (offset, outer.packing) {
-                offset = Some(self.types.ruler.place(unit, id, member, packing, outer.is_row_major(), &mut end));
+                offset = Some(self.types.ruler.place(unit, id, member, packing, outer.order(), &mut end));
             }
             self.within(limits::BYTES, offset.unwrap_or(0) as usize);
             self.decorate_with(target, Decoration::Offset, offset);
@@ -157,8 +157,7 @@ impl Emitter<'_> {
             self.decorate(target, if setting.is_row_major() { Decoration::RowMajor } else { Decoration::ColMajor });
         }
         let Some(packing) = setting.packing else { return 0 };
-        let stride =
-            self.types.ruler.measure(self.unit, inner, packing, setting.matrix == Some(MatrixOrder::RowMajor)).stride;
+        let stride = self.types.ruler.measure(self.unit, inner, packing, setting.order()).stride;
         self.decorate_with(target, Decoration::MatrixStride, Some(stride));
         stride
     }

@@ -3,8 +3,8 @@
 use glasswing_base::{Name, Span};
 use glasswing_hlsl_check::{Class, Item, Modifiers, Object, Ruler, Slot, VariableKind};
 use glasswing_tree::{
-    Flags, Layout, LayoutFlags, Member, Packing, Qualifiers, Storage, StructId, Type, TypeKind, Variable, VariableId,
-    layout,
+    Flags, Layout, LayoutFlags, MatrixOrder, Member, Packing, Qualifiers, Storage, StructId, Type, TypeKind, Variable,
+    VariableId, layout,
 };
 
 use super::bindings::Owner;
@@ -53,7 +53,9 @@ impl Lowerer<'_> {
     fn block_member(&mut self, field: &Declared, shared: Shared, offset: Option<u32>) -> Member {
         let (own, ty, packing) = (field.notes.layout, field.ty, shared.layout.packing.unwrap_or(Packing::Std140));
         // A stated offset moves on to where its type can stand.
-        let alignment = || if ty.is_numeric() { 1 } else { layout::measure(self.unit, ty, packing, true).alignment };
+        let alignment = || {
+            if ty.is_numeric() { 1 } else { layout::measure(self.unit, ty, packing, MatrixOrder::RowMajor).alignment }
+        };
         let matrix = if offset.is_some() { self.stored_order(field.stored(), shared.memory) } else { own.matrix };
         let offset = offset.or_else(|| own.offset.map(|offset| layout::round_up(offset, alignment())));
         let layout = Layout {
@@ -78,10 +80,12 @@ impl Lowerer<'_> {
         self.unit.charge(4 * fields.len());
         let member = |(index, field)| self.block_member(field, shared, offsets.as_ref().map(|offsets| offsets[index]));
         let members = fields.iter().enumerate().map(member).collect();
-        let id = self.unit.types.add_struct(name, members, true, span);
+        let id = self.unit.types.add_block(name, members, span);
         // The dump shows the offsets of a push constant.
         if let (Some(packing), Memory::Storage) = (shared.layout.packing, shared.memory) {
-            for (index, offset) in layout::member_offsets(self.unit, id, packing, true).into_iter().enumerate() {
+            for (index, offset) in
+                layout::member_offsets(self.unit, id, packing, MatrixOrder::RowMajor).into_iter().enumerate()
+            {
                 let qualifiers = self.unit.types.structs[id].members[index].qualifiers;
                 self.unit.types.structs[id].members[index].qualifiers =
                     self.unit.edit_layout(qualifiers, |layout| layout.offset = Some(offset));

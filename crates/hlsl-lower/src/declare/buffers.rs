@@ -77,7 +77,7 @@ impl Lowerer<'_> {
         layout.matrix = order.or(layout.matrix);
         let qualifiers = self.unit.with_layout(Qualifiers::new(Storage::Buffer), &layout);
         let members = vec![Member { name: self.intern(member), ty, qualifiers, span: Span::NONE }];
-        self.unit.types.add_struct(name, members, true, Span::NONE)
+        self.unit.types.add_block(name, members, Span::NONE)
     }
 
     pub fn buffer_qualifiers(&mut self, access: Access) -> Qualifiers {
@@ -166,7 +166,7 @@ impl Lowerer<'_> {
         };
         let members = [("@buffer", pointer), ("@counter", counter)].map(member).to_vec();
         let name = self.intern("@counted");
-        let pair = self.unit.types.add_struct(name, members, false, Span::NONE);
+        let pair = self.unit.types.add_struct(name, members, Span::NONE);
         self.unit.types.intern(TypeKind::Struct(pair))
     }
 

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use glasswing_base::Span;
 use glasswing_hlsl_check::{Class, Modifiers};
 use glasswing_tree::{
-    Contents, Flags, Function, FunctionId, Inlining, NodeKind, Qualifiers, Storage, Variable, VariableId,
+    CallSite, Contents, Flags, Function, FunctionId, Inlining, NodeKind, Qualifiers, Storage, Variable, VariableId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -194,8 +194,8 @@ impl Lowerer<'_> {
     pub fn note_call(&mut self, callee: FunctionId, span: Span) {
         if self.functions.calls.insert((self.flow.function, callee)) {
             match self.flow.function {
-                Some(caller) => self.unit.functions[caller].calls.push((callee, span)),
-                None => self.unit.global_calls.push((callee, span)),
+                Some(caller) => self.unit.functions[caller].calls.push(CallSite { callee, span }),
+                None => self.unit.global_calls.push(CallSite { callee, span }),
             }
         }
     }

@@ -3,7 +3,7 @@
 use glasswing_base::Span;
 use glasswing_lang::{Stage, Stages};
 use glasswing_spirv::ExecutionMode;
-use glasswing_tree::{FunctionId, SpirvEnumerant, Storage, Unit, VariableId};
+use glasswing_tree::{CallSite, FunctionId, SpirvEnumerant, Storage, Unit, VariableId};
 use rustc_hash::FxHashSet;
 
 use crate::Lowerer;
@@ -39,7 +39,7 @@ impl Reached {
     fn new(unit: &Unit, entry_point: FunctionId) -> Reached {
         let mut reached = FxHashSet::default();
         let mut pending: Vec<_> = unit.functions[entry_point].calls.iter().chain(&unit.global_calls).collect();
-        while let Some(&(callee, _)) = pending.pop() {
+        while let Some(&CallSite { callee, .. }) = pending.pop() {
             if reached.insert(callee) {
                 pending.extend(&unit.functions[callee].calls);
             }

@@ -2,7 +2,7 @@
 
 use glasswing_base::Span;
 use glasswing_spirv::Scope;
-use glasswing_tree::{Flags, NodeId, NodeKind, Op, Qualifiers, Scalar, Type, Update, Value, layout};
+use glasswing_tree::{Flags, MatrixOrder, NodeId, NodeKind, Op, Qualifiers, Scalar, Type, Update, Value, layout};
 
 use super::table::{self, Form};
 use super::{Built, Call};
@@ -159,9 +159,9 @@ impl Lowerer<'_> {
     /// A byte-address buffer has no `element`.
     fn buffer_dimensions(&mut self, buffer: NodeId, element: Option<hlsl::Qualified>, call: Call<'_>) -> Built {
         let (data, span) = (self.member(buffer, 0, call.span), call.span);
-        let (packing, is_row_major) = (
+        let (packing, order) = (
             self.unit.layout(self.unit[data].qualifiers).packing?,
-            layout::is_row_major(self.unit, self.unit[data].qualifiers, true),
+            layout::matrix_order(self.unit, self.unit[data].qualifiers, MatrixOrder::RowMajor),
         );
         let stride = match element.zip(self.placement(Memory::Storage)) {
             Some((element, placement)) => {
@@ -169,7 +169,7 @@ impl Lowerer<'_> {
                     self.types.ruler.measure(&self.program.types, element.ty, element.modifiers, placement.rule);
                 layout::round_up(extent.size, extent.alignment)
             }
-            None => layout::measure(self.unit, self.ty(data), packing, is_row_major).stride,
+            None => layout::measure(self.unit, self.ty(data), packing, order).stride,
         };
         let stride = self.number(stride.into(), Type::UINT, span);
         let length = self.unit.add(

@@ -141,7 +141,7 @@ impl Lowerer<'_> {
             return plain;
         }
         let (name, span) = (self.unit.types.structs[id].name, self.unit.types.structs[id].span);
-        let copy = self.unit.types.add_struct(name, members, false, span);
+        let copy = self.unit.types.add_struct(name, members, span);
         self.mirror_struct(copy, plain);
         self.unit.types.intern(TypeKind::Struct(copy))
     }
@@ -163,7 +163,7 @@ impl Lowerer<'_> {
             ..self.block_layout(Memory::Storage)
         };
         let name = self.intern("@data");
-        let block = self.unit.types.add_struct(name, Vec::new(), true, Span::NONE);
+        let block = self.unit.types.add_block(name, Vec::new(), Span::NONE);
         self.unit.types.structs[block].qualifiers = self.unit.with_layout(Qualifiers::new(Storage::Buffer), &layout);
         self.unit.modes.flags |= ModeFlags::PHYSICAL_STORAGE_BUFFER;
         self.types.empty_referents.push((block, stored));

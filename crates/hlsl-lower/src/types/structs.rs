@@ -65,7 +65,6 @@ impl Lowerer<'_> {
         let id = self.unit.types.add_struct(
             if self.rules.has_dxc_names { definition.reflected_name() } else { definition.name },
             members,
-            false,
             span,
         );
         self.note_bit_fields(id, &details.fields);

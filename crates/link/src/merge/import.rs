@@ -2,8 +2,8 @@
 
 use glasswing_base::{Name, Span};
 use glasswing_tree::{
-    Function, FunctionId, Layout, Loop, Member, Node, NodeId, NodeKind, NodeList, Parametric, Qualifiers, Size,
-    SpirvEnumerant, SpirvInstruction, SpirvType, SpirvTypeOperand, StructId, Type, TypeKind, Unit, Value, Values,
+    CallSite, Function, FunctionId, Layout, Loop, Member, Node, NodeId, NodeKind, NodeList, Parametric, Qualifiers,
+    Size, SpirvEnumerant, SpirvInstruction, SpirvType, SpirvTypeOperand, StructId, Type, TypeKind, Unit, Value, Values,
     Variable, VariableId,
 };
 use rustc_hash::FxHashMap;
@@ -135,7 +135,8 @@ impl<'a> Importer<'a> {
         }
         let definition = &self.from.types.structs[id];
         let (name, span) = (self.name(definition.name), self.span(definition.span));
-        let copy = self.into.types.add_struct(name, Vec::new(), definition.is_block, span);
+        let copy = self.into.types.add_struct(name, Vec::new(), span);
+        self.into.types.structs[copy].is_block = definition.is_block;
         self.structs.insert(id, copy);
         if is_needed_now {
             self.fill(id, copy)
@@ -225,8 +226,8 @@ impl<'a> Importer<'a> {
         }
     }
 
-    pub fn calls(&self, calls: &[(FunctionId, Span)]) -> Vec<(FunctionId, Span)> {
-        calls.iter().map(|(function, span)| (self.functions[function], self.span(*span))).collect()
+    pub fn calls(&self, calls: &[CallSite]) -> Vec<CallSite> {
+        calls.iter().map(|call| CallSite { callee: self.functions[&call.callee], span: self.span(call.span) }).collect()
     }
 
     /// Copies every node, in order.

@@ -142,7 +142,7 @@ fn add_block(unit: &mut Unit, group: &Group, blocks: &DefaultBlocks, auto_bindin
     };
     let members: Vec<Member> = group.loose.iter().map(member).collect();
     let span = members[0].span;
-    let id = unit.types.add_struct(unit.names.intern(&name), members, true, span);
+    let id = unit.types.add_block(unit.names.intern(&name), members, span);
     let layout =
         Layout { packing: Some(packing), matrix: Some(MatrixOrder::ColumnMajor), set, binding, ..Layout::NONE };
     let qualifiers = unit.with_layout(Qualifiers::new(storage).with(Flags::DEFAULT_BLOCK), &layout);

@@ -211,7 +211,7 @@ impl Splitter {
             TypeKind::Struct(id) => {
                 let old = unit.types.structs[id].clone();
                 let members = old.members.iter().map(|&member| self.plain_member(unit, member)).collect();
-                let id = unit.types.add_struct(old.name, members, false, old.span);
+                let id = unit.types.add_struct(old.name, members, old.span);
                 unit.types.intern(TypeKind::Struct(id))
             }
             _ => Type::INT,

@@ -59,6 +59,12 @@ impl Qualifiers {
     }
 }
 
+/// The exact operator for two operands, and the type of its result.
+struct TypedOp {
+    op: Op,
+    ty: Type,
+}
+
 impl Unit {
     pub fn unary(&mut self, op: Op, operand: NodeId, span: Span) -> Option<NodeId> {
         let node = self[operand];
@@ -92,7 +98,7 @@ impl Unit {
     /// An operator other than an assignment. `Multiply` becomes the product that the operands' shapes call for.
     pub fn binary(&mut self, op: Op, left: NodeId, right: NodeId, span: Span) -> Option<NodeId> {
         let (left, right) = if op.is_shift_operator() { (left, right) } else { self.balance(left, right)? };
-        let (op, ty) = self.binary_type(op, self[left].ty, self[right].ty)?;
+        let TypedOp { op, ty } = self.binary_type(op, self[left].ty, self[right].ty)?;
         Some(self.componentwise(op, left, right, ty, span))
     }
 
@@ -127,7 +133,7 @@ impl Unit {
                     let converts = self.scalar_converts(from, to) && !self.is_cooperative(self[right].ty);
                     right = converts.then(|| self.convert(right, to))?;
                 }
-                let (applied, result) = self.binary_type(applied, ty, self[right].ty)?;
+                let TypedOp { op: applied, ty: result } = self.binary_type(applied, ty, self[right].ty)?;
                 applied.with_assignment().filter(|_| self.types.same(result, ty))?
             }
         };
@@ -201,8 +207,8 @@ impl Unit {
         }
     }
 
-    /// The exact operator and the result's type, for operands that have been balanced.
-    fn binary_type(&self, op: Op, left: Type, right: Type) -> Option<(Op, Type)> {
+    /// For operands that have been balanced.
+    fn binary_type(&self, op: Op, left: Type, right: Type) -> Option<TypedOp> {
         if matches!(op, Op::Equal | Op::NotEqual) {
             let incomparable = Contents::OPAQUE | Contents::COOPERATIVE_MATRIX | Contents::COOPERATIVE_VECTOR;
             let contents = self.types.contents(left);
@@ -210,19 +216,20 @@ impl Unit {
                 && self.types.same(left, right)
                 && !contents.intersects(incomparable)
                 && !left.component().is_some_and(Scalar::is_storage_only);
-            return fits.then_some((op, Type::BOOL));
+            return fits.then_some(TypedOp { op, ty: Type::BOOL });
         }
         let (a, b) = (self.arithmetic_scalar(left)?, self.arithmetic_scalar(right)?);
         let is_number = a != Scalar::Bool && a == b && !a.is_storage_only();
         let fits = match op {
             Op::LogicalAnd | Op::LogicalOr | Op::LogicalXor => left == Type::BOOL && right == Type::BOOL,
             Op::Less | Op::Greater | Op::LessEqual | Op::GreaterEqual => {
-                return (is_number && left.is_scalar() && right.is_scalar()).then_some((op, Type::BOOL));
+                return (is_number && left.is_scalar() && right.is_scalar()).then_some(TypedOp { op, ty: Type::BOOL });
             }
             Op::ShiftLeft | Op::ShiftRight => {
                 let shapes_fit = right.is_scalar() || self.same_dimensions(left, right);
                 let is_matrix = left.is_matrix() || self.types.contents(left).contains(Contents::COOPERATIVE_MATRIX);
-                return (a.is_integer() && b.is_integer() && shapes_fit && !is_matrix).then_some((op, left));
+                return (a.is_integer() && b.is_integer() && shapes_fit && !is_matrix)
+                    .then_some(TypedOp { op, ty: left });
             }
             Op::Modulo | Op::BitwiseAnd | Op::BitwiseOr | Op::BitwiseXor => is_number && a.is_integer(),
             _ => is_number,
@@ -236,7 +243,9 @@ impl Unit {
         if op == Op::Multiply {
             return product(a, left, right);
         }
-        (left == right || right.is_scalar()).then_some((op, left)).or(left.is_scalar().then_some((op, right)))
+        (left == right || right.is_scalar())
+            .then_some(TypedOp { op, ty: left })
+            .or(left.is_scalar().then_some(TypedOp { op, ty: right }))
     }
 
     fn same_dimensions(&self, a: Type, b: Type) -> bool {
@@ -247,14 +256,15 @@ impl Unit {
     }
 
     /// Long vectors work as vectors do. Cooperative types take a scalar only as a factor.
-    fn parametric_binary_type(&self, op: Op, left: Type, right: Type) -> Option<(Op, Type)> {
+    fn parametric_binary_type(&self, op: Op, left: Type, right: Type) -> Option<TypedOp> {
         let (whole, other) = if left.is_numeric() { (right, left) } else { (left, right) };
         let family = self.types.family(whole)?;
         let is_matrix = matches!(family, Family::CooperativeMatrix | Family::CooperativeMatrixNv);
         if other.is_scalar() {
             return match op {
-                _ if family == Family::LongVector => Some((op, whole)),
-                Op::Multiply => Some((if is_matrix { Op::MatrixTimesScalar } else { Op::VectorTimesScalar }, whole)),
+                _ if family == Family::LongVector => Some(TypedOp { op, ty: whole }),
+                Op::Multiply if is_matrix => Some(TypedOp { op: Op::MatrixTimesScalar, ty: whole }),
+                Op::Multiply => Some(TypedOp { op: Op::VectorTimesScalar, ty: whole }),
                 _ => None,
             };
         }
@@ -263,12 +273,12 @@ impl Unit {
             Family::CooperativeMatrix => matches!(op, Op::Add | Op::Subtract | Op::Multiply | Op::Divide),
             _ => true,
         };
-        (exists && left == right).then_some((op, left))
+        (exists && left == right).then_some(TypedOp { op, ty: left })
     }
 }
 
 /// What `*` means for these shapes.
-fn product(scalar: Scalar, left: Type, right: Type) -> Option<(Op, Type)> {
+fn product(scalar: Scalar, left: Type, right: Type) -> Option<TypedOp> {
     let (op, ty, fits) = match (left.is_matrix(), right.is_matrix()) {
         (true, true) => {
             let ty = Type::matrix(scalar, right.columns(), left.rows());
@@ -282,5 +292,5 @@ fn product(scalar: Scalar, left: Type, right: Type) -> Option<(Op, Type)> {
         (false, false) if left.is_scalar() => (Op::VectorTimesScalar, right, true),
         (false, false) => (Op::VectorTimesScalar, left, right.is_scalar()),
     };
-    fits.then_some((op, ty))
+    fits.then_some(TypedOp { op, ty })
 }

@@ -194,11 +194,17 @@ impl Types {
         &self.parametrics[id]
     }
 
-    pub fn add_struct(&mut self, name: Name, members: Vec<Member>, is_block: bool, span: Span) -> StructId {
+    pub fn add_block(&mut self, name: Name, members: Vec<Member>, span: Span) -> StructId {
+        let id = self.add_struct(name, members, span);
+        self.structs[id].is_block = true;
+        id
+    }
+
+    pub fn add_struct(&mut self, name: Name, members: Vec<Member>, span: Span) -> StructId {
         let id = self.structs.push(Struct {
             name,
             members: Vec::new(),
-            is_block,
+            is_block: false,
             qualifiers: Qualifiers::default(),
             span,
             contents: Contents::empty(),

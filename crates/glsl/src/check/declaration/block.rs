@@ -88,7 +88,7 @@ impl Checker<'_> {
             return None;
         } else {
             self.claim_block_name(name, qualifiers.storage);
-            self.unit.types.add_struct(name.name, members, true, name.span)
+            self.unit.types.add_block(name.name, members, name.span)
         };
         if flags.contains(LayoutFlags::BUFFER_REFERENCE) && instance.is_none() {
             return None;
@@ -269,7 +269,7 @@ impl Checker<'_> {
         qualifiers: Qualifiers,
         Identifier { name, span }: Identifier,
     ) -> StructId {
-        let id = self.unit.types.add_struct(name, Vec::new(), true, span);
+        let id = self.unit.types.add_block(name, Vec::new(), span);
         self.unit.types.structs[id].qualifiers = qualifiers;
         let ty = self.unit.types.intern(TypeKind::Reference(id));
         if name != Name::EMPTY {
@@ -314,7 +314,7 @@ impl Checker<'_> {
 
     /// The type of a buffer whose descriptor lies in a heap.
     fn buffer_type(&mut self, qualifiers: Qualifiers, name: Identifier, members: Vec<Member>) -> Type {
-        let id = self.unit.types.add_struct(name.name, members, false, name.span);
+        let id = self.unit.types.add_struct(name.name, members, name.span);
         self.unit.types.structs[id].qualifiers =
             self.unit.edit_layout(qualifiers, |layout| layout.flags |= LayoutFlags::DESCRIPTOR_HEAP);
         self.unit.types.intern(TypeKind::Struct(id))

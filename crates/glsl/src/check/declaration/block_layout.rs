@@ -2,7 +2,7 @@
 
 use glasswing_base::Span;
 use glasswing_lang::Stage;
-use glasswing_tree::layout::{Extent, Ruler, location_count, round_up, xfb_size};
+use glasswing_tree::layout::{Extent, Ruler, location_count, round_up, xfb_extent};
 use glasswing_tree::{
     Flags, Layout, LayoutFlags, MatrixOrder, Member, ModeFlags, Packing, Qualifiers, SamplerKind, Storage, Type,
     TypeKind,
@@ -170,7 +170,7 @@ impl Checker<'_> {
         let Some(mut next) = whole.xfb_buffer.and(whole.xfb_offset) else { return };
         whole.xfb_offset = None;
         for (member, layout) in members.iter().zip(layouts) {
-            let (size, alignment) = xfb_size(self.unit, member.ty);
+            let Extent { size, alignment, .. } = xfb_extent(self.unit, member.ty);
             next = layout.xfb_offset.get_or_insert(round_up(next, alignment)).saturating_add(size);
         }
     }
@@ -178,7 +178,7 @@ impl Checker<'_> {
     /// A member's extent, and what its `offset` must be a multiple of.
     fn measure_member(&self, ruler: &mut Ruler, member: &Member, layout: &Layout) -> (Extent, u32) {
         let packing = layout.packing.unwrap_or(Packing::Std140);
-        let extent = ruler.measure(self.unit, member.ty, packing, layout.matrix == Some(MatrixOrder::RowMajor));
+        let extent = ruler.measure(self.unit, member.ty, packing, layout.matrix.unwrap_or_default());
         // Vulkan's relaxed layout, like HLSL, aligns a vector as its components, unless it would straddle 16 bytes.
         let may_be_loose = member.ty.is_vector() && self.unit.modes.has(ModeFlags::HLSL_OFFSETS);
         let fits = |&bytes: &u32| round_up(layout.offset.unwrap_or(0), bytes) % 16 + extent.size <= 16;

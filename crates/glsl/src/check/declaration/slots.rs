@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glasswing_base::{Name, Span};
 use glasswing_lang::{Limit, Stage};
-use glasswing_tree::layout::{location_count, xfb_size};
+use glasswing_tree::layout::{Extent, location_count, xfb_extent};
 use glasswing_tree::{BuiltIn, Flags, FunctionId, Layout, Qualifiers, Scalar, Storage, Type, VariableId, XfbBuffer};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -169,7 +169,7 @@ impl Checker<'_> {
             error!(self, BAD_ARRAY_SIZE, span, "transform feedback cannot capture an array of unknown size");
             return;
         }
-        let (size, alignment) = xfb_size(self.unit, ty);
+        let Extent { size, alignment, .. } = xfb_extent(self.unit, ty);
         let (range, buffer) = (offset..offset.saturating_add(size), self.xfb_buffer(number));
         let is_taken = buffer.ranges.iter().any(|other| overlap(other, &range));
         (buffer.used, buffer.alignment) = (buffer.used.max(range.end), buffer.alignment.max(alignment));

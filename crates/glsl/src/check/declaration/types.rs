@@ -212,7 +212,7 @@ impl Checker<'_> {
     }
 
     pub fn structure(&mut self, name: Identifier, members: Vec<Member>) -> Type {
-        let id = self.unit.types.add_struct(name.name, members, false, name.span);
+        let id = self.unit.types.add_struct(name.name, members, name.span);
         let mut ty = self.unit.types.intern(TypeKind::Struct(id));
         if self.unit.types.depth(ty) > MAX_NESTING {
             error!(self, TOO_DEEP, name.span, "this type nests deeper than the limit of {MAX_NESTING} levels");

@@ -4,8 +4,8 @@ use glasswing_base::{Name, Span, nearest};
 use glasswing_builtins::BuiltinFunction;
 use glasswing_lang::{Extension, Stage};
 use glasswing_tree::{
-    BuiltIn, Contents, Flags, FunctionId, NodeId, NodeKind, Opaque, Primitive, Qualifiers, Storage, Type, Variable,
-    VariableId,
+    BuiltIn, CallSite, Contents, Flags, FunctionId, NodeId, NodeKind, Opaque, Primitive, Qualifiers, Storage, Type,
+    Variable, VariableId,
 };
 
 use crate::check::Checker;
@@ -85,10 +85,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn note_call(&mut self, callee: FunctionId, span: Span) {
-        let Some(caller) = self.flow.function else { return self.unit.global_calls.push((callee, span)) };
+        let Some(caller) = self.flow.function else { return self.unit.global_calls.push(CallSite { callee, span }) };
         self.flow.last_caller.resize(self.unit.functions.len(), None);
         if self.flow.last_caller[callee.index()].replace(caller) != Some(caller) {
-            self.unit.functions[caller].calls.push((callee, span));
+            self.unit.functions[caller].calls.push(CallSite { callee, span });
         }
     }
 

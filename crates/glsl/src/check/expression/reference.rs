@@ -1,7 +1,7 @@
 //! Arithmetic on buffer references, which becomes arithmetic on their 64-bit addresses.
 
 use glasswing_base::Span;
-use glasswing_tree::layout::{Ruler, is_row_major, round_up};
+use glasswing_tree::layout::{Ruler, round_up};
 use glasswing_tree::{Contents, Node, NodeId, NodeKind, Op, Packing, Qualifiers, Scalar, StructId, Type, Value};
 
 use crate::check::Checker;
@@ -69,11 +69,10 @@ impl Checker<'_> {
             error!(self, BAD_OPERANDS, span, "the size of `{name}` is not known, so its references have no arithmetic");
         }
         let layout = self.unit.layout(block.qualifiers);
-        let (packing, row_major) =
-            (layout.packing.unwrap_or(Packing::Std430), is_row_major(self.unit, block.qualifiers, false));
+        let (packing, order) = (layout.packing.unwrap_or(Packing::Std430), layout.matrix.unwrap_or_default());
         let (mut ruler, mut end) = (Ruler::default(), 0);
         for member in &block.members {
-            ruler.place(self.unit, id, member, packing, row_major, &mut end);
+            ruler.place(self.unit, id, member, packing, order, &mut end);
         }
         round_up(end, layout.buffer_reference_align.unwrap_or(DEFAULT_ALIGNMENT)).into()
     }
