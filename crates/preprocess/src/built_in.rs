@@ -3,7 +3,7 @@
 use glasswing_base::Span;
 
 use crate::expand::FILE_NAMES;
-use crate::lexer::plain_token;
+use crate::lexer::{Scanned, plain_token};
 use crate::predefined::Predefined;
 use crate::token::Internal;
 use crate::{Context, IntSuffix, Preprocessor, Token, TokenKind, code, limit};
@@ -89,7 +89,7 @@ impl Preprocessor<'_> {
         for mut word in text.split_ascii_whitespace() {
             let first = tokens.len();
             while !word.is_empty() {
-                let (kind, payload, length) = plain_token(word, span.start, cx);
+                let Scanned { kind, payload, length } = plain_token(word, span.start, cx);
                 tokens.push(Token::made(kind, span, payload));
                 word = &word[length..];
             }

@@ -2,7 +2,7 @@
 
 use glasswing_base::Span;
 
-use crate::lexer::SkippedDirective;
+use crate::lexer::{Bookmark, SkippedDirective};
 use crate::{Context, Preprocessor, code};
 
 /// An `#if` that has not reached its `#endif`.
@@ -11,6 +11,15 @@ pub(crate) struct Conditional {
     /// No later group can be active: one has been, or the whole is inside an inactive group.
     done: bool,
     has_else: bool,
+}
+
+/// An inactive group of fewer bytes is passed faster than it is remembered.
+const LONG_GROUP: usize = 512;
+
+/// Where an inactive group starts, and how many diagnostics there were then.
+struct GroupStart {
+    bookmark: Bookmark,
+    reported: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,8 +53,9 @@ impl Preprocessor<'_> {
             return;
         }
         let depth = self.conditionals.len();
+        let mut unrecorded = self.pass_known_group(cx);
         while !self.halted {
-            let Some(SkippedDirective { name, span, hashes }) = self.lexer.skip_to_directive(cx) else {
+            let Some(SkippedDirective { name, span, hashes, before }) = self.lexer.skip_to_directive(cx) else {
                 return self.close_conditionals(cx);
             };
             let mut branch = Branch::from_name(&name);
@@ -63,6 +73,9 @@ impl Preprocessor<'_> {
                 }
                 Some(branch) => {
                     let outermost = self.conditionals.len() == depth;
+                    if let Some(start) = unrecorded.take_if(|_| outermost) {
+                        self.record_group(start, before, cx);
+                    }
                     if self.branch(branch, span, cx) && outermost {
                         return;
                     }
@@ -70,6 +83,25 @@ impl Preprocessor<'_> {
                 }
                 None => {}
             }
+        }
+    }
+
+    /// Jumps to the end of the inactive group that starts here, if it has been passed before, as that of an include
+    /// guard often has. Otherwise gives its start.
+    fn pass_known_group(&mut self, cx: &Context<'_>) -> Option<GroupStart> {
+        let bookmark = self.lexer.bookmark();
+        let Some(&end) = self.group_ends.get(&bookmark) else {
+            return Some(GroupStart { bookmark, reported: cx.diagnostics.as_slice().len() });
+        };
+        self.lexer.skip_to(end);
+        None
+    }
+
+    /// Only a header is read again, and a jump would lose the messages about its group.
+    fn record_group(&mut self, start: GroupStart, end: Bookmark, cx: &Context<'_>) {
+        let is_long = end.position - start.bookmark.position >= LONG_GROUP;
+        if is_long && !self.includers.is_empty() && cx.diagnostics.as_slice().len() == start.reported {
+            self.group_ends.insert(start.bookmark, end);
         }
     }
 

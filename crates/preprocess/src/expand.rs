@@ -7,7 +7,7 @@ use glasswing_lang::{Extension, Gate};
 use smallvec::SmallVec;
 
 use crate::define::Macro;
-use crate::lexer::plain_token;
+use crate::lexer::{Scanned, plain_token};
 use crate::print::spelling;
 use crate::token::Internal;
 use crate::{Context, Preprocessor, Token, TokenKind, code, limit};
@@ -285,7 +285,7 @@ impl Preprocessor<'_> {
             end += 1;
         }
         let reported = cx.diagnostics.as_slice().len();
-        let (kind, payload, length) = plain_token(&text, span.start, cx);
+        let Scanned { kind, payload, length } = plain_token(&text, span.start, cx);
         if length == text.len() && reported == cx.diagnostics.as_slice().len() {
             let mut pasted = Token::made(kind, span, payload);
             // The next `##` needs the digits as they were written: `0x ## A ## B`.

@@ -6,7 +6,7 @@ use glasswing_base::{FileId, FileKind, Span};
 use glasswing_lang::{Extension, Gate};
 
 use crate::directive::line_bias;
-use crate::lexer::Lexer;
+use crate::lexer::{HeaderName, Lexer};
 use crate::print::{Echo, spelling};
 use crate::token::Internal;
 use crate::{Context, Preprocessor, Token, TokenKind, code, limit};
@@ -73,7 +73,8 @@ impl Preprocessor<'_> {
         if !cx.dialect.is_hlsl() {
             cx.dialect.require(&INCLUDE, "`#include`", directive, cx.diagnostics);
         }
-        let (name, angled, span) = self.lexer.header_name(cx).or_else(|| self.computed_header_name(cx))?;
+        let HeaderName { name, is_angled: angled, span } =
+            self.lexer.header_name(cx).or_else(|| self.computed_header_name(cx))?;
         self.expect_end("#include", cx);
         let depth = self.includers.len() + 1;
         if depth > limit::INCLUDE_DEPTH {
@@ -99,15 +100,15 @@ impl Preprocessor<'_> {
     }
 
     /// The name in `#include MACRO`.
-    fn computed_header_name(&mut self, cx: &mut Context<'_>) -> Option<(String, bool, Span)> {
+    fn computed_header_name(&mut self, cx: &mut Context<'_>) -> Option<HeaderName> {
         let token = self.next_expanded(cx);
         if token.kind == TokenKind::Less && cx.follows_c() {
-            return self.angled_name(token.span, cx).map(|name| (name, true, token.span));
+            return self.angled_name(token.span, cx).map(|name| HeaderName { name, is_angled: true, span: token.span });
         } else if token.kind != TokenKind::String {
             cx.diagnostics.error(code::BAD_DIRECTIVE, token.span, "`#include` needs a \"name\" or a <name>");
             return None;
         }
-        Some((cx.names[token.name()].to_owned(), false, token.span))
+        Some(HeaderName { name: cx.names[token.name()].to_owned(), is_angled: false, span: token.span })
     }
 
     /// The tokens that a macro gives between the `<` at `open` and its `>`.
@@ -130,7 +131,7 @@ impl Preprocessor<'_> {
     /// Reads the operand of `__has_include`, and gives whether `#include` would find that file.
     pub(crate) fn has_include(&mut self, cx: &mut Context<'_>) -> Option<bool> {
         let written = self.pending.is_empty().then(|| self.lexer.header_name(cx)).flatten();
-        let (name, angled, span) = written.or_else(|| self.computed_header_name(cx))?;
+        let HeaderName { name, is_angled: angled, span } = written.or_else(|| self.computed_header_name(cx))?;
         let (from, depth) = (&cx.sources.file(self.lexer.file).name, self.includers.len() + 1);
         let request = IncludeRequest { name: &name, angled, from, depth };
         let found = self.includer.as_mut().and_then(|includer| includer.include(&request).ok());

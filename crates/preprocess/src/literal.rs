@@ -1,7 +1,7 @@
 //! The last check on a token before a parser gets it: is this literal or character part of the dialect?
 
 use glasswing_lang::Extension::*;
-use glasswing_lang::{Feature, Gate};
+use glasswing_lang::{Feature, Gate, Language};
 
 use crate::token::Internal;
 use crate::{Context, FloatSuffix, IntSuffix, Preprocessor, Token, TokenKind, code};
@@ -75,7 +75,7 @@ impl Preprocessor<'_> {
     #[cold]
     pub(crate) fn read_number(&mut self, token: Token, cx: &mut Context<'_>) -> Token {
         let text = &cx.names[token.name()];
-        let number = crate::scan::number(text, true);
+        let number = crate::scan::number(text, Language::Hlsl);
         let rest = Some(&text[number.length..]).filter(|rest| !rest.is_empty());
         if let Some(message) =
             number.problem.map(str::to_owned).or(rest.map(|rest| format!("a number cannot end in `{rest}`")))

@@ -1,5 +1,7 @@
 //! Finds the one token at the start of some bytes. It knows nothing of lines, comments or macros.
 
+use glasswing_lang::Language;
+
 use crate::token::Internal;
 use crate::{FloatSuffix, IntSuffix, TokenKind};
 
@@ -145,28 +147,29 @@ fn digits_end(bytes: &[u8], start: usize) -> usize {
 }
 
 /// Letters that make no suffix are left for the next token.
-pub(crate) fn number(text: &str, hlsl: bool) -> Number {
-    let bytes = text.as_bytes();
+pub(crate) fn number(text: &str, language: Language) -> Number {
+    let (bytes, is_hlsl) = (text.as_bytes(), language == Language::Hlsl);
     if matches!(bytes, [b'0', b'x' | b'X', ..]) {
         let end = 2 + bytes[2..].iter().take_while(|byte| byte.is_ascii_hexdigit()).count();
-        return hlsl
+        return is_hlsl
             .then(|| hexadecimal_float(text, end))
             .flatten()
-            .unwrap_or_else(|| integer(bytes, 2, end, 16, hlsl));
+            .unwrap_or_else(|| integer(bytes, 2, end, 16, language));
     }
-    if hlsl && matches!(bytes, [b'0', b'b' | b'B', b'0' | b'1', ..]) {
-        return integer(bytes, 2, digits_end(bytes, 2), 2, hlsl);
+    if is_hlsl && matches!(bytes, [b'0', b'b' | b'B', b'0' | b'1', ..]) {
+        return integer(bytes, 2, digits_end(bytes, 2), 2, language);
     }
     let end = digits_end(bytes, 0);
     match byte_at(bytes, end) {
         // HLSL's `1.xxx` is a swizzle of an integer.
-        b'.' if hlsl && matches!(byte_at(bytes, end + 1), b'x' | b'r') => integer(bytes, 0, end, 10, hlsl),
-        b'.' | b'e' | b'E' | b'f' | b'F' | b'h' | b'H' => float(text, end, hlsl),
-        _ => integer(bytes, 0, end, if bytes[0] == b'0' { 8 } else { 10 }, hlsl),
+        b'.' if is_hlsl && matches!(byte_at(bytes, end + 1), b'x' | b'r') => integer(bytes, 0, end, 10, language),
+        b'.' | b'e' | b'E' | b'f' | b'F' | b'h' | b'H' => float(text, end, language),
+        _ => integer(bytes, 0, end, if bytes[0] == b'0' { 8 } else { 10 }, language),
     }
 }
 
-fn integer(bytes: &[u8], start: usize, end: usize, radix: u32, hlsl: bool) -> Number {
+fn integer(bytes: &[u8], start: usize, end: usize, radix: u32, language: Language) -> Number {
+    let is_hlsl = language == Language::Hlsl;
     let lower = |index| byte_at(bytes, index).to_ascii_lowercase();
     let unsigned = lower(end) == b'u';
     let is_long = lower(end + usize::from(unsigned)) == b'l';
@@ -174,13 +177,13 @@ fn integer(bytes: &[u8], start: usize, end: usize, radix: u32, hlsl: bool) -> Nu
     let (suffix, largest) = match (unsigned, lower(length)) {
         (false, b'l') => (IntSuffix::Long, u64::MAX),
         (true, b'l') => (IntSuffix::UnsignedLong, u64::MAX),
-        (false, b's') if !hlsl => (IntSuffix::Short, u16::MAX.into()),
-        (true, b's') if !hlsl => (IntSuffix::UnsignedShort, u16::MAX.into()),
+        (false, b's') if !is_hlsl => (IntSuffix::Short, u16::MAX.into()),
+        (true, b's') if !is_hlsl => (IntSuffix::UnsignedShort, u16::MAX.into()),
         (false, _) => (IntSuffix::None, u32::MAX.into()),
         (true, _) => (IntSuffix::Unsigned, u32::MAX.into()),
     };
     length += usize::from(largest != u32::MAX.into());
-    let suffix = if hlsl && is_long { long_suffix(bytes, unsigned, &mut length) } else { suffix };
+    let suffix = if is_hlsl && is_long { long_suffix(bytes, unsigned, &mut length) } else { suffix };
 
     let mut problem = (start == end).then_some("a hexadecimal number needs a digit after `0x`");
     let mut value = 0u64;
@@ -193,7 +196,7 @@ fn integer(bytes: &[u8], start: usize, end: usize, radix: u32, hlsl: bool) -> Nu
             break;
         };
         match value.checked_mul(radix.into()).and_then(|value| value.checked_add(digit.into())) {
-            Some(next) if next <= largest || hlsl => value = next,
+            Some(next) if next <= largest || is_hlsl => value = next,
             _ => (value, problem) = (largest, Some("this number is too large for its type")),
         }
     }
@@ -244,10 +247,11 @@ fn hexadecimal_float(text: &str, whole_end: usize) -> Option<Number> {
     Some(Number { kind: TokenKind::Float(suffix), value: value.to_bits(), length, problem: None })
 }
 
-fn float(text: &str, whole_end: usize, hlsl: bool) -> Number {
+fn float(text: &str, whole_end: usize, language: Language) -> Number {
+    let is_hlsl = language == Language::Hlsl;
     let bytes = text.as_bytes();
     let lower = |index| byte_at(bytes, index).to_ascii_lowercase();
-    if hlsl && text.starts_with("1.#INF") {
+    if is_hlsl && text.starts_with("1.#INF") {
         let kind = TokenKind::Float(FloatSuffix::None);
         return Number { kind, value: f64::INFINITY.to_bits(), length: "1.#INF".len(), problem: None };
     }
@@ -272,8 +276,8 @@ fn float(text: &str, whole_end: usize, hlsl: bool) -> Number {
         (b'f', _) => (FloatSuffix::Float, 1),
         (b'l', b'f') => (FloatSuffix::Double, 2),
         (b'h', b'f') => (FloatSuffix::Half, 2),
-        (b'l', _) if hlsl => (FloatSuffix::Double, 1),
-        (b'h', _) if hlsl => (FloatSuffix::Half, 1),
+        (b'l', _) if is_hlsl => (FloatSuffix::Double, 1),
+        (b'h', _) if is_hlsl => (FloatSuffix::Half, 1),
         _ => (FloatSuffix::None, 0),
     };
     let value = text[..end].parse().unwrap_or(0.0f64).to_bits();

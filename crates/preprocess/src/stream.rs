@@ -1,10 +1,12 @@
 //! The stream of tokens: what macros left pending first, then the innermost open file.
 
+use std::collections::BTreeMap;
+
 use glasswing_base::{Diagnostics, FileId, Names, SourceMap, Span};
 
 use crate::conditional::Conditional;
 use crate::define::Macros;
-use crate::lexer::Lexer;
+use crate::lexer::{Bookmark, Lexer};
 use crate::print::Echo;
 use crate::token::Internal;
 use crate::{Context, FloatSuffix, Includer, IntSuffix, Options, Token, TokenKind, code, limit};
@@ -20,6 +22,8 @@ pub struct Preprocessor<'a> {
     pub(crate) once: Vec<String>,
     pub(crate) included_bytes: usize,
     pub(crate) conditionals: Vec<Conditional>,
+    /// Where the inactive groups of headers end, by their starts.
+    pub(crate) group_ends: BTreeMap<Bookmark, Bookmark>,
     pub(crate) macros: Macros,
     /// Tokens to read before the file's, last first.
     pub(crate) pending: Vec<Token>,
@@ -48,6 +52,7 @@ impl<'a> Preprocessor<'a> {
             once: Vec::new(),
             included_bytes: 0,
             conditionals: Vec::new(),
+            group_ends: BTreeMap::new(),
             macros: Macros::default(),
             pending: Vec::new(),
             scratch: Vec::new(),

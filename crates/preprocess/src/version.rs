@@ -3,7 +3,7 @@
 use glasswing_base::{Diagnostics, SourceFile, Span};
 use glasswing_lang::{Behavior, DESKTOP_VERSIONS, Dialect, Extension, Language, Profile, Stage, Target};
 
-use crate::lexer::comment_end;
+use crate::lexer::{Across, comment_end};
 use crate::scan::word_length;
 use crate::{Options, code};
 
@@ -26,13 +26,13 @@ struct Line {
     profile: Option<Profile>,
 }
 
-/// Passes white space and comments; on one line only, unless `lines_too`.
-fn skip_blanks(text: &str, mut position: usize, lines_too: bool) -> usize {
+/// Passes white space and comments.
+fn skip_blanks(text: &str, mut position: usize, across: Across) -> usize {
     loop {
         position = match text.as_bytes()[position..] {
             [b' ' | b'\t' | b'\x0b' | b'\x0c', ..] => position + 1,
-            [b'\n' | b'\r', ..] if lines_too => position + 1,
-            [b'/', b'/', ..] if lines_too => continued_line_end(text, position),
+            [b'\n' | b'\r', ..] if across == Across::Lines => position + 1,
+            [b'/', b'/', ..] if across == Across::Lines => continued_line_end(text, position),
             [b'/', b'*', ..] => comment_end(text.as_bytes(), position).unwrap_or(text.len()),
             _ => return position,
         };
@@ -40,7 +40,7 @@ fn skip_blanks(text: &str, mut position: usize, lines_too: bool) -> usize {
 }
 
 fn line_end(text: &str, position: usize) -> usize {
-    memchr::memchr2(b'\n', b'\r', &text.as_bytes()[position..]).map_or(text.len(), |length| position + length)
+    crate::lexer::line_end(text.as_bytes(), position)
 }
 
 /// As [`line_end`], but a backslash carries the line on.
@@ -55,7 +55,7 @@ fn continued_line_end(text: &str, position: usize) -> usize {
 fn version_line(text: &str, start: usize) -> Option<Line> {
     let mut end = start + text[start..].starts_with('#').then_some(1)?;
     let mut word = || {
-        let start = skip_blanks(text, end, false);
+        let start = skip_blanks(text, end, Across::OneLine);
         let word = &text[start..start + word_length(&text.as_bytes()[start..])];
         if !word.is_empty() {
             end = start + word.len();
@@ -78,7 +78,7 @@ fn version_line(text: &str, start: usize) -> Option<Line> {
 /// The first `#version` line. One that is out of place still tells which rules the rest was written for.
 fn find_line(text: &str, mut position: usize) -> Option<Line> {
     while position < text.len() {
-        position = skip_blanks(text, position, true);
+        position = skip_blanks(text, position, Across::Lines);
         if let Some(line) = version_line(text, position) {
             return Some(line);
         }
@@ -87,14 +87,19 @@ fn find_line(text: &str, mut position: usize) -> Option<Line> {
     None
 }
 
-/// The least desktop and ES versions that have a stage.
-fn least_versions(stage: Stage) -> (u16, Option<u16>) {
+/// The least versions that have a stage.
+struct LeastVersions {
+    desktop: u16,
+    es: Option<u16>,
+}
+
+fn least_versions(stage: Stage) -> LeastVersions {
     match stage {
-        Stage::Vertex | Stage::Fragment => (110, Some(100)),
-        Stage::Geometry | Stage::TessControl | Stage::TessEvaluation => (150, Some(310)),
-        Stage::Compute => (420, Some(310)),
-        Stage::Task | Stage::Mesh => (450, Some(320)),
-        _ => (460, None),
+        Stage::Vertex | Stage::Fragment => LeastVersions { desktop: 110, es: Some(100) },
+        Stage::Geometry | Stage::TessControl | Stage::TessEvaluation => LeastVersions { desktop: 150, es: Some(310) },
+        Stage::Compute => LeastVersions { desktop: 420, es: Some(310) },
+        Stage::Task | Stage::Mesh => LeastVersions { desktop: 450, es: Some(320) },
+        _ => LeastVersions { desktop: 460, es: None },
     }
 }
 
@@ -114,7 +119,7 @@ pub fn deduce(file: &SourceFile, purpose: Purpose, options: &Options, diagnostic
     let line = find_line(text, top);
     let span_of = |start: usize, end: usize| Span::new(file.start + start as u32, file.start + end as u32);
     let span = line.as_ref().map_or(span_of(top, top), |line| span_of(line.start, line.end));
-    let is_first = line.as_ref().is_some_and(|line| line.start == skip_blanks(text, top, true));
+    let is_first = line.as_ref().is_some_and(|line| line.start == skip_blanks(text, top, Across::Lines));
     dialect.version_span = if is_first { span } else { span_of(top, top) };
 
     let written = line.as_ref().and_then(|line| line.version);
@@ -168,24 +173,24 @@ fn settle_profile(dialect: &mut Dialect, profile: Option<Profile>, problems: &mu
     }
 }
 
-fn raise(dialect: &mut Dialect, version: u16, es: bool) {
+fn raise_to_desktop(dialect: &mut Dialect, version: u16) {
     dialect.version = version;
-    if !es && dialect.profile != Profile::Compatibility {
+    if dialect.profile != Profile::Compatibility {
         dialect.profile = if version < 150 { Profile::None } else { Profile::Core };
     }
 }
 
 fn fit_stage(dialect: &mut Dialect, problems: &mut Vec<String>) {
-    let (desktop, es) = least_versions(dialect.stage);
+    let LeastVersions { desktop, es } = least_versions(dialect.stage);
     if dialect.at_least(desktop, es.unwrap_or(u16::MAX)) {
         return;
     }
     let or_es = es.map(|es| format!(", or {es} es,")).unwrap_or_default();
     problems.push(format!("a {} shader needs version {desktop}{or_es} or later", dialect.stage.name()));
     match es.filter(|_| dialect.is_es()) {
-        Some(es) => raise(dialect, es, true),
-        None if matches!(dialect.stage, Stage::TessControl | Stage::TessEvaluation) => raise(dialect, 400, false),
-        None => raise(dialect, desktop, false),
+        Some(es) => dialect.version = es,
+        None if matches!(dialect.stage, Stage::TessControl | Stage::TessEvaluation) => raise_to_desktop(dialect, 400),
+        None => raise_to_desktop(dialect, desktop),
     }
 }
 
@@ -196,6 +201,9 @@ fn fit_target(dialect: &mut Dialect, problems: &mut Vec<String>) {
     let (api, desktop) = if dialect.is_vulkan() { ("Vulkan", 140) } else { ("OpenGL", 330) };
     if !dialect.at_least(desktop, 310) {
         problems.push(format!("SPIR-V for {api} needs version {desktop}, or 310 es, or later"));
-        raise(dialect, if dialect.is_es() { 310 } else { desktop }, dialect.is_es());
+        match dialect.is_es() {
+            true => dialect.version = 310,
+            false => raise_to_desktop(dialect, desktop),
+        }
     }
 }

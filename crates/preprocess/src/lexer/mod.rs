@@ -1,11 +1,16 @@
-//! Turns one file into tokens, and passes over the lines of inactive groups.
+//! Turns one file into tokens.
 
-use std::borrow::Cow;
+mod bytes;
+mod skip;
+
 use std::sync::Arc;
 
 use glasswing_base::{FileId, Names, SourceMap, Span};
 use glasswing_lang::{Extension, Gate};
 
+use self::bytes::{after_continuations, closing_marks, closing_quote, continuation_length, following, newline_length};
+pub(crate) use self::bytes::{comment_end, line_end, without_continuations};
+pub(crate) use self::skip::{Across, Bookmark, SkippedDirective};
 use crate::scan::{self, Class, byte_at};
 use crate::token::Internal;
 use crate::{Context, IntSuffix, Token, TokenKind, code, limit};
@@ -24,74 +29,25 @@ pub(crate) struct Lexer {
     pub in_directive: bool,
 }
 
-/// A directive in an inactive group.
-pub(crate) struct SkippedDirective<'a> {
-    pub name: Cow<'a, str>,
-    /// Of the name.
+/// A token that has no place yet.
+#[derive(Clone, Copy)]
+pub(crate) struct Scanned {
+    pub kind: TokenKind,
+    pub payload: u64,
+    /// In bytes of the text.
+    pub length: usize,
+}
+
+/// What stands after `#include`.
+pub(crate) struct HeaderName {
+    pub name: String,
+    pub is_angled: bool,
     pub span: Span,
-    /// More than one in `##else`.
-    pub hashes: usize,
 }
 
-/// The length of the line ending at `index`, or 0.
-fn newline_length(bytes: &[u8], index: usize) -> usize {
-    match byte_at(bytes, index) {
-        b'\r' => 1 + usize::from(byte_at(bytes, index + 1) == b'\n'),
-        byte => usize::from(byte == b'\n'),
-    }
-}
-
-/// The length of the backslash and line ending at `index`, or 0.
-fn continuation_length(bytes: &[u8], index: usize) -> usize {
-    let newline = if byte_at(bytes, index) == b'\\' { newline_length(bytes, index + 1) } else { 0 };
-    newline + usize::from(newline > 0)
-}
-
-fn line_end(bytes: &[u8], start: usize) -> usize {
-    memchr::memchr2(b'\n', b'\r', &bytes[start..]).map_or(bytes.len(), |length| start + length)
-}
-
-/// The first position from `index` on that is not in a line continuation.
-fn after_continuations(bytes: &[u8], mut index: usize) -> usize {
-    while continuation_length(bytes, index) > 0 {
-        index += continuation_length(bytes, index);
-    }
-    index
-}
-
-/// The position of the byte that follows the one at `index` once lines are joined, as they are before comments go.
-fn following(bytes: &[u8], index: usize) -> usize {
-    after_continuations(bytes, index + 1)
-}
-
-/// The positions of the `*` and the `/` that end the `/*` comment at `start`.
-fn closing_marks(bytes: &[u8], start: usize) -> Option<[usize; 2]> {
-    let body = following(bytes, start) + 1;
-    let stars = memchr::memchr_iter(b'*', &bytes[body..]).map(|offset| body + offset);
-    stars.map(|star| [star, following(bytes, star)]).find(|&[_, next]| byte_at(bytes, next) == b'/')
-}
-
-/// The position after the `/*` comment at `start`.
-pub(crate) fn comment_end(bytes: &[u8], start: usize) -> Option<usize> {
-    closing_marks(bytes, start).map(|[_, slash]| slash + 1)
-}
-
-/// The position of the quote that ends the string at `start`, or else of the end of its line.
-fn closing_quote(bytes: &[u8], start: usize) -> usize {
-    let mut position = start + 1;
-    while position < bytes.len() && !matches!(bytes[position], b'\n' | b'\r') && bytes[position] != bytes[start] {
-        position += if bytes[position] == b'\\' { continuation_length(bytes, position).max(2) } else { 1 };
-    }
-    position.min(bytes.len())
-}
-
-pub(crate) fn without_continuations(text: &str) -> String {
-    text.replace("\\\r\n", "").replace("\\\n", "").replace("\\\r", "")
-}
-
-/// Reads the identifier, number or operator that `text` starts with. Gives its kind, payload and length.
+/// Reads the identifier, number or operator that `text` starts with.
 #[inline(always)]
-pub(crate) fn plain_token(text: &str, start: u32, cx: &mut Context<'_>) -> (TokenKind, u64, usize) {
+pub(crate) fn plain_token(text: &str, start: u32, cx: &mut Context<'_>) -> Scanned {
     let bytes = text.as_bytes();
     let span = |length| Span::new(start, start + length as u32);
     if matches!(bytes[0], b'a'..=b'z' | b'A'..=b'Z' | b'_') {
@@ -99,22 +55,24 @@ pub(crate) fn plain_token(text: &str, start: u32, cx: &mut Context<'_>) -> (Toke
         if length > limit::TOKEN_LENGTH {
             too_long("identifier", span(length), cx);
         }
-        (TokenKind::Identifier, cx.names.intern(&text[..length.min(limit::TOKEN_LENGTH)]).index() as u64, length)
+        let name = cx.names.intern(&text[..length.min(limit::TOKEN_LENGTH)]);
+        Scanned { kind: TokenKind::Identifier, payload: name.index() as u64, length }
     } else if scan::starts_number(bytes) {
-        let number = scan::number(text, cx.dialect.is_hlsl());
+        let number = scan::number(text, cx.dialect.language);
         if number.length > limit::TOKEN_LENGTH {
             too_long("number", span(number.length), cx);
         } else if let Some(length) = cx.follows_c().then(|| malformed_length(bytes, &number)).flatten() {
-            return (TokenKind::Internal(Internal::Number), cx.names.intern(&text[..length]).index() as u64, length);
+            let payload = cx.names.intern(&text[..length]).index() as u64;
+            return Scanned { kind: TokenKind::Internal(Internal::Number), payload, length };
         } else if let Some(problem) = number.problem {
             cx.diagnostics.error(code::BAD_NUMBER, span(number.length), problem);
         }
-        (number.kind, number.value, number.length)
+        Scanned { kind: number.kind, payload: number.value, length: number.length }
     } else if let Some((kind, length)) = scan::operator(bytes) {
-        (kind, 0, length)
+        Scanned { kind, payload: 0, length }
     } else {
         let character = text.chars().next().unwrap_or_default();
-        (TokenKind::Internal(Internal::Stray), character.into(), character.len_utf8())
+        Scanned { kind: TokenKind::Internal(Internal::Stray), payload: character.into(), length: character.len_utf8() }
     }
 }
 
@@ -189,12 +147,12 @@ impl Lexer {
     pub fn next(&mut self, cx: &mut Context<'_>) -> Token {
         self.skip_blanks(cx);
         let start = self.position;
-        let (kind, payload, length) = match byte_at(self.text.as_bytes(), start) {
+        let Scanned { kind, payload, length } = match byte_at(self.text.as_bytes(), start) {
             b'\0' | b'\n' | b'\r' | b'"' | b'\'' => self.unusual_token(cx),
             _ => {
                 let reported = cx.diagnostics.as_slice().len();
                 let token = plain_token(&self.text[start..], self.base + start as u32, cx);
-                match byte_at(self.text.as_bytes(), start + token.2) {
+                match byte_at(self.text.as_bytes(), start + token.length) {
                     b'\\' => self.spliced_token(reported, cx),
                     _ => token,
                 }
@@ -302,7 +260,7 @@ impl Lexer {
     /// Reads again a token that ran into a backslash, with the lines joined. The diagnostics from `reported` on are
     /// about its first piece alone.
     #[cold]
-    fn spliced_token(&self, reported: usize, cx: &mut Context<'_>) -> (TokenKind, u64, usize) {
+    fn spliced_token(&self, reported: usize, cx: &mut Context<'_>) -> Scanned {
         cx.diagnostics.truncate(reported);
         let (bytes, start) = (self.text.as_bytes(), self.position);
         let (mut joined, mut ends, mut position) = (String::new(), Vec::new(), start);
@@ -315,29 +273,31 @@ impl Lexer {
             ends.resize(joined.len(), position);
             position = after_continuations(bytes, position);
         }
-        let (kind, payload, length) = plain_token(&joined, self.base + start as u32, cx);
-        self.check_continuations(start, ends[length - 1], cx);
-        (kind, payload, ends[length - 1] - start)
+        let token = plain_token(&joined, self.base + start as u32, cx);
+        let end = ends[token.length - 1];
+        self.check_continuations(start, end, cx);
+        Scanned { length: end - start, ..token }
     }
 
     /// The end of a line or file, a string, or a character.
-    fn unusual_token(&self, cx: &mut Context<'_>) -> (TokenKind, u64, usize) {
+    fn unusual_token(&self, cx: &mut Context<'_>) -> Scanned {
         let (bytes, start) = (self.text.as_bytes(), self.position);
         match byte_at(bytes, start) {
             b'"' => {
                 let (text, length) = self.quoted(cx);
-                (TokenKind::String, cx.names.intern(&text).index() as u64, length)
+                Scanned { kind: TokenKind::String, payload: cx.names.intern(&text).index() as u64, length }
             }
             b'\'' if cx.dialect.is_hlsl() && byte_at(bytes, closing_quote(bytes, start)) == b'\'' => {
                 let (text, length) = self.quoted(cx);
-                (TokenKind::Int(IntSuffix::None), text.chars().next().unwrap_or_default().into(), length)
+                let payload = text.chars().next().unwrap_or_default().into();
+                Scanned { kind: TokenKind::Int(IntSuffix::None), payload, length }
             }
             // Tools that dump C strings leave NULs at the end.
             byte @ (b'\0' | b'\'') if bytes[start..].iter().any(|byte| !b"\0\r\n".contains(byte)) => {
-                (TokenKind::Internal(Internal::Stray), byte.into(), 1)
+                Scanned { kind: TokenKind::Internal(Internal::Stray), payload: byte.into(), length: 1 }
             }
-            _ if self.in_directive => (TokenKind::Internal(Internal::Stop), 0, 0),
-            _ => (TokenKind::End, 0, 0),
+            _ if self.in_directive => Scanned { kind: TokenKind::Internal(Internal::Stop), payload: 0, length: 0 },
+            _ => Scanned { kind: TokenKind::End, payload: 0, length: 0 },
         }
     }
 
@@ -368,82 +328,14 @@ impl Lexer {
         line.trim_start().strip_prefix('#').is_some_and(|rest| !rest.trim_start().starts_with("define"))
     }
 
-    /// Reads `"name"` or `<name>`, in which a backslash is an ordinary character. The flag tells the second form.
-    pub fn header_name(&mut self, cx: &mut Context<'_>) -> Option<(String, bool, Span)> {
+    /// Reads `"name"` or `<name>`, in which a backslash is an ordinary character.
+    pub fn header_name(&mut self, cx: &mut Context<'_>) -> Option<HeaderName> {
         self.skip_blanks(cx);
         let start = self.position;
         let line = &self.text[start..line_end(self.text.as_bytes(), start)];
-        let angled = line.starts_with('<');
-        let (name, _) = line.strip_prefix(['<', '"'])?.split_once(if angled { '>' } else { '"' })?;
+        let is_angled = line.starts_with('<');
+        let (name, _) = line.strip_prefix(['<', '"'])?.split_once(if is_angled { '>' } else { '"' })?;
         self.position += name.len() + 2;
-        Some((name.to_owned(), angled, self.span(start, self.position)))
-    }
-
-    /// Moves to the end of the line without making tokens. Gives the text that it passed.
-    pub fn skip_line(&mut self, cx: &mut Context<'_>) -> &str {
-        let (bytes, start) = (self.text.as_bytes(), self.position);
-        let mut position = start;
-        let mut end = line_end(bytes, position);
-        while let Some(offset) = memchr::memchr3(b'/', b'\\', b'"', &bytes[position..end]) {
-            position += offset;
-            position = match (bytes[position], byte_at(bytes, following(bytes, position))) {
-                (b'/', b'/') => self.line_comment_end(following(bytes, position), false, cx),
-                (b'/', b'*') => comment_end(bytes, position).unwrap_or(bytes.len()),
-                (b'"', _) => {
-                    let quote = closing_quote(bytes, position);
-                    quote + usize::from(byte_at(bytes, quote) == b'"')
-                }
-                _ => position + continuation_length(bytes, position).max(1),
-            };
-            if position > end {
-                end = line_end(bytes, position);
-            }
-        }
-        self.position = end;
-        &self.text[start..end]
-    }
-
-    /// Moves past the name of the next directive, without making tokens.
-    pub fn skip_to_directive(&mut self, cx: &mut Context<'_>) -> Option<SkippedDirective<'_>> {
-        loop {
-            self.skip_line(cx);
-            self.skip_quietly(true);
-            if *self.text.as_bytes().get(self.position)? == b'#' {
-                break;
-            }
-        }
-        let mut hashes = 0;
-        while byte_at(self.text.as_bytes(), self.position) == b'#' {
-            hashes += 1;
-            self.position += 1;
-            self.skip_quietly(false);
-        }
-        let (bytes, start) = (self.text.as_bytes(), self.position);
-        let first_length = scan::word_length(&bytes[start..]);
-        self.position += first_length;
-        while let length @ 1.. = scan::word_length(&bytes[after_continuations(bytes, self.position)..]) {
-            self.position = after_continuations(bytes, self.position) + length;
-        }
-        self.flags = 0;
-        let written = &self.text[start..self.position];
-        let name = if written.len() == first_length { written.into() } else { without_continuations(written).into() };
-        Some(SkippedDirective { name, span: self.span(start, self.position), hashes })
-    }
-
-    fn skip_quietly(&mut self, lines_too: bool) {
-        let bytes = self.text.as_bytes();
-        loop {
-            self.position = match byte_at(bytes, self.position) {
-                b' ' | b'\t' | b'\x0b' | b'\x0c' => self.position + 1,
-                b'\n' | b'\r' if lines_too => self.position + 1,
-                b'/' if byte_at(bytes, following(bytes, self.position)) == b'*' => {
-                    comment_end(bytes, self.position).unwrap_or(bytes.len())
-                }
-                b'\\' if continuation_length(bytes, self.position) > 0 => {
-                    self.position + continuation_length(bytes, self.position)
-                }
-                _ => return,
-            };
-        }
+        Some(HeaderName { name: name.to_owned(), is_angled, span: self.span(start, self.position) })
     }
 }
