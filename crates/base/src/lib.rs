@@ -7,6 +7,7 @@
 
 mod diagnostic;
 mod handle;
+pub mod index;
 mod mix;
 mod name;
 mod nearest;

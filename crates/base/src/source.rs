@@ -245,6 +245,32 @@ impl SourceMap {
         self.file_at(start).and_then(|(id, at)| self.files[id].text.get(at..at + length)).unwrap_or("")
     }
 
+    /// Where the token at `span` was written: for one from a macro, in the macro's definition or in its argument.
+    pub fn written(&self, span: Span) -> Option<Place> {
+        let mut start = span.start;
+        while let Some(region) = self.expansion_at(start) {
+            start = region.mirror(start);
+        }
+        self.place(start, start + span.end.saturating_sub(span.start))
+    }
+
+    /// Whether a reader sees the end of `first` and the start of `second` on one line.
+    pub fn is_one_line(&self, first: Span, second: Span) -> bool {
+        let (Some(first), Some(second)) = (self.physical(first), self.physical(second)) else { return false };
+        let file = &self.files[first.file];
+        first.file == second.file && file.line_of(first.range.end).0 >= file.line_of(second.range.start).0
+    }
+
+    /// The width of the white space that begins the line of `span`. A tab counts as four.
+    pub fn indentation(&self, span: Span) -> usize {
+        /// Lines that are indented further all count alike.
+        const MOST_BLANKS: usize = 256;
+        let Some(place) = self.physical(span) else { return 0 };
+        let file = &self.files[place.file];
+        let line = file.text[file.line_of(place.range.start).1..].bytes().take(MOST_BLANKS);
+        line.map_while(|byte| [(b' ', 1), (b'\t', 4)].iter().find(|row| row.0 == byte).map(|row| row.1)).sum()
+    }
+
     /// Whether `span` starts in a macro expansion, where an edit would not mean what it says.
     pub fn is_expanded(&self, span: Span) -> bool {
         self.expansion_at(span.start).is_some()

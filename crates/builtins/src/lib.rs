@@ -20,7 +20,7 @@ use glasswing_lang::Limits;
 use glasswing_tree::Unit;
 
 pub use catalog::{BuiltinFunction, Catalog, Overload};
-pub use listing::{listing, names};
+pub use listing::{Enabled, declarations, enabled, listing, names};
 pub use parameter::Parameter;
 pub use variable::{BuiltinVariable, nameless_block_member, require_member, require_variable, struct_type, variable};
 

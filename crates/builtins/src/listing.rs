@@ -9,7 +9,7 @@ use crate::catalog::visible_overloads;
 use crate::generated::{FUNCTIONS, VARIABLES};
 use crate::parameter::spell_fixed;
 use crate::table::{Condition, Content, Extent, Meaning, Stated, VariableRow};
-use crate::{Catalog, Parameter};
+use crate::{Catalog, Overload, Parameter};
 
 /// The names of the visible functions and variables, for suggestions.
 pub fn names(dialect: &Dialect) -> Vec<&'static str> {
@@ -27,13 +27,47 @@ pub fn listing(dialect: &Dialect, limits: &Limits) -> String {
     }
     for name in FUNCTIONS.iter().map(|row| row.name.get()) {
         for overload in catalog.function(name, dialect).map_or(&[][..], |function| catalog.overloads(function)) {
-            let mut list: Vec<_> = catalog.parameters(overload).iter().map(|it| spell_parameter(it, dialect)).collect();
-            list.extend(overload.is_variadic.then(|| "...".to_owned()));
-            let result = spell_parameter(overload.declared_result(), dialect);
-            let _ = writeln!(text, "{result} {name}({});{}", list.join(", "), mark(overload.condition));
+            let _ =
+                writeln!(text, "{};{}", spell_overload(name, overload, &catalog, dialect), mark(overload.condition));
         }
     }
     text
+}
+
+/// The built-ins that a shader may use as it stands.
+pub struct Enabled {
+    pub functions: Vec<&'static str>,
+    pub variables: Vec<&'static str>,
+}
+
+pub fn enabled(dialect: &Dialect) -> Enabled {
+    let is_open = |condition| Condition::at(condition).is_open(dialect);
+    let functions =
+        FUNCTIONS.iter().filter(|row| visible_overloads(row, dialect).any(|(condition, _)| is_open(condition)));
+    let variables = VARIABLES.iter().filter(|row| row.is_visible(dialect) && is_open(row.condition));
+    Enabled {
+        functions: functions.map(|row| row.name.get()).collect(),
+        variables: variables.map(|row| row.name.get()).collect(),
+    }
+}
+
+/// The declaration of a variable, or those of a function's enabled overloads.
+pub fn declarations(name: &str, dialect: &Dialect, limits: &Limits) -> Vec<String> {
+    if let Some(row) = VariableRow::find(name, dialect) {
+        let member = row.nameless_block().and_then(|block| block.members(dialect).find(|row| row.name.get() == name));
+        let row = member.unwrap_or(row);
+        return vec![spell_variable(row, dialect, limits).trim_end_matches(';').to_owned()];
+    }
+    let mut catalog = Catalog::default();
+    let overloads = catalog.function(name, dialect).map_or(&[][..], |function| catalog.overloads(function));
+    let enabled = overloads.iter().filter(|overload| overload.is_enabled(dialect));
+    enabled.map(|overload| spell_overload(name, overload, &catalog, dialect)).collect()
+}
+
+fn spell_overload(name: &str, overload: &Overload, catalog: &Catalog, dialect: &Dialect) -> String {
+    let mut list: Vec<_> = catalog.parameters(overload).iter().map(|it| spell_parameter(it, dialect)).collect();
+    list.extend(overload.is_variadic.then(|| "...".to_owned()));
+    format!("{} {name}({})", spell_parameter(overload.declared_result(), dialect), list.join(", "))
 }
 
 fn spell_parameter(parameter: &Parameter, dialect: &Dialect) -> String {

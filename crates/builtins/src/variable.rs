@@ -74,7 +74,7 @@ impl VariableRow {
         if let Content::Record(index) = self.content { Some(&RECORDS[usize::from(index)]) } else { None }
     }
 
-    fn nameless_block(&self) -> Option<&'static RecordRow> {
+    pub(crate) fn nameless_block(&self) -> Option<&'static RecordRow> {
         self.record().filter(|record| record.is_block && matches!(self.extents[0], Extent::None))
     }
 }

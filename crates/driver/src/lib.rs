@@ -6,6 +6,8 @@
 //! A step gives `None` only if it added an error to its [`Log`]. Only [`FileIncluder`] and [`read_text`] touch files.
 //! Start reading at [`Settings`], and then at [`compile`].
 
+#[cfg(feature = "hlsl")]
+mod analysis;
 mod diagnostic;
 #[cfg(feature = "hlsl")]
 mod dxc;
@@ -26,6 +28,8 @@ mod target;
 mod validation;
 mod warnings;
 
+#[cfg(feature = "hlsl")]
+pub use analysis::{Analysis, analyze};
 pub use diagnostic::{COMMAND_LINE, Diagnostic, Fix, Label, Location, Log, Logical, Origin, Severity, printable};
 pub use files::{FileIncluder, Suffixes, TextCache, cause, classify, decode, join, read_text, unreadable};
 pub use glasswing_base::Code;
@@ -34,7 +38,9 @@ pub use glasswing_emit::PathPrefix;
 pub use glasswing_hlsl as hlsl;
 pub use glasswing_lint::code as lint_code;
 pub use glasswing_preprocess::{IncludeRequest, Included, Includer, Style};
-pub use pipeline::{Source, compile, dialect, generate, generate_last, link, map, parse, preprocess, reborrow};
+pub use pipeline::{
+    Source, Tokens, compile, dialect, generate, generate_last, link, map, parse, preprocess, reborrow, tokens,
+};
 pub use settings::{Optimization, Settings, Validation};
 pub use target::TargetChoice;
 #[cfg(feature = "validator")]

@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use glasswing_base::index::Index;
 use glasswing_base::{Diagnostics, FileId, FileKind, Names, SourceMap, Span};
 use glasswing_lang::{Dialect, Language, Stage};
 use glasswing_link::{Observer, Problems};
-use glasswing_preprocess::{Context, Includer, Preprocessor, Purpose, Style};
+use glasswing_preprocess::{Context, Includer, Preprocessor, Purpose, Style, Token, TokenKind};
 use glasswing_tree::{ModeFlags, Unit};
 
 use crate::optimize::optimize;
@@ -91,20 +92,105 @@ pub fn preprocess(
     log.add(&sources, diagnostics).then_some(text)
 }
 
-pub fn parse(source: &Source, settings: &Settings, includer: Option<&mut dyn Includer>, log: &mut Log) -> Option<Unit> {
-    let opened = open(source, settings, log)?;
+/// The tokens that a parser would get, with what gives them a meaning.
+pub struct Tokens {
+    pub list: Vec<Token>,
+    pub names: Names,
+    pub sources: SourceMap,
+    pub dialect: Dialect,
+}
+
+/// Preprocesses a shader, whatever errors it has.
+pub fn tokens(source: &Source, settings: &Settings, includer: Option<&mut dyn Includer>) -> Option<Tokens> {
+    let opened = open(source, settings, &mut Log::default())?;
     let mut preprocessor = opened.preprocessor(settings, includer);
-    let Opened { sources, dialect, mut diagnostics, .. } = opened;
+    let Opened { mut sources, mut dialect, mut diagnostics, .. } = opened;
+    let mut names = Names::default();
+    let mut context =
+        Context { names: &mut names, sources: &mut sources, dialect: &mut dialect, diagnostics: &mut diagnostics };
+    let all =
+        std::iter::repeat_with(|| preprocessor.next(&mut context)).take_while(|token| token.kind != TokenKind::End);
+    let list = all.filter(|token| token.kind != TokenKind::Pragma).collect();
+    Some(Tokens { list, names, sources, dialect })
+}
+
+/// What a front end has made of a shader, errors or not.
+pub(crate) struct Read {
+    pub unit: Unit,
+    pub diagnostics: Diagnostics,
+    /// Empty unless it was asked for.
+    pub index: Index,
+}
+
+/// Whether a front end fills an index.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reader {
+    Compiler,
+    Editor,
+}
+
+/// The unit of a shader, and the preprocessor that will fill it.
+pub(crate) fn begin<'a>(
+    source: &Source,
+    settings: &Settings,
+    includer: Option<&'a mut dyn Includer>,
+    reader: Reader,
+    log: &mut Log,
+) -> Option<(Read, Preprocessor<'a>)> {
+    let opened = open(source, settings, log)?;
+    let preprocessor = opened.preprocessor(settings, includer);
+    let Opened { sources, dialect, diagnostics, .. } = opened;
     let mut unit = Unit::new(dialect, Names::default(), sources);
     // Growing would copy the nodes, while room that stays unused costs no memory.
     unit.nodes.reserve((source.text.len() / 2).min(1 << 20));
     unit.entry_point_name = unit.names.intern(settings.entry_point_name());
     unit.modes.flags.set(ModeFlags::HLSL_OFFSETS, settings.hlsl_offsets || settings.language == Language::Hlsl);
-    match settings.language {
-        Language::Glsl => glasswing_glsl::parse(&mut unit, &mut preprocessor, &settings.for_glsl(), &mut diagnostics),
-        Language::Hlsl => parse_hlsl(&mut unit, &mut preprocessor, settings, &mut diagnostics),
+    let preprocessor = if reader == Reader::Editor { preprocessor.with_index() } else { preprocessor };
+    Some((Read { unit, diagnostics, index: Index::default() }, preprocessor))
+}
+
+/// A text that lacks a `}` is read once more, with that brace assumed where it belongs.
+pub(crate) fn read_glsl(
+    source: &Source,
+    settings: &Settings,
+    mut includer: Option<&mut dyn Includer>,
+    reader: Reader,
+    log: &mut Log,
+) -> Option<Read> {
+    let mut missing_braces = Vec::new();
+    loop {
+        let (mut read, mut text) = begin(source, settings, reborrow(&mut includer), reader, log)?;
+        let options = glasswing_glsl::Options {
+            indexes: reader == Reader::Editor,
+            missing_braces: &missing_braces,
+            ..settings.for_glsl()
+        };
+        let outcome = glasswing_glsl::parse(&mut read.unit, &mut text, &options, &mut read.diagnostics);
+        if let Some(index) = outcome.index {
+            read.index = index;
+            read.index.add_directives(text.take_index());
+        }
+        if !outcome.lacks_braces || !missing_braces.is_empty() {
+            return Some(read);
+        }
+        let Tokens { list, names, sources, .. } = tokens(source, settings, reborrow(&mut includer))?;
+        missing_braces = glasswing_preprocess::missing_braces(&list, &names, &sources);
+        if missing_braces.is_empty() {
+            return Some(read);
+        }
     }
-    finish_parsing(unit, settings, diagnostics, log)
+}
+
+pub fn parse(source: &Source, settings: &Settings, includer: Option<&mut dyn Includer>, log: &mut Log) -> Option<Unit> {
+    let read = match settings.language {
+        Language::Glsl => read_glsl(source, settings, includer, Reader::Compiler, log)?,
+        Language::Hlsl => {
+            let (mut read, mut text) = begin(source, settings, includer, Reader::Compiler, log)?;
+            parse_hlsl(&mut read.unit, &mut text, settings, &mut read.diagnostics);
+            read
+        }
+    };
+    finish_parsing(read.unit, settings, read.diagnostics, log)
 }
 
 /// Lints and rewrites a unit that a front end has filled.
@@ -140,7 +226,7 @@ pub(crate) fn check_library(
     let mut text = opened.preprocessor(settings, includer);
     let Opened { sources, dialect, mut diagnostics, .. } = opened;
     let mut unit = Unit::new(dialect, Names::default(), sources);
-    let checked = glasswing_hlsl::check(&mut unit, &mut text, &settings.for_hlsl(source.stage), &mut diagnostics);
+    let checked = glasswing_hlsl::check(&mut unit, &mut text, &settings.for_hlsl(source.stage), &mut diagnostics, None);
     let is_clean = log.add(&unit.sources, diagnostics);
     checked.filter(|_| is_clean).map(|checked| (unit, checked))
 }

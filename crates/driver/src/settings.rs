@@ -99,6 +99,8 @@ impl Settings {
             auto_locations: self.mapping.auto_locations,
             debug_declarations: self.needs_declarations(),
             large_bindings: self.mapping.large_bindings,
+            indexes: false,
+            missing_braces: &[],
         }
     }
 

@@ -253,6 +253,12 @@ impl Options {
         self.with(|settings| settings.warnings.level = level)
     }
 
+    /// For glasswing's own tools. It is no part of the stable interface.
+    #[doc(hidden)]
+    pub fn settings_mut(&mut self) -> &mut Settings {
+        &mut self.settings
+    }
+
     pub(crate) fn checked_settings(&self) -> Result<Settings, Error> {
         match self.settings.target.spirv {
             Some(SpirvVersion(minor @ 7..)) => {

@@ -20,10 +20,12 @@ mod features;
 mod keywords;
 mod parser;
 mod syntax;
+pub mod vocabulary;
 
 use glasswing_base::Diagnostics;
+use glasswing_base::index::Index;
 use glasswing_lang::Limits;
-use glasswing_preprocess::Preprocessor;
+use glasswing_preprocess::{MissingBrace, Preprocessor};
 use glasswing_tree::Unit;
 
 /// What the front end must know of the other steps' settings. It has none of its own.
@@ -42,9 +44,29 @@ pub struct Options<'a> {
     pub debug_declarations: bool,
     /// Sets and bindings may take any 31-bit value.
     pub large_bindings: bool,
+    /// Gives an index too.
+    pub indexes: bool,
+    /// The braces to assume; see [`Outcome::lacks_braces`].
+    pub missing_braces: &'a [MissingBrace],
+}
+
+/// What [`parse`] learns beside the tree.
+pub struct Outcome {
+    /// The text ended inside braces. One pass cannot tell where they belong, but a second can be told.
+    pub lacks_braces: bool,
+    pub index: Option<Index>,
 }
 
 /// Parses and checks all that `source` yields, and adds it to `unit`.
-pub fn parse(unit: &mut Unit, source: &mut Preprocessor<'_>, options: &Options<'_>, diagnostics: &mut Diagnostics) {
-    parser::Parser::new(source, check::Checker::new(unit, *options, diagnostics)).translation_unit();
+pub fn parse(
+    unit: &mut Unit,
+    source: &mut Preprocessor<'_>,
+    options: &Options<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Outcome {
+    let mut checker = check::Checker::new(unit, *options, diagnostics);
+    if options.indexes {
+        checker.start_recording();
+    }
+    parser::Parser::new(source, checker, options.missing_braces).translation_unit()
 }

@@ -1,11 +1,13 @@
 //! The state that all parts of the checker share, its errors and its limits.
 
+use glasswing_base::index::Index;
 use glasswing_base::{Code, Diagnostic, Diagnostics, Name, Names, Severity, Span};
 use glasswing_hlsl_syntax::{MAX_ERRORS, Tree};
 
 use crate::declare::Pending;
 use crate::intrinsics::KnownFits;
 use crate::names::{ScopeId, Scopes};
+use crate::record::Recorder;
 use crate::templates::Templates;
 use crate::{Expression, ExpressionId, ExpressionKind, FunctionId, Program, Ruler, Rules, Type, Types, code};
 
@@ -84,6 +86,8 @@ pub struct Checker<'a> {
     pub pending: Pending<'a>,
     pub ruler: Ruler,
     pub known_fits: KnownFits,
+    /// `Some` for an editor.
+    pub recorder: Option<Box<Recorder<'a>>>,
     pub here: Context,
     /// The last error of a trial.
     pub unreported: Option<Diagnostic>,
@@ -109,6 +113,7 @@ impl<'a> Checker<'a> {
             pending: Pending::default(),
             ruler: Ruler::default(),
             known_fits: KnownFits::default(),
+            recorder: None,
             here: Context::at(Site { scope: Scopes::GLOBAL, horizon: u32::MAX }, None),
             unreported: None,
             depth: 0,
@@ -117,10 +122,17 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn translation_unit(mut self) -> Program {
+    pub fn translation_unit(mut self, index: Option<&mut Index>) -> Program {
+        self.recorder = index.is_some().then(Box::default);
         let tree = self.tree;
         self.declarations(&tree.declarations);
         self.finish_instances();
+        if let Some(index) = index {
+            let reported = self.diagnostics.as_slice().len();
+            self.check_unused_templates();
+            self.diagnostics.truncate(reported);
+            *index = self.take_index().unwrap_or_default();
+        }
         self.program
     }
 

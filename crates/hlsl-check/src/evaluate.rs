@@ -149,6 +149,11 @@ impl Checker<'_> {
         Some(components)
     }
 
+    /// The scalars of a constant of any type.
+    pub fn component_values(&self, expression: ExpressionId) -> Option<impl Iterator<Item = Value>> {
+        Some(self.evaluate(expression, &mut { Budget::FULL })?.into_iter().map(|component| component.value))
+    }
+
     fn scalar_of(&self, expression: ExpressionId) -> Scalar {
         self.types().underlying(self.ty(expression)).component().unwrap_or(Scalar::Int)
     }

@@ -40,12 +40,15 @@ mod expression;
 mod intrinsics;
 mod names;
 mod program;
+mod record;
 mod rules;
 mod statement;
 mod templates;
 mod types;
 mod value;
+pub mod vocabulary;
 
+use glasswing_base::index::Index;
 use glasswing_base::{Diagnostics, Names};
 use glasswing_hlsl_syntax::Tree;
 
@@ -56,6 +59,13 @@ pub use rules::{Conventions, Rules, Version};
 pub use types::*;
 pub use value::{Value, round_to_half};
 
-pub fn check(tree: &Tree, rules: &Rules, names: &mut Names, diagnostics: &mut Diagnostics) -> Program {
-    checker::Checker::new(tree, rules, names, diagnostics).translation_unit()
+/// Fills `index` too, if there is one.
+pub fn check(
+    tree: &Tree,
+    rules: &Rules,
+    names: &mut Names,
+    diagnostics: &mut Diagnostics,
+    index: Option<&mut Index>,
+) -> Program {
+    checker::Checker::new(tree, rules, names, diagnostics).translation_unit(index)
 }

@@ -64,7 +64,7 @@ impl<'a> Checker<'a> {
     /// The body of a branch or a loop, which has a scope even without braces.
     fn body(&mut self, statement: &'a syntax::Statement) -> Option<Statement> {
         match statement.kind {
-            Syntax::Declaration(_) | Syntax::Loop(_) => self.in_block(|this| this.statement(statement)),
+            Syntax::Declaration(_) | Syntax::Loop(_) => self.in_block(statement, |this| this.statement(statement)),
             _ => self.statement(statement),
         }
     }
@@ -94,10 +94,10 @@ impl<'a> Checker<'a> {
                 }
                 other => return self.declaration(other).map(|()| None),
             },
-            Syntax::Block(block) => StatementKind::Block(self.in_block(|this| this.block(block))),
-            Syntax::If { arms, otherwise } => self.if_chain(arms, otherwise.as_deref())?,
-            Syntax::Loop(syntax) => StatementKind::Loop(Box::new(self.loop_statement(syntax)?)),
-            Syntax::Switch(switch) => self.in_block(|this| this.switch(switch))?,
+            Syntax::Block(block) => StatementKind::Block(self.in_block(statement, |this| this.block(block))),
+            Syntax::If { arms, otherwise } => self.if_chain(statement, arms, otherwise.as_deref())?,
+            Syntax::Loop(syntax) => StatementKind::Loop(Box::new(self.loop_statement(statement, syntax)?)),
+            Syntax::Switch(switch) => self.in_block(statement, |this| this.switch(switch))?,
             Syntax::Label(_) => return fail!(self, MISPLACED, span, "a label must stand directly inside a `switch`"),
             Syntax::Return(value) => StatementKind::Return(self.returned_value(*value, span)?),
             Syntax::Break if flow.loops + flow.switches == 0 => {
@@ -131,6 +131,7 @@ impl<'a> Checker<'a> {
 
     fn if_chain(
         &mut self,
+        whole: &syntax::Statement,
         arms: &'a [syntax::Arm],
         otherwise: Option<&'a syntax::Statement>,
     ) -> Checked<StatementKind> {
@@ -144,14 +145,14 @@ impl<'a> Checker<'a> {
             Ok(StatementKind::If { arms: arms.into_iter().collect::<Checked<_>>()?, otherwise })
         };
         if arms.iter().any(|arm| matches!(arm.condition, Condition::Declared(_))) {
-            self.in_block(check)
+            self.in_block(whole, check)
         } else {
             check(self)
         }
     }
 
-    fn loop_statement(&mut self, syntax: &'a syntax::Loop) -> Checked<Loop> {
-        let checked = self.in_block(|this| {
+    fn loop_statement(&mut self, whole: &syntax::Statement, syntax: &'a syntax::Loop) -> Checked<Loop> {
+        let checked = self.in_block(whole, |this| {
             let start = syntax.start.as_ref().and_then(|start| this.statement(start));
             let condition = syntax.condition.as_ref().map(|condition| this.tested(condition)).transpose();
             let step = syntax.step.map(|step| this.expression(step)).transpose();

@@ -22,6 +22,7 @@ pub enum Declaration {
     Namespace {
         names: Vec<Identifier>,
         members: Vec<Declaration>,
+        close: Span,
     },
     NamespaceAlias {
         name: Identifier,
@@ -75,6 +76,8 @@ pub struct Struct {
     /// `None` where it is only named.
     pub members: Option<Vec<Declaration>>,
     pub span: Span,
+    /// Its last token.
+    pub close: Span,
 }
 
 #[derive(Debug)]

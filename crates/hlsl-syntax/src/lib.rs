@@ -57,5 +57,5 @@ pub struct NameRole {
 /// Reads all of `source`. `built_in` tells the role of each name that no declaration gives one.
 pub fn parse(source: &mut Preprocessor<'_>, context: &mut Context<'_>, built_in: fn(&str) -> NameRole) -> Tree {
     let tokens = parser::Tokens::read(source, context, built_in);
-    parser::Parser::new(tokens, context.names, context.diagnostics).translation_unit()
+    parser::Parser::new(tokens, context.names, context.sources, context.diagnostics).translation_unit()
 }

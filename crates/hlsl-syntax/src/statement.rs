@@ -9,6 +9,8 @@ pub struct Statement {
     pub kind: StatementKind,
     /// Its first token.
     pub span: Span,
+    /// Its last token, or the next if it was left open.
+    pub last: Span,
 }
 
 #[derive(Debug)]

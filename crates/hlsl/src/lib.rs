@@ -6,13 +6,14 @@
 mod order;
 
 use glasswing_base::Diagnostics;
+use glasswing_base::index::Index;
 use glasswing_hlsl_check::{Program, Rules};
 use glasswing_hlsl_lower::{Bindings, Job};
 use glasswing_lang::Stage;
 use glasswing_preprocess::{Context, Preprocessor};
 use glasswing_tree::Unit;
 
-pub use glasswing_hlsl_check::{Conventions, Version};
+pub use glasswing_hlsl_check::{Conventions, Version, vocabulary};
 pub use glasswing_hlsl_lower::{
     BufferLayout, Denormals, Options, Place, RegisterBinding, RegisterShift, Roots, ShaderModel,
 };
@@ -37,13 +38,8 @@ pub struct Checked {
 
 /// Reads one HLSL text into `unit`, whose `entry_point_name` is already set.
 pub fn parse(unit: &mut Unit, source: &mut Preprocessor<'_>, options: &Options, diagnostics: &mut Diagnostics) {
-    let Some(mut checked) = check(unit, source, options, diagnostics) else { return };
-    let name = options.source_entry_point.as_deref().unwrap_or(&unit.names[unit.entry_point_name]);
-    let is_required = options.requires_entry_point;
-    let found = glasswing_hlsl_lower::find_entry_point(&checked.program, &unit.names, name, is_required, diagnostics);
-    if !diagnostics.has_errors() {
-        let roots = found.map_or(Roots::Nothing, |function| Roots::EntryPoint(function, unit.dialect.stage));
-        checked.lower(&roots, options, unit, diagnostics);
+    if let Some(mut checked) = check(unit, source, options, diagnostics, None) {
+        checked.lower_entry_point(options, unit, diagnostics);
     }
 }
 
@@ -53,12 +49,13 @@ pub fn check(
     source: &mut Preprocessor<'_>,
     options: &Options,
     diagnostics: &mut Diagnostics,
+    index: Option<&mut Index>,
 ) -> Option<Checked> {
     let (Unit { names, sources, dialect, .. }, rules) = (unit, options.rules());
     let mut context = Context { names, sources, dialect, diagnostics };
     let tree = glasswing_hlsl_syntax::parse(source, &mut context, glasswing_hlsl_check::built_in_role);
     let has_syntax_errors = diagnostics.has_errors();
-    let program = glasswing_hlsl_check::check(&tree, &rules, names, diagnostics);
+    let program = glasswing_hlsl_check::check(&tree, &rules, names, diagnostics, index);
     if has_syntax_errors {
         order::sort(diagnostics, sources);
     }
@@ -71,6 +68,17 @@ pub fn check(
 }
 
 impl Checked {
+    /// Fills `unit`, which is the one that was checked, from the entry point that `options` or the unit names.
+    pub fn lower_entry_point(&mut self, options: &Options, unit: &mut Unit, diagnostics: &mut Diagnostics) {
+        let name = options.source_entry_point.as_deref().unwrap_or(&unit.names[unit.entry_point_name]);
+        let is_required = options.requires_entry_point;
+        let found = glasswing_hlsl_lower::find_entry_point(&self.program, &unit.names, name, is_required, diagnostics);
+        if !diagnostics.has_errors() {
+            let roots = found.map_or(Roots::Nothing, |function| Roots::EntryPoint(function, unit.dialect.stage));
+            self.lower(&roots, options, unit, diagnostics);
+        }
+    }
+
     /// What each unit of a library is made from. `unit` is the one that was checked.
     pub fn library_roots(&self, unit: &Unit, diagnostics: &mut Diagnostics) -> Vec<Roots> {
         glasswing_hlsl_lower::library_roots(&self.program, &unit.names, diagnostics)

@@ -52,10 +52,11 @@ impl Preprocessor<'_> {
         if self.branch(branch, span, cx) {
             return;
         }
-        let depth = self.conditionals.len();
+        let (depth, mut skipped_from) = (self.conditionals.len(), self.lexer.here());
         let mut unrecorded = self.pass_known_group(cx);
         while !self.halted {
             let Some(SkippedDirective { name, span, hashes, before }) = self.lexer.skip_to_directive(cx) else {
+                self.note_skipped(skipped_from);
                 return self.close_conditionals(cx);
             };
             let mut branch = Branch::from_name(&name);
@@ -76,8 +77,14 @@ impl Preprocessor<'_> {
                     if let Some(start) = unrecorded.take_if(|_| outermost) {
                         self.record_group(start, before, cx);
                     }
+                    if outermost {
+                        self.note_skipped(skipped_from);
+                    }
                     if self.branch(branch, span, cx) && outermost {
                         return;
+                    }
+                    if outermost {
+                        skipped_from = self.lexer.here();
                     }
                     self.count_errors(span, cx);
                 }
@@ -131,7 +138,8 @@ impl Preprocessor<'_> {
             Branch::If | Branch::ElseIf => ("#if", self.evaluate(cx).map(|value| value != 0)),
             Branch::IfDefined | Branch::IfNotDefined => {
                 let directive = if branch == Branch::IfDefined { "#ifdef" } else { "#ifndef" };
-                let defined = self.macro_name(directive, cx).map(|name| self.macros.find(name.name(), cx).is_some());
+                let name = self.macro_name(directive, cx).inspect(|&name| self.note_macro(name, cx));
+                let defined = name.map(|name| self.macros.find(name.name(), cx).is_some());
                 (directive, defined.map(|defined| defined == (branch == Branch::IfDefined)))
             }
         };

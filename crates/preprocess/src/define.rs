@@ -126,6 +126,7 @@ impl Preprocessor<'_> {
             };
             report.label(old.span, "it was defined here").note("`#undef` removes the earlier definition");
         }
+        self.note_definition(name, &new);
         self.macros.set(name.name(), Some(new));
     }
 
@@ -139,6 +140,7 @@ impl Preprocessor<'_> {
     pub(crate) fn undefine(&mut self, cx: &mut Context<'_>) {
         let Some(name) = self.macro_name("#undef", cx) else { return };
         check_reserved(name, cx);
+        self.note_macro(name, cx);
         self.macros.set(name.name(), None);
         self.expect_end("#undef", cx);
     }

@@ -49,6 +49,7 @@ impl Preprocessor<'_> {
             }
             call = self.read_arguments(*token, next, &definition, &mut arguments, cx);
         }
+        self.note_macro(*token, cx);
         if let Some(call) = call {
             let start = self.substitute(&definition, call, &mut arguments, cx);
             if let Some(first) = self.scratch.get_mut(start) {
@@ -92,6 +93,9 @@ impl Preprocessor<'_> {
                 TokenKind::End | TokenKind::Internal(Internal::Stop) => {
                     let message = format!("the arguments of the macro `{}` lack their `)`", &cx.names[name.name()]);
                     cx.diagnostics.error(code::BAD_ARGUMENTS, name.span, message);
+                    if token.kind == TokenKind::End && self.charge(self.scratch.len() - floor, name.span, cx) {
+                        self.read_again([name, open], arguments, floor);
+                    }
                     return None;
                 }
                 TokenKind::Comma if depth > 0 || (definition.variadic && arguments.len() + 1 == wanted) => {}
@@ -125,6 +129,20 @@ impl Preprocessor<'_> {
             self.move_to_last_line(floor, call, cx);
         }
         self.charge(self.scratch.len() - floor, call, cx).then_some(call)
+    }
+
+    /// A call that lacks its `)` has taken the rest of the text, which lies above `floor`. It is read again, as it
+    /// would be if the name were no macro's.
+    #[cold]
+    fn read_again(&mut self, [name, open]: [Token; 2], arguments: &[Argument], floor: usize) {
+        let mut end = self.scratch.len();
+        for argument in arguments.iter().rev() {
+            self.pending.extend(self.scratch[argument.written.end..end].iter().rev());
+            end = argument.written.end;
+            self.pending.push(Token::made(TokenKind::Comma, self.scratch[floor..end].last().unwrap_or(&open).span, 0));
+        }
+        self.pending.extend(self.scratch[floor..end].iter().rev());
+        self.pending.extend([open, Token { flags: name.flags | Token::INERT, ..name }]);
     }
 
     /// All of a call that spans lines counts as being on its last one, for `__LINE__` and debug information.
@@ -254,6 +272,7 @@ impl Preprocessor<'_> {
     }
 
     fn stringify(&mut self, range: Range<usize>, hash: Token, cx: &mut Context<'_>) {
+        self.note_quoted(range.clone());
         let mut text = String::new();
         for &token in &self.scratch[range] {
             if token.has(Token::SPACE) && !text.is_empty() {

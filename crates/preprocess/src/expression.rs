@@ -213,6 +213,7 @@ impl Preprocessor<'_> {
         } else if parenthesized && self.unexpanded(cx).kind != TokenKind::RightParen {
             return fail(name.span, "expected `)` after the name", cx);
         }
+        self.note_macro(name, cx);
         Some(self.macros.find(name.name(), cx).is_some().into())
     }
 }

@@ -90,6 +90,7 @@ impl Preprocessor<'_> {
             .map_err(|why| cx.diagnostics.error(code::INCLUDE_FAILED, span, format!("cannot include `{name}`: {why}")))
             .ok()?;
         self.count_included(included.text.len(), span, cx)?;
+        self.note_include(span, &included.name);
         if !self.once.is_empty() && self.once.contains(&self.includer.as_mut()?.identity(&included.name)) {
             return None;
         }

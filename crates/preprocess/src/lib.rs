@@ -5,6 +5,7 @@
 //!
 //! Nothing here recurses without a limit, and files arrive only through an [`Includer`].
 
+mod braces;
 mod built_in;
 mod conditional;
 mod define;
@@ -17,6 +18,7 @@ mod literal;
 mod options;
 mod predefined;
 mod print;
+mod record;
 mod scan;
 mod stream;
 mod token;
@@ -25,9 +27,10 @@ mod version;
 use glasswing_base::{Diagnostics, Names, SourceMap};
 use glasswing_lang::Dialect;
 
+pub use braces::{MissingBrace, missing_braces};
 pub use include::{IncludeRequest, Included, Includer};
 pub use options::Options;
-pub use print::Style;
+pub use print::{Style, spelling};
 pub use stream::Preprocessor;
 pub use token::{FloatSuffix, IntSuffix, Token, TokenKind};
 pub use version::{Purpose, deduce};

@@ -48,7 +48,7 @@ impl Echo {
 }
 
 /// Text that reads back as `token`.
-pub(crate) fn spelling<'a>(token: Token, cx: &'a Context<'_>) -> Cow<'a, str> {
+pub fn spelling<'a>(token: Token, cx: &'a Context<'_>) -> Cow<'a, str> {
     match token.kind {
         TokenKind::Identifier | TokenKind::Internal(Internal::Number) => cx.names[token.name()].into(),
         TokenKind::Int(_) | TokenKind::Float(_) | TokenKind::String if !token.has(Token::MADE) => {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use glasswing_base::index::Index;
 use glasswing_base::{Diagnostics, FileId, Names, SourceMap, Span};
 
 use crate::conditional::Conditional;
@@ -39,6 +40,8 @@ pub struct Preprocessor<'a> {
     pub(crate) halted: bool,
     pub(crate) expands_before_pasting: bool,
     pub(crate) ignores_line_directives: bool,
+    /// `Some` for an editor.
+    pub(crate) index: Option<Box<Index>>,
 }
 
 impl<'a> Preprocessor<'a> {
@@ -64,6 +67,7 @@ impl<'a> Preprocessor<'a> {
             halted: false,
             expands_before_pasting: false,
             ignores_line_directives: false,
+            index: None,
         }
     }
 

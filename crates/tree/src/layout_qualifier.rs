@@ -171,6 +171,10 @@ formats! {
 }
 
 impl ImageFormat {
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        FORMATS.iter().map(|row| row.1)
+    }
+
     pub fn from_name(name: &str) -> Option<ImageFormat> {
         FORMATS.iter().find(|row| row.1 == name).map(|row| row.0)
     }

@@ -7,6 +7,7 @@ mod expression;
 mod intrinsics;
 mod overloads;
 mod pragma;
+mod record;
 mod restrictions;
 mod scope;
 mod statement;
@@ -20,6 +21,7 @@ use rustc_hash::FxHashMap;
 pub use self::declaration::Prototype;
 use self::declaration::{Defaults, Interface, Precisions, TypeCache};
 use self::overloads::Overloads;
+use self::record::Recorder;
 use self::restrictions::Restrictions;
 use self::scope::Scopes;
 use self::statement::Flow;
@@ -44,6 +46,8 @@ pub struct Checker<'a> {
     type_cache: TypeCache,
     flow: Flow,
     restrictions: Restrictions,
+    /// `Some` for an editor.
+    recorder: Option<Box<Recorder>>,
     /// The text of the latest expressions that end in a bracket, which no node's span tells.
     bracketed: [Option<(NodeId, Span)>; 32],
 }
@@ -70,6 +74,7 @@ impl<'a> Checker<'a> {
             type_cache: TypeCache::default(),
             flow: Flow::default(),
             restrictions: Restrictions::default(),
+            recorder: None,
             bracketed: [None; 32],
             unit,
             diagnostics,

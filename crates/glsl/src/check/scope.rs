@@ -5,6 +5,7 @@ use glasswing_lang::Extension;
 use glasswing_tree::{Type, VariableId};
 
 use super::Checker;
+use super::record::Meaning;
 use crate::code;
 use crate::syntax::Identifier;
 
@@ -75,6 +76,7 @@ impl Scopes {
 impl Checker<'_> {
     pub fn open_scope(&mut self) {
         self.scopes.starts.push(self.scopes.entries.len() as u32);
+        self.recorder.iter_mut().for_each(|recorder| recorder.open_scope());
     }
 
     pub fn close_scope(&mut self) {
@@ -83,6 +85,7 @@ impl Checker<'_> {
             self.scopes.innermost[entry.name.index()] = entry.hides;
         }
         self.precisions.leave(self.scopes.depth());
+        self.recorder.iter_mut().for_each(|recorder| recorder.close_scope());
     }
 
     pub fn is_global(&self) -> bool {
@@ -125,6 +128,7 @@ impl Checker<'_> {
             error!(self, REDEFINED, span, "`{}` is the name of a built-in function", self.text(name));
             return false;
         }
+        self.note_declaration(name, span, Meaning::Symbol(symbol));
         self.scopes.add(name, symbol, span);
         true
     }

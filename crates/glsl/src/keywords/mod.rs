@@ -9,6 +9,8 @@ use glasswing_tree::{BranchKind, Family, Flags, OperandForm, Precision, Scalar, 
 
 use crate::features::{MESH, RAY_STAGES, TESSELLATION};
 
+pub use self::types::spellings;
+
 /// What a keyword means to the parser.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Word {

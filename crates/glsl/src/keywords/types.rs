@@ -161,6 +161,24 @@ const DIMS: [(&str, Dim); 6] = [
     ("Buffer", Dim::Buffer),
 ];
 
+/// Every word that the patterns allow, and some that [`find`] then refuses.
+pub fn spellings() -> Vec<String> {
+    const SHAPES: &str = "vec2 vec3 vec4 mat2 mat3 mat4 mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4";
+    const ENDINGS: [&str; 6] = ["", "MS", "Array", "MSArray", "Shadow", "ArrayShadow"];
+    let mut words = Vec::new();
+    let scalars = Scalar::all().map(|scalar| (scalar.name(), scalar.prefix()));
+    for (name, prefix) in scalars.chain(ALIASES.map(|(_, name, prefix)| (name, prefix))) {
+        words.push(name.to_owned());
+        words.extend(SHAPES.split(' ').map(|shape| [prefix, shape].concat()));
+    }
+    for (prefix, (stem, _)) in TEXEL_TYPES.iter().flat_map(|scalar| KINDS.map(|kind| (scalar.prefix(), kind))) {
+        let dims = DIMS.iter().map(|&(dim, _)| dim).chain([""]);
+        words.extend(dims.flat_map(|dim| ENDINGS.map(|ending| [prefix, stem, dim, ending].concat())));
+    }
+    words.retain(|word| named(word).is_none());
+    words
+}
+
 fn split_sampler(text: &str) -> Option<Sampler> {
     let (scalar, kind, mut rest) = TEXEL_TYPES.into_iter().find_map(|scalar| {
         // Comparing with an empty prefix would cost more than all the rest: it makes the processor probe a bad address.

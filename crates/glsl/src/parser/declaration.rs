@@ -128,6 +128,7 @@ impl Parser<'_, '_> {
                 Ok(node) => initializations.extend(node),
                 Err(stop) => {
                     self.check.declare_faulty(name);
+                    self.check.note_faulty(name);
                     return Err(stop);
                 }
             }
@@ -181,6 +182,9 @@ impl Parser<'_, '_> {
         }
         let function = self.check.begin_function(prototype);
         let body = self.braced_statements(Scoping::Enclosing);
+        if self.check.is_recording() {
+            self.note_extent(name.span, body.is_ok());
+        }
         let node = self.check.end_function(function, body.as_ref().ok().copied().flatten(), end, self.previous);
         body.map(|_| Some(node))
     }

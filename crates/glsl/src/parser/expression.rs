@@ -168,7 +168,7 @@ impl Parser<'_, '_> {
             node = match kind {
                 TokenKind::LeftBracket => {
                     let index = self.expression()?;
-                    let close = self.expect(TokenKind::RightBracket)?;
+                    let close = self.close(TokenKind::RightBracket)?;
                     let element = self.check.index(node, index, span);
                     self.check.spanning(element, span.to(close))
                 }
@@ -183,7 +183,11 @@ impl Parser<'_, '_> {
 
     /// What follows a `.`.
     fn selection(&mut self, base: NodeId) -> Parsed<NodeId> {
+        if self.peek_name().is_none() && self.word() != Some(Word::Reserved) {
+            return self.missing_member(base);
+        }
         let field = self.identifier()?;
+        self.check.note_selection(base, field.span);
         if self.peek() != TokenKind::LeftParen {
             return Ok(self.check.field(base, field));
         }
@@ -206,8 +210,15 @@ impl Parser<'_, '_> {
                 let (arguments, end) = self.arguments()?;
                 return Ok(self.check.non_uniform(&arguments, end));
             }
-            (TokenKind::Identifier, word) if word.is_none_or(Word::is_type) => return self.constructor_call(),
-            _ => literal(token).ok_or_else(|| self.unexpected("an expression"))?,
+            (TokenKind::Identifier, word) if word.is_none_or(Word::is_type) => {
+                // A declaration on a new line shows that this statement has broken off.
+                let is_cut = self.second().token.kind == TokenKind::Identifier && self.at_new_statement();
+                return if is_cut { self.missing_expression() } else { self.constructor_call() };
+            }
+            _ => match literal(token) {
+                Some(literal) => literal,
+                None => return self.missing_expression(),
+            },
         };
         self.take();
         Ok(self.check.literal(value, ty, token.span))
@@ -222,6 +233,7 @@ impl Parser<'_, '_> {
     fn call(&mut self, name: Identifier) -> Parsed<NodeId> {
         let (mut arguments, end) = self.arguments()?;
         let node = self.check.call(name, &mut arguments, end);
+        self.check.note_result(name, node);
         Ok(self.check.spanning(node, name.span.to(end)))
     }
 
@@ -237,7 +249,7 @@ impl Parser<'_, '_> {
             self.constructor = Some(specifier);
         }
         let inner = self.expression()?;
-        self.expect(TokenKind::RightParen)?;
+        self.close(TokenKind::RightParen)?;
         // A literal in parentheses is an expression like any other.
         self.check.unit[inner].qualifiers.flags -= Flags::LITERAL;
         Ok(self.check.spanning(inner, open.to(self.previous)))
@@ -263,6 +275,10 @@ impl Parser<'_, '_> {
                 arguments.push(this.nested(Self::assignment)?);
                 Ok(())
             })?;
+        }
+        if self.has_assumed() {
+            // More may have been meant, so the call is not judged.
+            arguments.push(self.check.unit.add_error(self.previous));
         }
         Ok((arguments, self.previous))
     }

@@ -4,13 +4,16 @@ mod declaration;
 mod expression;
 mod intrinsics;
 mod qualifier;
+mod recovery;
 mod statement;
 mod types;
 
 use glasswing_base::{Name, Span};
-use glasswing_preprocess::{Context, Preprocessor, Token, TokenKind};
+use glasswing_preprocess::{Context, MissingBrace, Preprocessor, Token, TokenKind};
 use glasswing_tree::{MAX_NESTING, MAX_SIZE, NodeId};
 
+use self::recovery::Mending;
+use crate::Outcome;
 use crate::check::Checker;
 use crate::keywords::{Keyword, Word};
 use crate::syntax::{Identifier, TypeSpecifier};
@@ -34,6 +37,9 @@ pub struct Parser<'a, 'p> {
     current: Lexeme,
     has_current: bool,
     following: Option<Lexeme>,
+    mending: Option<Box<Mending>>,
+    /// The next token is `following`, or comes through `mending`.
+    is_diverted: bool,
     previous: Span,
     /// For each name: 0 until it is first seen, 1 if it is no keyword, and else 2 more than its index in `keywords`.
     name_kinds: Vec<u16>,
@@ -45,18 +51,24 @@ pub struct Parser<'a, 'p> {
     statements: Vec<NodeId>,
     /// The braces that have been opened and not closed.
     braces: u32,
+    /// The first token of the innermost statement or declaration.
+    statement_start: Span,
+    /// The last token before which something missing was assumed.
+    assumed_before: Span,
     /// Nothing more is read or reported.
     is_abandoned: bool,
 }
 
 impl<'a, 'p> Parser<'a, 'p> {
-    pub fn new(source: &'a mut Preprocessor<'p>, check: Checker<'a>) -> Self {
+    pub fn new(source: &'a mut Preprocessor<'p>, check: Checker<'a>, missing_braces: &[MissingBrace]) -> Self {
         Parser {
             source,
             check,
             current: Lexeme { token: Token::END, word: None },
             has_current: false,
             following: None,
+            mending: Mending::new(missing_braces),
+            is_diverted: !missing_braces.is_empty(),
             previous: Span::NONE,
             name_kinds: Vec::new(),
             keywords: Vec::with_capacity(32),
@@ -64,14 +76,17 @@ impl<'a, 'p> Parser<'a, 'p> {
             constructor: None,
             statements: Vec::with_capacity(64),
             braces: 0,
+            statement_start: Span::NONE,
+            assumed_before: Span::NONE,
             is_abandoned: false,
         }
     }
 
-    pub fn translation_unit(mut self) {
+    pub fn translation_unit(mut self) -> Outcome {
         while self.peek() != TokenKind::End && !self.is_abandoned {
+            let start = self.start();
             if self.external_declaration().is_err() {
-                self.recover(0, 0);
+                self.recover(start);
                 self.eat(TokenKind::RightBrace);
             }
         }
@@ -79,14 +94,19 @@ impl<'a, 'p> Parser<'a, 'p> {
             let end = self.span();
             self.check.finish(end);
         }
+        Outcome { lacks_braces: self.braces > 0 && !self.is_abandoned, index: self.check.take_index() }
     }
 
     /// Makes the next token the current one. It is written in place, as copying it would stall the processor.
     #[inline(never)]
     fn read(&mut self) {
         self.has_current = true;
-        if let Some(following) = self.following {
-            (self.current, self.following) = (following, None);
+        if self.is_diverted {
+            self.is_diverted = self.mending.is_some();
+            match self.following.take() {
+                Some(following) => self.current = following,
+                None => self.read_mended(),
+            }
             return;
         }
         match self.source.next_plain(&mut self.check.unit.names, self.check.diagnostics) {
@@ -179,6 +199,7 @@ impl<'a, 'p> Parser<'a, 'p> {
     fn second(&mut self) -> Lexeme {
         let first = *self.lexeme();
         self.read();
+        self.is_diverted = true;
         *self.following.insert(std::mem::replace(&mut self.current, first))
     }
 
@@ -236,7 +257,7 @@ impl<'a, 'p> Parser<'a, 'p> {
         while self.eat(TokenKind::Comma) {
             item(self)?;
         }
-        self.expect(close)
+        if close == TokenKind::RightParen { self.close(close) } else { self.expect(close) }
     }
 
     /// Counts one more level of nesting, until the caller restores `self.nesting`.
@@ -301,7 +322,7 @@ impl<'a, 'p> Parser<'a, 'p> {
         let is_end = token.kind == TokenKind::End;
         // An early end mostly follows from an error before it, such as a comment that does not close.
         let was_reported = self.check.diagnostics.as_slice().last().is_some_and(|last| last.span == token.span);
-        if self.is_abandoned || was_reported || (is_end && self.check.diagnostics.has_errors()) {
+        if self.is_abandoned || was_reported || self.has_assumed() || (is_end && self.check.diagnostics.has_errors()) {
             return Stop;
         }
         let found = match (token.kind, word) {
@@ -318,42 +339,5 @@ impl<'a, 'p> Parser<'a, 'p> {
             error.fix(format!("add `{text}`"), after, text);
         }
         Stop
-    }
-
-    /// Skips the rest of a statement or a declaration that began inside `braces` braces, at this `nesting`.
-    fn recover(&mut self, braces: u32, nesting: u32) {
-        self.nesting = nesting;
-        self.constructor = None;
-        while !self.is_abandoned {
-            match self.peek() {
-                TokenKind::End => return,
-                TokenKind::RightBrace if self.braces <= braces => return,
-                kind => {
-                    self.take();
-                    let ends_block = kind == TokenKind::RightBrace && !self.at_instance_name();
-                    if self.braces <= braces && (kind == TokenKind::Semicolon || ends_block) {
-                        return;
-                    }
-                }
-            }
-        }
-    }
-
-    /// Whether what follows a `}` still belongs to its declaration.
-    fn at_instance_name(&mut self) -> bool {
-        self.peek_name().is_some_and(|name| !self.check.is_declared(name))
-            && matches!(self.second().token.kind, TokenKind::Semicolon | TokenKind::LeftBracket)
-    }
-
-    /// The `;` that ends a statement. One that is missing at the end of a line is reported, and then assumed.
-    fn semicolon(&mut self) -> Parsed<()> {
-        let result = self.expect(TokenKind::Semicolon).map(drop);
-        if result.is_err() && !self.is_abandoned {
-            let (next, sources) = (self.span(), &self.check.unit.sources);
-            if sources.logical(next).line != sources.logical(self.previous).line {
-                return Ok(());
-            }
-        }
-        result
     }
 }

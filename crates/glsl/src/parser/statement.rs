@@ -36,19 +36,20 @@ impl Parser<'_, '_> {
 
     fn statement_list(&mut self, scoping: Scoping, until: Until) -> Option<NodeId> {
         let is_in_switch = until == Until::BraceOrLabel;
-        let (start, braces, nesting) = (self.statements.len(), self.braces, self.nesting);
+        let start = self.statements.len();
         // A sequence takes its line from its first statement, unless that has no node.
         let mut span = is_in_switch.then_some(Span::NONE);
         while !matches!(self.peek(), TokenKind::RightBrace | TokenKind::End) && !self.is_abandoned {
             if is_in_switch && self.at_label() {
                 break;
             }
+            let first = self.start();
             match self.nested(Self::statement) {
                 Ok(statement) => {
                     span.get_or_insert(statement.map_or(Span::NONE, |node| self.check.unit[node].span));
                     self.statements.extend(statement);
                 }
-                Err(_) => self.recover(braces, nesting),
+                Err(_) => self.recover(first),
             }
         }
         let sequence = self.check.sequence(&self.statements[start..], scoping, span.unwrap_or_default());
@@ -57,8 +58,12 @@ impl Parser<'_, '_> {
     }
 
     fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        let first = self.previous;
         self.check.open_scope();
         let result = parse(self);
+        if self.check.is_recording() {
+            self.note_extent(first, result.is_ok());
+        }
         self.check.close_scope();
         result
     }
@@ -174,7 +179,7 @@ impl Parser<'_, '_> {
     fn parenthesized_expression(&mut self) -> Parsed<NodeId> {
         self.expect(TokenKind::LeftParen)?;
         let expression = self.expression()?;
-        self.expect(TokenKind::RightParen)?;
+        self.close(TokenKind::RightParen)?;
         Ok(expression)
     }
 
@@ -258,7 +263,7 @@ impl Parser<'_, '_> {
     fn while_loop(&mut self, shape: Loop, span: Span) -> Parsed<NodeId> {
         self.expect(TokenKind::LeftParen)?;
         let condition = Some(self.loop_condition()?);
-        self.expect(TokenKind::RightParen)?;
+        self.close(TokenKind::RightParen)?;
         let body = self.body()?;
         Ok(self.check.while_loop(Loop { condition, body, tests_first: true, ..shape }, span))
     }
@@ -295,7 +300,7 @@ impl Parser<'_, '_> {
         let condition = if self.peek() == TokenKind::Semicolon { None } else { Some(self.loop_condition()?) };
         self.expect(TokenKind::Semicolon)?;
         let step = if self.peek() == TokenKind::RightParen { None } else { Some(self.expression()?) };
-        self.expect(TokenKind::RightParen)?;
+        self.close(TokenKind::RightParen)?;
         Ok(ForHeader { start, condition, step })
     }
 

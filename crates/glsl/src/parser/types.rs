@@ -21,7 +21,8 @@ impl Parser<'_, '_> {
     pub(super) fn at_unknown_type(&mut self) -> bool {
         self.peek_name().is_some_and(|name| !self.check.is_declared(name)) && {
             let second = self.second();
-            second.token.kind == TokenKind::Identifier && second.word.is_none()
+            let is_near = self.check.unit.sources.is_one_line(self.current.token.span, second.token.span);
+            second.token.kind == TokenKind::Identifier && second.word.is_none() && is_near
         }
     }
 
@@ -110,10 +111,11 @@ impl Parser<'_, '_> {
     pub(super) fn members(&mut self, definition: Definition) -> Parsed<Vec<Member>> {
         let open = self.expect(TokenKind::LeftBrace)?;
         self.check.enter_members(definition, open);
-        let (mut members, braces, nesting) = (Vec::new(), self.braces, self.nesting);
+        let mut members = Vec::new();
         loop {
+            let start = self.start();
             if self.member_declaration(&mut members).is_err() {
-                self.recover(braces, nesting);
+                self.recover(start);
             }
             if matches!(self.peek(), TokenKind::RightBrace | TokenKind::End) || self.is_abandoned {
                 break;

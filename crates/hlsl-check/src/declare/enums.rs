@@ -4,7 +4,7 @@ use glasswing_base::Name;
 use glasswing_hlsl_syntax::{self as syntax, Enumerator};
 
 use crate::checker::{Checked, Checker};
-use crate::names::{Qualifier, ScopeKind, Symbol, Wanted};
+use crate::names::{Found, Qualifier, ScopeKind, Symbol, Wanted};
 use crate::{Enum, Scalar, Type, TypeKind, Value};
 
 impl<'a> Checker<'a> {
@@ -16,6 +16,9 @@ impl<'a> Checker<'a> {
         }
         let (name, home) = (definition.name.map_or(Name::EMPTY, |name| name.name), self.home());
         let underlying = self.underlying_type(definition).unwrap_or(Scalar::Int);
+        if let Some((name, ty)) = definition.name.zip(self.declared_enum(name)) {
+            self.note_found(name, Found { symbol: Symbol::Type(ty.into()), scope: home });
+        }
         let ty = self.declared_enum(name).unwrap_or_else(|| {
             let id = self.program.types.enums.push(Enum { name, underlying, is_scoped: definition.is_scoped });
             let (ty, scope) =

@@ -6,6 +6,7 @@ use glasswing_hlsl_syntax::{self as syntax, CONVERSION_NAME, Identifier};
 use super::{Deferred, Subject};
 use crate::checker::{Checked, Checker, Context, Failed};
 use crate::names::{Overload, Qualifier, ScopeKind, Symbol};
+use crate::record::Meaning;
 use crate::{
     ArgumentsId, Class, Declared, ExpressionId, ExpressionKind, Function, FunctionId, Item, Modifiers, StructId,
     TemplateId, Type, VariableId, VariableKind,
@@ -84,7 +85,10 @@ impl<'a> Checker<'a> {
     fn function_here(&mut self, syntax: &'a syntax::Function) -> Checked<()> {
         let (function, name) = (self.signature(syntax), syntax.name.last());
         let id = match self.same_function(&function, syntax) {
-            Some(id) => self.redeclare(id, function, syntax)?,
+            Some(id) => {
+                self.note_overload(name, Overload::Function(id));
+                self.redeclare(id, function, syntax)?
+            }
             None if syntax.name.is_qualified() && self.enclosing_struct().is_some() => {
                 return fail!(
                     self,
@@ -100,6 +104,7 @@ impl<'a> Checker<'a> {
                 id
             }
         };
+        self.note_declaration(name, Meaning::Function(id));
         if syntax.body.is_none() {
             return Ok(());
         }
@@ -122,6 +127,7 @@ impl<'a> Checker<'a> {
         declared.attributes = self.attributes(&function.attributes);
         self.annotate(&mut declared, &function.annotations);
         self.check_attributes(&declared, Subject::Function);
+        self.note_patch_function(&declared);
         let parameters = function.parameters.iter().map(|parameter| self.parameter(parameter)).collect();
         let owner = self.enclosing_struct().filter(|_| !declared.has(Modifiers::STATIC)).map(|id| self.struct_type(id));
         let path = self.qualified(self.home(), name.name, name.span);
@@ -149,7 +155,9 @@ impl<'a> Checker<'a> {
             declared.ty = Type::ERROR;
         }
         self.check_attributes(&declared, Subject::Parameter);
-        self.add_variable(declared, VariableKind::Parameter)
+        let id = self.add_variable(declared, VariableKind::Parameter);
+        self.note_declaration(parameter.declarator.name.last(), Meaning::Parameter(id));
+        id
     }
 
     /// A function that no name leads to yet.
@@ -317,7 +325,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `origin` is the call that asked for an instance.
-    pub(super) fn check_body(&mut self, id: FunctionId, origin: Option<Span>) {
+    pub fn check_body(&mut self, id: FunctionId, origin: Option<Span>) {
         let Some(Deferred { syntax, site }) = self.pending.functions[id].definition else { return };
         let Some(body) = &syntax.body else { return };
         let context =
@@ -331,6 +339,7 @@ impl<'a> Checker<'a> {
             this.program.functions[id].writes_object = false;
             let scope = this.scopes.add(ScopeKind::Block, Some(site.scope));
             this.here.site.scope = scope;
+            this.note_extent(scope, syntax.name.span, body.close);
             this.bind_parameters(id);
             let block = this.block(body);
             let ty = this.program.functions[id].declared.ty;

@@ -15,7 +15,8 @@ use rustc_hash::FxHashMap;
 pub use self::annotations::Subject;
 pub use self::functions::{Definition, FunctionSource, Request};
 use crate::checker::{Checked, Checker, Site};
-use crate::names::{Overloads, Qualifier, ScopeKind, Scopes, Symbol, Wanted};
+use crate::names::{Found, Overloads, Qualifier, ScopeKind, Scopes, Symbol, Wanted};
+use crate::record::Meaning;
 use crate::{Buffer, BufferId, Declared, ExpressionId, FunctionId, Item, Qualified, StructId, Type, VariableId};
 
 /// A look-up walks all the namespaces that a scope uses.
@@ -76,7 +77,7 @@ impl<'a> Checker<'a> {
             }
             Declaration::Using(path) => self.using(path)?,
             Declaration::UsingNamespace(path) => self.using_namespace(path)?,
-            Declaration::Namespace { names, members } => self.namespace(names, members),
+            Declaration::Namespace { names, members, close } => self.namespace(names, members, *close),
             Declaration::NamespaceAlias { name, target } => {
                 let target = self.resolve(target, Wanted::Type)?;
                 self.bind(name.name, target, name.span);
@@ -114,7 +115,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn namespace(&mut self, names: &[Identifier], members: &'a [Declaration]) {
+    fn namespace(&mut self, names: &[Identifier], members: &'a [Declaration], close: Span) {
         let Some((first, rest)) = names.split_first() else { return self.declarations(members) };
         let home = self.home();
         let known = match self.scopes.entry(home, first.name, true) {
@@ -124,7 +125,9 @@ impl<'a> Checker<'a> {
             }
             None => None,
         };
-        let scope = if let Some(Symbol::Namespace(scope)) = known {
+        let scope = if let Some(symbol @ Symbol::Namespace(scope)) = known {
+            self.note_declaration(*first, Meaning::Symbol(symbol));
+            self.note_found(*first, Found { symbol, scope: home });
             scope
         } else {
             let scope = self.scopes.add(ScopeKind::Namespace, Some(home));
@@ -132,7 +135,8 @@ impl<'a> Checker<'a> {
             self.bind(first.name, Symbol::Namespace(scope), first.span);
             scope
         };
-        self.in_scope(scope, |this| this.namespace(rest, members));
+        self.note_extent(scope, first.span, close);
+        self.in_scope(scope, |this| this.namespace(rest, members, close));
     }
 
     fn using_namespace(&mut self, path: &'a Path) -> Checked<()> {
@@ -156,6 +160,7 @@ impl<'a> Checker<'a> {
         if let (Symbol::Functions(_), Qualifier::Scope(scope)) = (found.symbol, qualifier) {
             let mut overloads = Overloads::new();
             self.add_overloads(scope, last.name, u32::MAX, &mut overloads);
+            overloads.iter().for_each(|&overload| self.note_overload(last, overload));
             return overloads.into_iter().try_for_each(|overload| self.add_overload(last, overload));
         }
         self.bind(last.name, found.symbol, last.span);
@@ -177,6 +182,7 @@ impl<'a> Checker<'a> {
         self.annotate(&mut declared, &buffer.annotations);
         self.check_attributes(&declared, Subject::Buffer);
         let id = self.program.buffers.push(Buffer { declared, is_texture: buffer.is_texture, members: Vec::new() });
+        self.note_declaration(buffer.name, Meaning::Buffer);
         let outer = self.pending.buffer.replace(id);
         self.declarations(&buffer.members);
         self.pending.buffer = outer;

@@ -5,7 +5,8 @@ use glasswing_hlsl_syntax::{self as syntax, Annotation, MAX_NESTING, Path};
 
 use super::{Deferred, Subject};
 use crate::checker::{Checked, Checker, Context, Failed, Site};
-use crate::names::{Qualifier, ScopeId, ScopeKind, Symbol, Wanted};
+use crate::names::{Found, Qualifier, ScopeId, ScopeKind, Symbol, Wanted};
+use crate::record::Meaning;
 use crate::{Bits, Declared, Field, Length, Modifiers, Scalar, Struct, StructId, Type, TypeKind};
 
 impl<'a> Checker<'a> {
@@ -40,11 +41,17 @@ impl<'a> Checker<'a> {
         if path.is_qualified() || path.last_arguments().is_some() {
             return self.named_type(path).map(|qualified| Some(qualified.ty));
         }
-        let symbol = match definition.members {
-            Some(_) => self.scopes.entry(self.home(), path.last().name, true).map(|entry| entry.value),
-            None => self.find(path.last().name, Wanted::Type).map(|found| found.symbol),
+        let (name, scope) = (path.last(), self.home());
+        let found = match definition.members {
+            Some(_) => self.scopes.entry(scope, name.name, true).map(|entry| Found { symbol: entry.value, scope }),
+            None => self.find(name.name, Wanted::Type),
         };
-        Ok(if let Some(Symbol::Type(known)) = symbol { Some(known.ty) } else { None })
+        let Some(found @ Found { symbol: Symbol::Type(known), .. }) = found else { return Ok(None) };
+        self.note_found(name, found);
+        if definition.members.is_some() {
+            self.note_declaration(name, Meaning::Symbol(found.symbol));
+        }
+        Ok(Some(known.ty))
     }
 
     pub fn struct_type(&self, id: StructId) -> Type {
@@ -95,6 +102,7 @@ impl<'a> Checker<'a> {
         self.scopes.insert(scope, name, Symbol::Type(ty.into()), Span::NONE);
         let (context, buffer) =
             (Context::at(Site { scope, ..self.here.site }, self.here.origin), self.pending.buffer.take());
+        self.note_extent(scope, definition.span, definition.close);
         self.pending.open_structs += 1;
         self.within(context, |this| {
             for base in &definition.bases {

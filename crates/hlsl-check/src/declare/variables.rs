@@ -160,7 +160,8 @@ impl<'a> Checker<'a> {
 
     pub fn initialize_variable(&mut self, id: VariableId, initializer: syntax::ExpressionId) {
         let Variable { declared: Declared { ty, span, .. }, kind, .. } = self.program.variables[id];
-        if !matches!(kind, VariableKind::Local | VariableKind::Static) {
+        let is_written = !matches!(self.tree.expressions[initializer].kind, syntax::ExpressionKind::Error);
+        if is_written && !matches!(kind, VariableKind::Local | VariableKind::Static) {
             warning!(
                 self,
                 IGNORED,

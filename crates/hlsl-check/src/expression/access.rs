@@ -42,6 +42,11 @@ impl<'a> Checker<'a> {
     /// `object.name`
     pub(super) fn select(&mut self, object: ExpressionId, name: Identifier) -> Checked<ExpressionId> {
         let object = self.contents(object);
+        self.note_selection(self.ty(object), name.span);
+        if name.name == glasswing_base::Name::EMPTY {
+            // The parser has reported that it is missing.
+            return Err(Failed);
+        }
         let (ty, text) = (self.ty(object), self.text(name.name));
         let swizzle = match self.types().kind(ty) {
             TypeKind::Struct(id) => return self.select_member(object, id, name),
@@ -65,7 +70,8 @@ impl<'a> Checker<'a> {
     fn select_member(&mut self, object: ExpressionId, id: StructId, name: Identifier) -> Checked<ExpressionId> {
         self.instantiate_struct(id, name.span)?;
         let scope = self.scopes.of_types[&self.ty(object)];
-        match self.find_member(scope, name.name, Wanted::Anything).map(|found| found.symbol) {
+        let found = self.find_member(scope, name.name, Wanted::Anything).inspect(|&found| self.note_found(name, found));
+        match found.map(|found| found.symbol) {
             Some(Symbol::Field(owner, field)) => self.field(object, owner, field, name.span),
             Some(symbol) => self.use_symbol(symbol, name),
             None => Err(self.no_member(self.ty(object), name)),

@@ -29,11 +29,11 @@ impl<'a> Checker<'a> {
             }
             Syntax::Member { object, name } => {
                 let (object, arguments) = (self.expression(*object), self.expressions(arguments));
-                self.call_method(object?, Identifier { name: *name, span: syntax.span }, None, arguments?)
+                self.call_method(object?, Identifier { name: *name, span: syntax.span }, None, arguments)
             }
             Syntax::MemberPath { object, path } => {
                 let (object, arguments) = (self.expression(*object), self.expressions(arguments));
-                self.call_method(object?, path.last(), Some(path), arguments?)
+                self.call_method(object?, path.last(), Some(path), arguments)
             }
             _ => self.expression(callee).and_then(|object| self.call_object(object, arguments, span)),
         }
@@ -57,6 +57,7 @@ impl<'a> Checker<'a> {
         if is_plain && found.is_some_and(|found| self.is_plain_value(found.symbol)) {
             found = self.find(name.name, Wanted::Callee).or(found);
         }
+        found.inspect(|&found| self.note_found(name, found));
         let (mut overloads, mut intrinsic) = (Overloads::new(), None);
         match found.map(|found| (found.symbol, found.scope)) {
             Some((Symbol::Functions(_), scope)) if is_plain => overloads = self.visible_overloads(scope, name.name),
@@ -77,7 +78,7 @@ impl<'a> Checker<'a> {
         if intrinsic.is_none() && (is_plain || matches!(qualifier, Qualifier::Scope(Scopes::GLOBAL))) {
             intrinsic = crate::intrinsics::function_name(self.text(name.name));
         }
-        let arguments = self.expressions(arguments)?;
+        let arguments = self.expressions(arguments).inspect_err(|_| self.note_only_overload(name, &overloads))?;
         let is_method = found.is_some_and(|found| matches!(self.scopes[found.scope].kind, ScopeKind::Struct(_)));
         if is_plain && !is_method {
             self.add_associated(name, &arguments, &mut overloads);
@@ -161,12 +162,13 @@ impl<'a> Checker<'a> {
         object: ExpressionId,
         name: Identifier,
         path: Option<&'a Path>,
-        arguments: Expressions,
+        arguments: Checked<Expressions>,
     ) -> Checked<ExpressionId> {
         let object = self.contents(object);
+        self.note_selection(self.ty(object), name.span);
         let (ty, explicit) = (self.ty(object), self.explicit_arguments(path.and_then(Path::last_arguments))?);
         if let TypeKind::Object(resource) = self.types().kind(ty) {
-            return self.built_in_method((object, resource), name, explicit.as_deref(), arguments);
+            return self.built_in_method((object, resource), name, explicit.as_deref(), arguments?);
         }
         let mut overloads = self.methods(ty, name)?;
         if let Some(path) = path.filter(|path| path.is_qualified()) {
@@ -179,6 +181,7 @@ impl<'a> Checker<'a> {
                 self.add_overloads(scope, name.name, u32::MAX, &mut overloads);
             }
         }
+        let arguments = arguments.inspect_err(|_| self.note_only_overload(name, &overloads))?;
         if overloads.is_empty() {
             // It may be a member that has an `operator()`.
             let member = self.select(object, name)?;

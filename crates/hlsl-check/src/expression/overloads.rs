@@ -62,6 +62,10 @@ impl Checker<'_> {
             .label(spans[1], "a candidate");
             return Err(Failed);
         }
+        self.note_overload(
+            candidates.name,
+            best.template.map_or(Overload::Function(best.function), Overload::Template),
+        );
         self.call_function(best.function, candidates.object, arguments, span)
     }
 
@@ -128,6 +132,7 @@ impl Checker<'_> {
         };
         let places: Vec<_> = candidates.overloads.iter().take(MAX_LABELS).map(place).collect();
         let reason = self.unreported.take().filter(|_| candidates.overloads.len() == 1);
+        self.note_only_overload(candidates.name, candidates.overloads);
         let Identifier { name, span } = candidates.name;
         if self.tree.skipped_names.contains(&name) {
             return Failed;

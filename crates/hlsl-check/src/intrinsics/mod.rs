@@ -2,7 +2,7 @@
 
 mod signature;
 mod special;
-mod table;
+pub mod table;
 
 use glasswing_base::Span;
 use glasswing_hlsl_syntax::Identifier;

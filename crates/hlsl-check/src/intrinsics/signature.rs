@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::checker::Checker;
 use crate::expression::Cost;
 use crate::names::numeric_type;
-use crate::{Access, Class, Dimension, ExpressionId, Object, Scalar, Shape, Texture, Type};
+use crate::{Class, ExpressionId, Object, Scalar, Shape, Texture, Type};
 
 /// How an intrinsic takes one argument.
 #[derive(Clone, Copy)]
@@ -49,9 +49,7 @@ impl Generics {
     }
 
     fn takes_offset(&self) -> bool {
-        self.texture().is_some_and(|texture| {
-            texture.access == Access::Read && !matches!(texture.dimension, Dimension::Cube | Dimension::Buffer)
-        })
+        self.texture().is_some_and(Texture::takes_offset)
     }
 }
 

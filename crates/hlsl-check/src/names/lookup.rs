@@ -48,7 +48,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `scope`, and all that it includes through bases and `using namespace`.
-    fn with_included(&self, scope: ScopeId) -> SmallVec<[ScopeId; 8]> {
+    pub fn with_included(&self, scope: ScopeId) -> SmallVec<[ScopeId; 8]> {
         let (mut all, mut next) = (SmallVec::<[ScopeId; 8]>::from_slice(&[scope]), 0);
         while let Some(&scope) = all.get(next) {
             for included in &self.scopes[scope].included {
@@ -178,7 +178,10 @@ impl<'a> Checker<'a> {
             }
         };
         match find(self, wanted) {
-            Some(found) if wanted != Wanted::Type || found.symbol.is_type_like() => Ok(found),
+            Some(found) if wanted != Wanted::Type || found.symbol.is_type_like() => {
+                self.note_found(identifier, found);
+                Ok(found)
+            }
             _ if wanted == Wanted::Type && find(self, Wanted::Anything).is_some() => {
                 fail!(self, BAD_TYPE, identifier.span, "`{}` is not a type", self.text(identifier.name))
             }

@@ -2,9 +2,9 @@
 
 mod lookup;
 mod scopes;
-mod standard;
+pub mod standard;
 mod type_names;
 
-pub use self::lookup::{Qualifier, Wanted};
+pub use self::lookup::{Found, Qualifier, Wanted};
 pub use self::scopes::{Entry, Overload, Overloads, ScopeId, ScopeKind, Scopes, Symbol};
 pub use self::standard::{built_in_role, numeric_type};

@@ -3,10 +3,12 @@
 use std::ops::{Index, IndexMut};
 
 use glasswing_base::{Arena, Name, Span, handle};
+use glasswing_hlsl_syntax::{Identifier, Statement};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::checker::{Checker, Context, Site};
+use crate::record::Meaning;
 use crate::{FunctionId, Head, Parameter, Qualified, StructId, TemplateId, Type, Value, VariableId};
 
 handle! { pub struct ScopeId; }
@@ -121,6 +123,10 @@ impl Scopes {
         self.scopes.push(Scope { kind, parent, path, included: SmallVec::new(), names: SmallVec::new() })
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &Scope> {
+        self.scopes.values()
+    }
+
     pub fn count(&self) -> usize {
         self.scopes.len() + self.entries.len()
     }
@@ -197,6 +203,7 @@ impl Checker<'_> {
         if name == Name::EMPTY {
             return;
         }
+        self.note_declaration(Identifier { name, span }, Meaning::Symbol(symbol));
         let earlier = self.scopes.insert(self.home(), name, symbol, span);
         if let Some(earlier) = earlier.filter(|earlier| !earlier.span.is_none() && earlier.value != symbol) {
             error!(self, REDEFINED, span, "`{}` is already declared", self.text(name))
@@ -212,8 +219,10 @@ impl Checker<'_> {
         result
     }
 
-    pub fn in_block<V>(&mut self, check: impl FnOnce(&mut Self) -> V) -> V {
+    /// Checks in a new scope, which holds the text of `statement`.
+    pub fn in_block<V>(&mut self, statement: &Statement, check: impl FnOnce(&mut Self) -> V) -> V {
         let scope = self.scopes.add(ScopeKind::Block, Some(self.here.site.scope));
+        self.note_extent(scope, statement.span, statement.last);
         self.in_scope(scope, check)
     }
 

@@ -35,6 +35,10 @@ const SCALARS: [(&str, Scalar, Scalar); 21] = {
     ]
 };
 
+pub fn scalar_names() -> impl Iterator<Item = &'static str> {
+    SCALARS.iter().map(|row| row.0)
+}
+
 /// A scalar, a vector or a matrix by its name.
 pub fn numeric_type(text: &str, has_16_bit_types: bool) -> Option<Type> {
     if !matches!(text.as_bytes().first()?, b'f' | b'i' | b'u' | b'b' | b'd' | b'h' | b'm') {
@@ -63,32 +67,42 @@ fn simple_type(text: &str) -> Option<Type> {
     })
 }
 
-fn constant(text: &str) -> Option<u32> {
-    Some(match text {
-        "UAV_MEMORY" | "GROUP_SYNC" => 1,
-        "GROUP_SHARED_MEMORY" | "GROUP_SCOPE" => 2,
-        "NODE_INPUT_MEMORY" | "DEVICE_SCOPE" => 4,
-        "NODE_OUTPUT_MEMORY" => 8,
-        "ALL_MEMORY" => 15,
-        "RAY_FLAG_NONE" | "RAYQUERY_FLAG_NONE" => 0,
-        "RAY_FLAG_FORCE_OPAQUE" | "RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS" => 0x1,
-        "RAY_FLAG_FORCE_NON_OPAQUE" => 0x2,
-        "RAY_FLAG_ACCEPT_FIRST_HIT_AND_END_SEARCH" => 0x4,
-        "RAY_FLAG_SKIP_CLOSEST_HIT_SHADER" => 0x8,
-        "RAY_FLAG_CULL_BACK_FACING_TRIANGLES" => 0x10,
-        "RAY_FLAG_CULL_FRONT_FACING_TRIANGLES" => 0x20,
-        "RAY_FLAG_CULL_OPAQUE" => 0x40,
-        "RAY_FLAG_CULL_NON_OPAQUE" => 0x80,
-        "RAY_FLAG_SKIP_TRIANGLES" => 0x100,
-        "RAY_FLAG_SKIP_PROCEDURAL_PRIMITIVES" => 0x200,
-        "RAY_FLAG_FORCE_OMM_2_STATE" => 0x400,
-        "HIT_KIND_TRIANGLE_FRONT_FACE" => 0xfe,
-        "HIT_KIND_TRIANGLE_BACK_FACE" => 0xff,
-        "COMMITTED_NOTHING" | "CANDIDATE_NON_OPAQUE_TRIANGLE" => 0,
-        "COMMITTED_TRIANGLE_HIT" | "CANDIDATE_PROCEDURAL_PRIMITIVE" => 1,
-        "COMMITTED_PROCEDURAL_PRIMITIVE_HIT" => 2,
-        _ => return None,
-    })
+macro_rules! constants {
+    ($($($name:literal)|+ => $value:literal,)*) => {
+        pub const CONSTANT_NAMES: &[&str] = &[$($($name,)+)*];
+
+        fn constant(text: &str) -> Option<u32> {
+            match text {
+                $($($name)|+ => Some($value),)*
+                _ => None,
+            }
+        }
+    };
+}
+
+constants! {
+    "UAV_MEMORY" | "GROUP_SYNC" => 1,
+    "GROUP_SHARED_MEMORY" | "GROUP_SCOPE" => 2,
+    "NODE_INPUT_MEMORY" | "DEVICE_SCOPE" => 4,
+    "NODE_OUTPUT_MEMORY" => 8,
+    "ALL_MEMORY" => 15,
+    "RAY_FLAG_NONE" | "RAYQUERY_FLAG_NONE" => 0,
+    "RAY_FLAG_FORCE_OPAQUE" | "RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS" => 0x1,
+    "RAY_FLAG_FORCE_NON_OPAQUE" => 0x2,
+    "RAY_FLAG_ACCEPT_FIRST_HIT_AND_END_SEARCH" => 0x4,
+    "RAY_FLAG_SKIP_CLOSEST_HIT_SHADER" => 0x8,
+    "RAY_FLAG_CULL_BACK_FACING_TRIANGLES" => 0x10,
+    "RAY_FLAG_CULL_FRONT_FACING_TRIANGLES" => 0x20,
+    "RAY_FLAG_CULL_OPAQUE" => 0x40,
+    "RAY_FLAG_CULL_NON_OPAQUE" => 0x80,
+    "RAY_FLAG_SKIP_TRIANGLES" => 0x100,
+    "RAY_FLAG_SKIP_PROCEDURAL_PRIMITIVES" => 0x200,
+    "RAY_FLAG_FORCE_OMM_2_STATE" => 0x400,
+    "HIT_KIND_TRIANGLE_FRONT_FACE" => 0xfe,
+    "HIT_KIND_TRIANGLE_BACK_FACE" => 0xff,
+    "COMMITTED_NOTHING" | "CANDIDATE_NON_OPAQUE_TRIANGLE" => 0,
+    "COMMITTED_TRIANGLE_HIT" | "CANDIDATE_PROCEDURAL_PRIMITIVE" => 1,
+    "COMMITTED_PROCEDURAL_PRIMITIVE_HIT" => 2,
 }
 
 /// The members of `vk`, in the order of their values.

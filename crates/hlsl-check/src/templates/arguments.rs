@@ -177,6 +177,7 @@ impl<'a> Checker<'a> {
             }
         };
         self.scopes.insert(context.site.scope, parameter.name.name, symbol, Span::NONE);
+        self.note_template_parameter(context.site.scope, parameter.name);
         Ok(argument)
     }
 

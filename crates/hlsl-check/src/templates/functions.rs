@@ -9,6 +9,7 @@ use super::deduce::Deduction;
 use crate::checker::{Checked, Checker, Context, Failed};
 use crate::declare::{Deferred, Definition};
 use crate::names::{Overload, Qualifier, Wanted};
+use crate::record::Meaning;
 use crate::{Argument, Arguments, ArgumentsId, ExpressionId, Function, FunctionId, Scalar, TemplateId, Type};
 
 impl<'a> Checker<'a> {
@@ -19,6 +20,7 @@ impl<'a> Checker<'a> {
     ) -> Checked<()> {
         let name = function.name.last();
         let id = self.add_template(name, template);
+        self.note_declaration(name, Meaning::FunctionTemplate(function));
         let may_redeclare = self
             .own_overloads(name)
             .any(|overload| matches!(overload, Overload::Template(known) if self.lacks_body(known)));
@@ -31,6 +33,7 @@ impl<'a> Checker<'a> {
                     && self.is_same_template(known, id)
                 {
                     self.templates.all[known].definition = Some(id);
+                    self.note_overload(name, overload);
                     return Ok(());
                 }
             }
@@ -195,7 +198,7 @@ impl<'a> Checker<'a> {
             };
             best = if best.is_none_or(is_better) { Some((template, instance)) } else { best };
         }
-        let Some((_, instance)) = best else {
+        let Some((template, instance)) = best else {
             return fail!(
                 self,
                 BAD_TEMPLATE,
@@ -204,6 +207,7 @@ impl<'a> Checker<'a> {
                 self.text(name.name)
             );
         };
+        self.note_overload(name, Overload::Template(template));
         let site = self.site();
         if syntax.body.is_none() {
             self.program.functions[instance].declared.attributes.splice(..0, function.declared.attributes);

@@ -5,6 +5,7 @@ mod built_in;
 mod deduce;
 mod functions;
 mod instances;
+mod unused;
 
 use glasswing_base::Arena;
 use glasswing_hlsl_syntax::{self as syntax, Declaration, Identifier, Path, Specifier, TemplateParameter};
@@ -177,6 +178,7 @@ impl<'a> Checker<'a> {
             let is_alike =
                 struct_of(known.declaration).is_some() && known.parameters.len() == template.parameters.len();
             if is_struct && is_alike && !(is_definition(known.declaration) && is_definition(&template.declaration)) {
+                self.note_use(name, known.name.span);
                 return self.redeclare_template(id, template, is_definition(&template.declaration));
             }
         }
@@ -244,6 +246,7 @@ impl<'a> Checker<'a> {
             (self.add_template(path.last(), template), owner.arguments.as_deref().unwrap_or_default());
         self.templates.all[id].pattern =
             Some(self.with_own_parameters(id, |this| this.written_arguments(primary, arguments, path.span))?);
+        self.note_unchecked(path.span);
         self.templates.all[primary].outside.push(id);
         Ok(())
     }

@@ -51,6 +51,11 @@ impl Texture {
         self.axes() + u32::from(self.is_array)
     }
 
+    /// Whether its methods can move a coordinate by whole texels.
+    pub fn takes_offset(self) -> bool {
+        self.access == Access::Read && !matches!(self.dimension, Dimension::Cube | Dimension::Buffer)
+    }
+
     /// Whether it has levels of detail, and so can be sampled.
     pub fn has_levels(self) -> bool {
         self.access == Access::Read
@@ -174,6 +179,12 @@ impl Class {
         let (stem, access) =
             PREFIXES.iter().find_map(|&(prefix, access)| Some((text.strip_prefix(prefix)?, access)))?;
         find_class(stem)?.with_access(access)
+    }
+
+    pub(crate) fn all_names() -> impl Iterator<Item = String> {
+        let all =
+            PREFIXES.iter().flat_map(|(prefix, _)| CLASSES.iter().map(move |(stem, _)| format!("{prefix}{stem}")));
+        all.filter(|name| Class::from_name(name).is_some())
     }
 
     /// The one that is called `vk::NAME`.

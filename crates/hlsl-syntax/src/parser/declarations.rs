@@ -20,7 +20,7 @@ impl Parser<'_> {
     pub(super) fn braced_declarations(&mut self) -> Parsed<Vec<Declaration>> {
         self.expect(T::LeftBrace, "`{`")?;
         let declarations = self.nested(|this| Ok(this.declarations()))?;
-        let _ = self.expect(T::RightBrace, "`}`");
+        let _ = self.close(T::RightBrace, "`}`");
         Ok(declarations)
     }
 
@@ -75,7 +75,7 @@ impl Parser<'_> {
             let name = self.declared_name()?;
             declarators.push(self.declarator(name)?);
         }
-        self.expect(T::Semicolon, "`;`")?;
+        self.close(T::Semicolon, "`;`")?;
         Ok(Declaration::Variables(Variables { attributes, ty, declarators }))
     }
 
@@ -83,6 +83,9 @@ impl Parser<'_> {
     pub(super) fn declared_name(&mut self) -> Parsed<Path> {
         if self.is_at(T::Colon) && !self.in_function {
             return Ok(Path::of(self.no_identifier()));
+        }
+        if self.kind_after(1) == T::Identifier && self.is_at_new_statement() {
+            return Err(self.unexpected("a name"));
         }
         let is_specialized = self.declares_template && self.kind_after(1) == T::Less;
         let is_plain = self.kind_after(1) != T::ColonColon && !is_specialized && !self.is_operator_at(self.at);
@@ -103,7 +106,12 @@ impl Parser<'_> {
             self.diagnostics.warning(code::IGNORED, name.span, "a state block in the source has no effect");
             self.skip_group(T::LeftBrace, T::RightBrace)?;
         }
-        let initializer = if self.eat(T::Equal) { Some(self.initializer()?) } else { None };
+        let initializer = if self.eat(T::Equal) {
+            let start = self.at;
+            Some(self.initializer().or_else(|_| self.skip_initializer(start))?)
+        } else {
+            None
+        };
         Ok(Declarator { name, sizes, annotations, initializer })
     }
 
@@ -133,7 +141,7 @@ impl Parser<'_> {
             self.eat_word(Word::Modifier(Modifiers::TYPENAME));
             Declaration::Using(self.path()?)
         };
-        self.expect(T::Semicolon, "`;`")?;
+        self.close(T::Semicolon, "`;`")?;
         Ok(declaration)
     }
 
@@ -142,8 +150,8 @@ impl Parser<'_> {
         self.bump();
         let condition = self.conditional()?;
         let message = (self.eat(T::Comma) && self.is_at(T::String)).then(|| self.string());
-        self.expect(T::RightParen, "`)`")?;
-        self.expect(T::Semicolon, "`;`")?;
+        self.close(T::RightParen, "`)`")?;
+        self.close(T::Semicolon, "`;`")?;
         Ok(Declaration::StaticAssert { condition, message, span })
     }
 
@@ -160,13 +168,13 @@ impl Parser<'_> {
             && self.eat(T::Equal)
         {
             let target = self.path()?;
-            return self.expect(T::Semicolon, "`;`").map(|_| Declaration::NamespaceAlias { name, target });
+            return self.close(T::Semicolon, "`;`").map(|()| Declaration::NamespaceAlias { name, target });
         }
         let members = self.nested(|this| {
             names.iter().skip(1).try_for_each(|_| this.deepen())?;
             this.braced_declarations()
         })?;
-        Ok(Declaration::Namespace { names, members })
+        Ok(Declaration::Namespace { names, members, close: self.end_span() })
     }
 
     fn buffer(&mut self, attributes: Vec<Attribute>, modifiers: Modifiers) -> Parsed<Declaration> {

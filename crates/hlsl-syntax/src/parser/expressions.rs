@@ -171,7 +171,7 @@ impl Parser<'_> {
 
     fn cast(&mut self) -> Parsed<ExpressionId> {
         let (span, ty) = (self.bump().span, self.with_angles(false, Self::unnamed_type)?);
-        self.expect(T::RightParen, "`)`")?;
+        self.close(T::RightParen, "`)`")?;
         let operand = if self.is_at(T::LeftBrace) { self.initializer()? } else { self.prefixed()? };
         Ok(self.add(ExpressionKind::Cast { ty: Box::new(ty), operand }, span))
     }
@@ -184,7 +184,7 @@ impl Parser<'_> {
                 T::LeftBracket => {
                     self.bump();
                     let index = self.with_angles(false, Self::expression)?;
-                    self.expect(T::RightBracket, "`]`")?;
+                    self.close(T::RightBracket, "`]`")?;
                     self.add(ExpressionKind::Index { object, index }, token.span)
                 }
                 T::LeftParen => {
@@ -217,13 +217,21 @@ impl Parser<'_> {
             let span = path.last().span;
             return Ok(self.add(ExpressionKind::MemberPath { object, path }, span));
         }
+        if !self.is_name_at(self.at) || (self.kind_after(1) == T::Identifier && self.is_at_new_statement()) {
+            return self.missing_member(object);
+        }
         let member = self.identifier()?;
         Ok(self.add(ExpressionKind::Member { object, name: member.name }, member.span))
     }
 
     pub(super) fn arguments(&mut self) -> Parsed<Vec<ExpressionId>> {
         self.expect(T::LeftParen, "`(`")?;
-        self.separated(T::RightParen, "`)`", Self::initializer)
+        let mut arguments = self.separated(T::RightParen, "`)`", Self::initializer)?;
+        if self.has_assumed() {
+            // More may have been meant, so the call is not judged.
+            arguments.push(self.add(ExpressionKind::Error, self.last_span()));
+        }
+        Ok(arguments)
     }
 
     fn primary(&mut self) -> Parsed<ExpressionId> {
@@ -238,16 +246,18 @@ impl Parser<'_> {
             (T::LeftParen, _) => {
                 self.bump();
                 let inner = self.with_angles(false, Self::expression)?;
-                return self.expect(T::RightParen, "`)`").map(|_| inner);
+                return self.close(T::RightParen, "`)`").map(|()| inner);
             }
             (_, Word::Key(key @ (Key::True | Key::False))) => ExpressionKind::Bool(key == Key::True),
             (_, Word::Key(Key::This)) => ExpressionKind::This,
-            (T::Identifier, Word::Plain) if !matches!(self.kind_after(1), T::Less | T::ColonColon) => {
+            (T::Identifier, Word::Plain) if !matches!(self.kind_after(1), T::Less | T::ColonColon | T::Identifier) => {
                 ExpressionKind::Name(token.name())
             }
             (T::ColonColon, _) => return self.named(),
-            _ if self.is_name_at(self.at) => return self.named(),
-            _ => return Err(self.unexpected("an expression")),
+            _ if self.is_name_at(self.at) && !(self.kind_after(1) == T::Identifier && self.is_at_new_statement()) => {
+                return self.named();
+            }
+            _ => return self.missing_expression(),
         };
         self.bump();
         Ok(self.add(kind, token.span))
@@ -275,7 +285,7 @@ impl Parser<'_> {
         let span = self.bump().span;
         let operand = if self.eat(T::LeftParen) {
             let operand = self.with_angles(false, Self::template_argument)?;
-            self.expect(T::RightParen, "`)`")?;
+            self.close(T::RightParen, "`)`")?;
             operand
         } else {
             TemplateArgument::Open(self.prefixed()?)

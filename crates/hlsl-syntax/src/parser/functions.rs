@@ -50,7 +50,7 @@ impl Parser<'_> {
             let body = if this.is_at(T::LeftBrace) {
                 Some(this.nested(Self::block)?)
             } else {
-                this.expect(T::Semicolon, "`;` or `{`")?;
+                this.close(T::Semicolon, "`;` or `{`")?;
                 None
             };
             Ok(Function { attributes, result, name, parameters, is_const, annotations, body })

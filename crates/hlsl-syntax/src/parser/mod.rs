@@ -5,16 +5,17 @@ mod declarations;
 mod expressions;
 mod functions;
 mod paths;
+mod recovery;
 mod statements;
 mod tokens;
 mod types;
 
-use glasswing_base::{Diagnostics, Name, Names, Span};
+use glasswing_base::{Diagnostics, Name, Names, SourceMap, Span};
 use glasswing_preprocess::{Token, TokenKind as T};
 
 pub use self::tokens::Tokens;
 use self::tokens::{Key, NameFacts, Soft, Word};
-use crate::{Identifier, MAX_ERRORS, MAX_NESTING, NameRole, Tree, code};
+use crate::{Identifier, MAX_NESTING, NameRole, Tree, code};
 
 /// A syntax error was reported, and the parser must find its feet again.
 struct Lost;
@@ -31,7 +32,10 @@ pub struct Parser<'a> {
     tokens: Tokens,
     /// The place of the next token.
     at: usize,
+    /// The last place before which something missing was assumed.
+    assumed_before: Option<usize>,
     names: &'a mut Names,
+    sources: &'a SourceMap,
     diagnostics: &'a mut Diagnostics,
     tree: Tree,
     hidden: Vec<Hidden>,
@@ -44,13 +48,15 @@ pub struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(tokens: Tokens, names: &'a mut Names, diagnostics: &'a mut Diagnostics) -> Self {
+    pub fn new(tokens: Tokens, names: &'a mut Names, sources: &'a SourceMap, diagnostics: &'a mut Diagnostics) -> Self {
         let mut tree = Tree::default();
         tree.expressions.reserve(tokens.list.len() / 2);
         Parser {
             tokens,
             at: 0,
             names,
+            sources,
+            assumed_before: None,
             diagnostics,
             tree,
             hidden: Vec::new(),
@@ -117,22 +123,6 @@ impl<'a> Parser<'a> {
     #[inline]
     fn expect(&mut self, kind: T, what: &str) -> Parsed<Span> {
         if self.is_at(kind) { Ok(self.bump().span) } else { Err(self.unexpected(what)) }
-    }
-
-    #[cold]
-    fn unexpected(&mut self, what: &str) -> Lost {
-        let token = self.peek();
-        let (span, message) = match token.kind {
-            T::End => (self.last_span(), format!("expected {what}, but the text ends")),
-            T::Identifier => (token.span, format!("expected {what}, found `{}`", &self.names[token.name()])),
-            _ => (token.span, format!("expected {what}")),
-        };
-        // Each construct that is still open at the end of the text would say the same.
-        let is_repeated = self.diagnostics.as_slice().last().is_some_and(|last| last.span == span);
-        if !self.tree.is_cut_short && !is_repeated {
-            self.diagnostics.error(code::SYNTAX, span, message);
-        }
-        Lost
     }
 
     /// The default for anything that is not an identifier.
@@ -256,7 +246,7 @@ impl<'a> Parser<'a> {
                 break;
             }
         }
-        self.expect(close, what)?;
+        self.close(close, what)?;
         Ok(items)
     }
 
@@ -288,40 +278,5 @@ impl<'a> Parser<'a> {
         };
         self.at = end;
         Ok(())
-    }
-
-    /// Parses `item` until a `}` or the end of the text, which it leaves. Gives whether it had to recover.
-    fn items(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<()>) -> bool {
-        let mut has_recovered = false;
-        while !matches!(self.peek().kind, T::RightBrace | T::End) && !self.tree.is_cut_short {
-            let start = self.at;
-            if self.with_angles(false, &mut item).is_err() {
-                self.recover(start);
-                has_recovered = true;
-                self.tree.is_cut_short |= self.diagnostics.error_count() > MAX_ERRORS;
-            }
-        }
-        has_recovered
-    }
-
-    /// Skips to the end of the statement or declaration that began at `start`.
-    fn recover(&mut self, start: usize) {
-        let failed = std::mem::replace(&mut self.at, start);
-        let mut depth = 0u32;
-        self.declares_template = false;
-        while !self.tree.is_cut_short {
-            let token = self.peek();
-            match token.kind {
-                T::End => return,
-                T::RightBrace if depth == 0 => return,
-                T::RightBrace => depth -= 1,
-                T::LeftBrace => depth += 1,
-                T::Identifier => _ = self.tree.skipped_names.insert(token.name()),
-                _ => {}
-            }
-            if matches!(self.bump().kind, T::Semicolon | T::RightBrace) && depth == 0 && self.at > failed {
-                return;
-            }
-        }
     }
 }

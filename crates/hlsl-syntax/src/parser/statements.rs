@@ -9,13 +9,13 @@ impl Parser<'_> {
     /// A block that is never closed keeps what it has, so that its statements are still checked.
     pub(super) fn block(&mut self) -> Parsed<Block> {
         let (open, mut statements) = (self.expect(T::LeftBrace, "`{`")?, Vec::new());
-        let has_recovered =
-            self.scoped(|this| this.items(|this| this.statement().map(|statement| statements.push(statement))));
-        let close = self.expect(T::RightBrace, "`}`").ok();
-        if has_recovered || close.is_none() {
-            statements.push(Statement { kind: StatementKind::Error, span: open });
+        let errors = self.diagnostics.error_count();
+        self.scoped(|this| this.items(|this| this.statement().map(|statement| statements.push(statement))));
+        let is_closed = self.close(T::RightBrace, "`}`").is_ok() && !self.has_assumed();
+        if !is_closed || self.diagnostics.error_count() > errors {
+            statements.push(Statement { kind: StatementKind::Error, span: open, last: open });
         }
-        Ok(Block { statements, open, close: close.unwrap_or(open) })
+        Ok(Block { statements, open, close: self.end_span() })
     }
 
     fn statement(&mut self) -> Parsed<Statement> {
@@ -36,7 +36,7 @@ impl Parser<'_> {
             _ if this.is_at(T::LeftBrace) => this.block().map(StatementKind::Block),
             _ => this.simple_statement(attributes),
         })?;
-        Ok(Statement { kind, span })
+        Ok(Statement { kind, span, last: self.end_span() })
     }
 
     fn simple_statement(&mut self, attributes: Vec<Attribute>) -> Parsed<StatementKind> {
@@ -48,7 +48,7 @@ impl Parser<'_> {
             return Ok(declaration.map_or(StatementKind::Empty, |it| StatementKind::Declaration(Box::new(it))));
         }
         let expression = self.expression()?;
-        self.expect(T::Semicolon, "`;`")?;
+        self.close(T::Semicolon, "`;`")?;
         Ok(StatementKind::Expression(expression))
     }
 
@@ -58,7 +58,12 @@ impl Parser<'_> {
             Word::Key(key) => matches!(key, Key::Struct | Key::Typedef | Key::Enum | Key::Namespace),
             Word::Soft(Soft::StaticAssert) => self.kind_after(1) == T::LeftParen,
             _ if self.is_modifier_at(self.at) => true,
-            _ => self.path_ahead(self.at).is_some_and(|path| self.kind_at(path.end) == T::Identifier),
+            word => self.path_ahead(self.at).is_some_and(|path| {
+                // A name that ends its line and is no type is a statement that is still being typed.
+                let is_value = word == Word::Plain && path.end == self.at + 1 && !path.is_surely_type;
+                let is_cut = || is_value && !self.facts_at(self.at).role.is_type && self.begins_line(path.end);
+                self.kind_at(path.end) == T::Identifier && !is_cut()
+            }),
         }
     }
 
@@ -81,7 +86,7 @@ impl Parser<'_> {
         self.bump();
         self.expect(T::LeftParen, "`(`")?;
         let condition = self.condition()?;
-        self.expect(T::RightParen, "`)`")?;
+        self.close(T::RightParen, "`)`")?;
         Ok(condition)
     }
 
@@ -119,11 +124,11 @@ impl Parser<'_> {
         self.bump();
         self.expect(T::LeftParen, "`(`")?;
         let (span, own_attributes) = (self.peek().span, self.attributes()?);
-        let start = Some(Statement { kind: self.simple_statement(own_attributes)?, span });
+        let start = Some(Statement { kind: self.simple_statement(own_attributes)?, span, last: self.end_span() });
         let condition = if self.is_at(T::Semicolon) { None } else { Some(self.condition()?) };
-        self.expect(T::Semicolon, "`;`")?;
+        self.close(T::Semicolon, "`;`")?;
         let step = if self.is_at(T::RightParen) { None } else { Some(self.expression()?) };
-        self.expect(T::RightParen, "`)`")?;
+        self.close(T::RightParen, "`)`")?;
         let body = self.statement()?;
         Ok(StatementKind::Loop(Box::new(Loop { kind: LoopKind::For, attributes, start, condition, step, body })))
     }
@@ -141,7 +146,7 @@ impl Parser<'_> {
             return Err(self.unexpected("`while`"));
         }
         let (kind, condition) = (LoopKind::Do, Some(self.header()?));
-        self.expect(T::Semicolon, "`;`")?;
+        self.close(T::Semicolon, "`;`")?;
         Ok(StatementKind::Loop(Box::new(Loop { kind, attributes, start: None, condition, step: None, body })))
     }
 
@@ -162,7 +167,7 @@ impl Parser<'_> {
             _ if self.is_at(T::LeftBrace) => StatementKind::Return(Some(self.initializer()?)),
             _ => StatementKind::Return(Some(self.expression()?)),
         };
-        self.expect(T::Semicolon, "`;`")?;
+        self.close(T::Semicolon, "`;`")?;
         Ok(kind)
     }
 }

@@ -127,10 +127,13 @@ pub struct Tokens {
 impl Tokens {
     pub fn read(source: &mut Preprocessor<'_>, context: &mut Context<'_>, built_in: fn(&str) -> NameRole) -> Tokens {
         let mut tokens = Tokens { list: Vec::with_capacity(1024), facts: Vec::new(), orders: Vec::new() };
+        let mut open_braces = 0;
         loop {
             let plain = source.next_plain(context.names, context.diagnostics);
             let token = plain.unwrap_or_else(|| source.next(context));
             match token.kind {
+                TokenKind::LeftBrace => open_braces += 1,
+                TokenKind::RightBrace => open_braces -= 1,
                 TokenKind::Pragma => {
                     tokens.note_pragma(source.pragma(token), context);
                     continue;
@@ -147,9 +150,31 @@ impl Tokens {
             }
             tokens.list.push(token);
             if token.kind == TokenKind::End {
+                if open_braces > 0 {
+                    tokens.assume_braces(context);
+                }
                 return tokens;
             }
         }
+    }
+
+    /// Reports the braces that are missing within the text, and adds them.
+    #[cold]
+    fn assume_braces(&mut self, context: &mut Context<'_>) {
+        let missing = glasswing_preprocess::missing_braces(&self.list, context.names, context.sources);
+        let (written, mut copied) = (std::mem::take(&mut self.list), 0);
+        let mut pragmas = self.orders.iter_mut().peekable();
+        for brace in &missing {
+            brace.report(code::SYNTAX, context.diagnostics);
+            while let Some(pragma) = pragmas.next_if(|pragma| pragma.place < brace.before) {
+                pragma.place += self.list.len() - copied;
+            }
+            self.list.extend(&written[copied..brace.before]);
+            self.list.extend(brace.tokens());
+            copied = brace.before;
+        }
+        pragmas.for_each(|pragma| pragma.place += self.list.len() - copied);
+        self.list.extend(&written[copied..]);
     }
 
     pub fn facts_mut(&mut self, name: Name) -> &mut NameFacts {

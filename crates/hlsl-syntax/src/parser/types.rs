@@ -100,7 +100,7 @@ impl Parser<'_> {
 
     fn struct_specifier(&mut self) -> Parsed<Specifier> {
         let (span, attributes) = (self.bump().span, self.attributes()?);
-        let mut definition = Struct { attributes, name: None, bases: Vec::new(), members: None, span };
+        let mut definition = Struct { attributes, name: None, bases: Vec::new(), members: None, span, close: span };
         if self.is_name_at(self.at) {
             self.declare(self.peek().name(), true);
             let name = self.path()?;
@@ -114,7 +114,7 @@ impl Parser<'_> {
             let outer = std::mem::take(&mut self.in_function);
             let members = self.braced_declarations();
             self.in_function = outer;
-            definition.members = Some(members?);
+            (definition.members, definition.close) = (Some(members?), self.end_span());
         }
         Ok(Specifier::Struct(Box::new(definition)))
     }

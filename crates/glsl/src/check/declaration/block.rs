@@ -10,6 +10,7 @@ use glasswing_tree::{
 use super::interface::SUB_BYTE;
 use super::layout_check::is_memory;
 use crate::check::Checker;
+use crate::check::record::Meaning;
 use crate::check::scope::Symbol;
 use crate::syntax::{Declarator, Identifier, Qualification, Scoping, TypeSpecifier};
 use crate::{code, features};
@@ -198,6 +199,8 @@ impl Checker<'_> {
             .label(earlier, "the earlier one");
         } else if self.symbol(name) != Some(Symbol::Block) {
             self.declare(name, Symbol::Block, span);
+        } else {
+            self.note_declaration(name, span, Meaning::Symbol(Symbol::Block));
         }
     }
 
@@ -293,6 +296,9 @@ impl Checker<'_> {
             }
             _ => None,
         };
+        if announced.is_some() {
+            self.note_name(name.name, name.span);
+        }
         let id = announced.unwrap_or_else(|| self.announce_reference(qualifiers, name));
         self.unit.types.set_members(id, members);
         self.unit.types.structs[id].qualifiers = qualifiers;

@@ -7,6 +7,7 @@ use glasswing_tree::{
 };
 
 use crate::check::Checker;
+use crate::check::record::Meaning;
 use crate::check::scope::Symbol;
 use crate::features;
 use crate::syntax::{Declarator, FullType, Identifier};
@@ -91,12 +92,9 @@ impl Checker<'_> {
             self.require(&features::WHOLE_ARRAYS, span);
         }
         self.check_new_name(declarator.name, span);
-        prototype.function.parameters.push(self.unit.variables.push(Variable::new(
-            declarator.name,
-            ty,
-            qualifiers,
-            span,
-        )));
+        let id = self.unit.variables.push(Variable::new(declarator.name, ty, qualifiers, span));
+        self.note_declaration(declarator.name, span, Meaning::Parameter(id));
+        prototype.function.parameters.push(id);
     }
 
     fn check_parameter_type(&mut self, ty: Type, qualifiers: Qualifiers, span: Span) -> bool {
@@ -160,6 +158,8 @@ impl Checker<'_> {
         if let Some(id) = earlier
             && self.agrees_with(id, &function)
         {
+            self.note_declaration(name, span, Meaning::Function(id));
+            self.note_use(name, span, self.unit.functions[id].span);
             let inlining = self.merge_inlining(self.unit.functions[id].inlining, function.inlining, span);
             if function.is_defined {
                 self.unit.functions[id] = function;
@@ -168,6 +168,7 @@ impl Checker<'_> {
             return id;
         }
         let id = self.unit.functions.push(function);
+        self.note_declaration(name, span, Meaning::Function(id));
         if earlier.is_none() && self.functions.all(name).len() == MAX_OVERLOADS {
             error!(self, TOO_DEEP, span, "`{}` has more than the limit of {MAX_OVERLOADS} overloads", self.text(name));
         } else if earlier.is_none() {

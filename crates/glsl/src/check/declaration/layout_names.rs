@@ -254,6 +254,13 @@ impl Checker<'_> {
         })
     }
 
+    /// `None` unless the dialect has a layout qualifier of this name, which is in lower case.
+    pub fn layout_takes_value(&self, name: &str) -> Option<bool> {
+        let with_value = self.layout_with_value(name).map(|(.., gate)| gate);
+        let gate = with_value.or_else(|| Some(layout_without_value(name)?.1))?;
+        self.unit.dialect.allows(&gate).then_some(with_value.is_some())
+    }
+
     /// One item of `layout(...)`. Names are not case-sensitive.
     pub fn add_layout(&mut self, layout: &mut Layout, all: &mut Qualification, id: Identifier, value: Option<NodeId>) {
         let lower: SmallVec<[u8; 48]> = self.text(id.name).bytes().map(|byte| byte.to_ascii_lowercase()).collect();

@@ -154,6 +154,7 @@ impl Checker<'_> {
     /// `invariant name;`, `precise name;` or `layout(constant_id = 1) name;`
     pub fn requalify(&mut self, qualification: &Qualification, name: Identifier) {
         let (added, span) = (qualification.qualifiers, name.span);
+        self.note_name(name.name, span);
         let layout = *self.unit.layout(added);
         let Some(symbol) = self.symbol(name.name).or_else(|| self.built_in(name.name)) else {
             if layout.has(LayoutFlags::BUFFER_REFERENCE) {

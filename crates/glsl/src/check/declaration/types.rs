@@ -25,6 +25,7 @@ pub struct TypeCache {
 
 impl Checker<'_> {
     pub fn named_type(&mut self, identifier: Identifier) -> Type {
+        self.note_name(identifier.name, identifier.span);
         match self.scopes.find(identifier.name).map(|entry| (entry.symbol, entry.span)) {
             Some((Symbol::Type(ty), _)) => return ty,
             Some((Symbol::Faulty, _)) => {}

@@ -46,10 +46,12 @@ impl Checker<'_> {
             self.check_array_variable(ty, qualifiers, initializer.is_some(), span);
             match (self.earlier_array(name), initializer) {
                 (Some(earlier), None) => {
+                    self.note_name(name, span);
                     self.resize_earlier(earlier, ty, span);
                     return None;
                 }
                 (Some(earlier), Some(given)) if self.unit.types.is_open_array(self.unit.variables[earlier].ty) => {
+                    self.note_name(name, span);
                     return self.initialize_earlier(earlier, ty, given, span);
                 }
                 (_, given) => initializer = given,

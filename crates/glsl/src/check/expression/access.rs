@@ -178,6 +178,9 @@ impl Checker<'_> {
     #[inline(never)]
     fn named_member(&mut self, base: NodeId, id: StructId, Identifier { name, span }: Identifier) -> NodeId {
         if let Some(index) = self.member_index(id, name) {
+            if self.is_recording() {
+                self.note_use(name, span, self.unit.types.structs[id].members[index as usize].span);
+            }
             let definition = &self.unit.types.structs[id];
             if definition.is_block && self.text(definition.name).starts_with("gl_") {
                 let instance =

@@ -48,14 +48,17 @@ impl Checker<'_> {
         let own =
             Functions::from_slice(if has_own && likely.is_empty() { self.functions.all(callee.name) } else { likely });
         if let Some(&exact) = own.iter().find(|&&function| self.takes_exactly(function, &types)) {
-            return self.call_own(exact, arguments, end);
+            return self.call_own(callee, exact, arguments, end);
         }
         let built_in = self.built_in_function(callee.name);
         if let Some(exact) = built_in.and_then(|function| self.exact_overload(function, &types)) {
             return self.call_built_in(callee, &exact, arguments, end);
         }
         if own.is_empty() && built_in.is_none() {
-            self.undeclared(callee, "function");
+            // A macro whose call lacks its `)` has had its error.
+            if !self.diagnostics.as_slice().iter().rev().take(4).any(|earlier| earlier.span == callee.span) {
+                self.undeclared(callee, "function");
+            }
         } else if !types.contains(&Type::ERROR) {
             return self.call_with_conversions(callee, (&own, built_in), &types, arguments, end);
         }
@@ -119,7 +122,7 @@ impl Checker<'_> {
         let overloads = built_in.map_or(&[][..], |function| self.catalog.overloads(function));
         let dialect = &self.unit.dialect;
         let ambiguous = match choose(dialect, Candidates::Own, own.len(), |index| self.own_fits(own[index], types)) {
-            Choice::One(index) => return self.call_own(own[index], arguments, end),
+            Choice::One(index) => return self.call_own(callee, own[index], arguments, end),
             Choice::Ambiguous(indices) => indices,
             Choice::None => {
                 match choose(dialect, Candidates::BuiltIn, overloads.len(), |index| {
@@ -179,7 +182,8 @@ impl Checker<'_> {
         error.note(note);
     }
 
-    fn call_own(&mut self, id: FunctionId, arguments: &mut [NodeId], span: Span) -> NodeId {
+    fn call_own(&mut self, callee: Identifier, id: FunctionId, arguments: &mut [NodeId], span: Span) -> NodeId {
+        self.note_use(callee.name, callee.span, self.unit.functions[id].span);
         let function = &self.unit.functions[id];
         let (result, mut qualifiers, is_instruction) =
             (function.result, function.result_qualifiers, function.instruction.is_some());

@@ -16,6 +16,7 @@ use crate::syntax::Identifier;
 impl Checker<'_> {
     #[inline(always)]
     pub fn name(&mut self, Identifier { name, span }: Identifier) -> NodeId {
+        self.note_name(name, span);
         match self.symbol(name) {
             Some(Symbol::Variable(variable)) => self.use_variable(variable, span),
             _ => self.other_name(name, span),
