@@ -1,0 +1,179 @@
+//! Renaming. Each shader that it touches is read again with the new name, and every name in it must still mean what
+//! it meant.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use glasswing_base::index::{Kind, Scope};
+use glasswing_base::{FileId, Span};
+use rustc_hash::FxHashMap;
+
+use crate::unit::{SymbolId, Unit};
+use crate::{Location, Workspace, lexer};
+
+/// For each path, where the old name starts.
+type Starts = BTreeMap<String, BTreeSet<usize>>;
+
+impl Workspace {
+    /// The name at `offset`, or why it cannot be renamed.
+    pub fn prepare_rename(&mut self, path: &str, offset: usize) -> Result<Range<usize>, String> {
+        let (unit, file) = self.unit(path).ok_or("the file cannot be read")?;
+        let word = lexer::word_at(unit.text(file), offset);
+        unit.places_to_rename(unit.symbol_to_rename(file, word.clone())?).map(|_| word)
+    }
+
+    /// The places that must get the new name, or why none may.
+    pub fn rename(&mut self, path: &str, offset: usize, new_name: &str) -> Result<Vec<Location>, String> {
+        let (unit, file) = self.unit(path).ok_or("the file cannot be read")?;
+        let symbol = unit.symbol_to_rename(file, lexer::word_at(unit.text(file), offset))?;
+        let old_name = unit.name(unit.declaration(symbol));
+        if !lexer::is_identifier(new_name) {
+            return Err(format!("`{new_name}` is not an identifier"));
+        }
+        let mut starts = unit.places_to_rename(symbol)?;
+        let mut outcome = unit.try_rename(&starts, old_name, new_name);
+        if outcome.is_ok() {
+            let mut added = Starts::new();
+            self.visit_other_users(&unit, symbol, &mut |other, symbol| {
+                outcome = other.places_to_rename(symbol).and_then(|own| {
+                    for (path, own) in own {
+                        let known = starts.entry(path.clone()).or_default();
+                        added.entry(path).or_default().extend(own.into_iter().filter(|&start| known.insert(start)));
+                    }
+                    other.try_rename(&starts, old_name, new_name)
+                });
+                outcome.is_ok()
+            });
+            // Another shader may have found more in a header that they share.
+            if added.iter().any(|(path, starts)| !starts.is_empty() && unit.file(path).is_some()) {
+                outcome = outcome.and_then(|()| unit.try_rename(&starts, old_name, new_name));
+            }
+        }
+        outcome?;
+        let location =
+            |path: &String, start: usize| Location { path: path.clone(), range: start..start + old_name.len() };
+        Ok(starts.iter().flat_map(|(path, own)| own.iter().map(move |&start| location(path, start))).collect())
+    }
+}
+
+impl Unit {
+    fn symbol_to_rename(&self, file: FileId, word: Range<usize>) -> Result<SymbolId, String> {
+        let name = &self.text(file)[word.clone()];
+        match self.symbols_at(file, word)[..] {
+            [] if name.is_empty() => Err("there is no name here".to_owned()),
+            [] => Err(format!("`{name}` is not a name that the shader declares")),
+            [symbol] => Ok(symbol),
+            _ => Err(format!("`{name}` means several things here, so rename one at its declaration")),
+        }
+    }
+
+    /// `lib.glsl:12`
+    fn line(&self, file: FileId, offset: usize) -> String {
+        format!(
+            "{}:{}",
+            glasswing_project::paths::file_name(self.path(file)),
+            self.sources.file(file).line_of(offset).0
+        )
+    }
+
+    fn places_to_rename(&self, symbol: SymbolId) -> Result<Starts, String> {
+        let declaration = self.declaration(symbol);
+        let name = self.name(declaration);
+        let is_entry_point = declaration.scope == Some(Scope::GLOBAL) && name == self.recipe.entry_point();
+        if declaration.kind == Kind::Function
+            && (is_entry_point || matches!(declaration.storage, "export" | "[shader]"))
+        {
+            return Err(format!(
+                "`{name}` is an entry point or an export, which the build and the application know by its name"
+            ));
+        } else if name.starts_with("gl_") && !self.dialect.is_hlsl() {
+            return Err(format!("`{name}` is built in"));
+        }
+        let quoted: Vec<_> = self.index.quoted.iter().filter_map(|&span| self.written(span)).collect();
+        let mut starts = Starts::new();
+        for it in self.occurrences_of(symbol) {
+            let problem = match self.location(it.file, it.range.clone()) {
+                None => return Err(format!("`{name}` stands in the project's defines or its preamble")),
+                Some(_) if it.is_made => "a macro pastes it together with `##`",
+                Some(_) if self.occurrences_at(it.file, it.range.start).count() > 1 => {
+                    "the same word of a macro or a template also means something else"
+                }
+                Some(_) if quoted.iter().any(|at| at.file == it.file && at.range == it.range) => {
+                    "a macro also turns it into a string"
+                }
+                Some(location) => {
+                    starts.entry(location.path).or_default().insert(it.range.start);
+                    continue;
+                }
+            };
+            return Err(format!("`{name}` cannot be renamed: at {}, {problem}", self.line(it.file, it.range.start)));
+        }
+        for (file, guess) in
+            self.files().flat_map(|file| self.guesses(file, symbol).into_iter().map(move |guess| (file, guess)))
+        {
+            if guess.is_sure {
+                starts.entry(self.path(file).to_owned()).or_default().insert(guess.range.start);
+            } else if guess.is_skipped {
+                let line = self.line(file, guess.range.start);
+                return Err(format!(
+                    "`{name}` cannot be renamed: at {line}, which `#if` leaves out, it may mean this or another `{name}`"
+                ));
+            }
+        }
+        Ok(starts)
+    }
+
+    fn try_rename(&self, starts: &Starts, old_name: &str, new_name: &str) -> Result<(), String> {
+        let mut inputs = self.inputs.clone();
+        for (path, starts) in starts {
+            let Some(old) = inputs.text(path) else { continue };
+            let (mut text, mut copied) = (String::with_capacity(old.len()), 0);
+            for &start in starts {
+                text.extend([&old[copied..start], new_name]);
+                copied = start + old_name.len();
+            }
+            inputs.replace(path, (text + &old[copied..]).into());
+        }
+        let text = inputs.text(&self.source.name).unwrap_or_default();
+        let (renamed, log) = Unit::new(&self.source.name, text, self.recipe.clone(), inputs, None);
+        let Some(renamed) = renamed.filter(|renamed| renamed.error_count <= self.error_count) else {
+            let mut errors = log.0.iter().filter(|diagnostic| diagnostic.is_error());
+            let error = errors.clone().find(|error| error.message.contains(new_name)).or_else(|| errors.next());
+            let at = error.and_then(|error| error.location.as_ref());
+            let line = at
+                .map(|at| format!(" at {}:{}", glasswing_project::paths::file_name(&at.file), at.line))
+                .unwrap_or_default();
+            return Err(format!(
+                "`{new_name}` would give an error{line}: {}",
+                error.map_or("", |error| &error.message)
+            ));
+        };
+        let (before, after) = (self.bindings(), renamed.bindings());
+        let Some(first) = (0..before.len().max(after.len()))
+            .find(|&at| before.get(at).map(|it| it.number) != after.get(at).map(|it| it.number))
+        else {
+            return Ok(());
+        };
+        let place = after.get(first).and_then(|it| renamed.seen(it.named_at));
+        let line = place.map(|at| format!(" at {}", renamed.line(at.file, at.range.start))).unwrap_or_default();
+        Err(format!("`{new_name}` is taken: a name{line} would come to mean something else"))
+    }
+
+    /// Who means whom, in a form that no spelling and no offset changes.
+    fn bindings(&self) -> Vec<Binding> {
+        let uses = self.index.uses.iter().flat_map(|it| [(it.span, it.span), (it.target, it.span)]);
+        let all = self.index.declarations.iter().map(|it| (it.span, it.span)).chain(uses);
+        let mut numbers = FxHashMap::default();
+        let bind = |(token, named_at): (Span, Span)| {
+            let next = numbers.len();
+            Binding { number: *numbers.entry(token.start).or_insert(next), named_at }
+        };
+        all.map(bind).collect()
+    }
+}
+
+struct Binding {
+    /// Tokens are numbered as they first appear in the index.
+    number: usize,
+    named_at: Span,
+}
