@@ -76,7 +76,10 @@ impl Owner<'_> {
         let (name, arguments) =
             type_name.strip_suffix('>').and_then(|text| text.split_once('<')).unwrap_or((type_name, "uint"));
         let element = if arguments.contains('<') { arguments } else { arguments.split(',').next()? };
-        Some(Owner { class: Class::from_name(name)?, element })
+        Some(Owner {
+            class: name.strip_prefix("vk::").map_or(Class::from_name(name), Class::from_vulkan_name)?,
+            element,
+        })
     }
 
     fn texture(self) -> Option<Texture> {

@@ -1,6 +1,6 @@
 //! All that is needed to compile one file, and guesses for what nobody has said.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glasswing::{Dialect, Options, Target};
 use glasswing_driver::{Log, Settings, classify};
@@ -21,6 +21,14 @@ const SHORT_STAGES: [(&str, Stage); 7] = [
     ("ps", Stage::Fragment),
     ("gs", Stage::Geometry),
     ("gsh", Stage::Geometry),
+];
+const PRAGMA_STAGES: [(&str, Stage); 6] = [
+    ("vertex", Stage::Vertex),
+    ("fragment", Stage::Fragment),
+    ("tesscontrol", Stage::TessControl),
+    ("tesseval", Stage::TessEvaluation),
+    ("geometry", Stage::Geometry),
+    ("compute", Stage::Compute),
 ];
 /// For a file whose stage nothing tells, the likeliest first.
 const LIKELY_STAGES: [Stage; 3] = [Stage::Fragment, Stage::Compute, Stage::Vertex];
@@ -57,8 +65,17 @@ pub fn is_shader_text(path: &str) -> bool {
 }
 
 impl Recipe {
-    pub fn shader(settings: Settings, stage: Stage) -> Recipe {
+    fn shader(settings: Settings, stage: Stage) -> Recipe {
         Recipe { settings, stage, role: Role::Shader, include_folders: Vec::new(), searches_includers: false }
+    }
+
+    /// What another compiler's command line says. Without a stage, it is that of a [`Role::Part`].
+    pub fn of_command(settings: Settings, stage: Option<Stage>, include_folders: &[PathBuf]) -> Recipe {
+        Recipe {
+            role: if stage.is_some() { Role::Shader } else { Role::Part },
+            include_folders: include_folders.iter().map(|folder| folder.to_string_lossy().into_owned()).collect(),
+            ..Recipe::shader(settings, stage.unwrap_or(Stage::Fragment))
+        }
     }
 
     /// Adds what a configuration says.
@@ -133,8 +150,11 @@ fn named_stage(path: &str) -> Option<Stage> {
     classify(Path::new(path)).stage.or_else(short)
 }
 
-/// Only compute shaders have `numthreads` and no mesh in them.
+/// The stage that glslc's `#pragma shader_stage` names, or that HLSL's `numthreads` implies where there is no mesh.
 fn written_stage(text: &str, is_hlsl: bool, choices: &Choices) -> Option<Stage> {
+    if let Some((name, _)) = text.split_once("#pragma shader_stage(").and_then(|(_, rest)| rest.split_once(')')) {
+        return PRAGMA_STAGES.iter().find(|row| row.0 == name.trim()).map(|row| row.1);
+    }
     let has_groups = is_hlsl && text.matches("[numthreads(").count() == 1 && !text.contains("Mesh");
     let heading = text.split_once("[numthreads(").and_then(|(_, rest)| rest.split('{').next());
     let name = choices.entry_point.as_deref().unwrap_or("main");

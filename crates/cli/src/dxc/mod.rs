@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 use glasswing_driver::{FileIncluder, Log, Source, Style, printable};
 use glasswing_lang::Stage;
+use glasswing_project::Recipe;
 use glasswing_spirv::IdStyle;
 
 use self::arguments::{Arguments, Query};
@@ -28,6 +29,13 @@ pub fn run(list: &[OsString]) -> u8 {
         output::eprint(&format!("dxc: error: {message}\n"));
         false
     }))
+}
+
+/// How this command line compiles its input, for the language server. A build for Direct3D is read as one for Vulkan.
+pub fn recipe(list: &[OsString]) -> Result<Recipe, String> {
+    let Arguments { settings, stage, include_directories, .. } =
+        Arguments::parse(&[list, &["-spirv".into()]].concat())?;
+    Ok(Recipe::of_command(settings, stage.or(Some(Stage::Compute)), &include_directories))
 }
 
 /// Gives whether the shader is free of errors.

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use glasswing_compat as compat;
 use glasswing_driver::{self as driver, FileIncluder, Log, Source, Style};
 use glasswing_lang::{Language, Stage};
+use glasswing_project::Recipe;
 use glasswing_reflect::{Detail, Interface};
 use glasswing_spirv::IdStyle;
 use glasswing_tree::Unit;
@@ -49,6 +50,18 @@ struct Run {
     /// Messages and dumps: standard error when linking, standard output otherwise.
     messages: String,
     includer: FileIncluder,
+}
+
+/// How this command line compiles the input that `is_meant` picks, for the language server.
+pub fn recipe(list: &[OsString], is_meant: &dyn Fn(&std::path::Path) -> bool) -> Result<Option<Recipe>, String> {
+    let Arguments { mut settings, files, stage, include_directories, .. } = Arguments::parse(list)?;
+    Ok(files.iter().find(|file| is_meant(file)).map(|file| {
+        let named = driver::classify(file);
+        if named.language == Some(Language::Hlsl) {
+            settings.language = Language::Hlsl;
+        }
+        Recipe { searches_includers: true, ..Recipe::of_command(settings, stage.or(named.stage), &include_directories) }
+    }))
 }
 
 pub fn run(list: &[OsString]) -> u8 {

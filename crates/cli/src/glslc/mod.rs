@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use glasswing_compat::shaderc::{self, Goal, Input, Output};
 use glasswing_driver::{FileIncluder, Log};
 use glasswing_lang::{Language, Limit};
+use glasswing_project::Recipe;
 
 use self::arguments::{Arguments, File, Format, Query};
 use crate::{formats, output};
@@ -21,6 +22,19 @@ pub fn run(list: &[OsString]) -> u8 {
         None => Ok(compile_all(&arguments)),
     });
     u8::from(!succeeded.unwrap_or_else(fail))
+}
+
+/// How this command line compiles the input that `is_meant` picks, for the language server.
+pub fn recipe(list: &[OsString], is_meant: &dyn Fn(&Path) -> bool) -> Result<Option<Recipe>, String> {
+    let Arguments { mut settings, files, include_directories, .. } = Arguments::parse(list)?;
+    Ok(files.into_iter().find(|file| is_meant(&file.path)).map(|file| {
+        let named = glasswing_driver::classify(&file.path);
+        settings.language = file.language.or(named.language).unwrap_or(Language::Glsl);
+        if settings.language == Language::Hlsl {
+            settings.entry_point = file.entry_point;
+        }
+        Recipe::of_command(settings, file.stage.or(named.stage), &include_directories)
+    }))
 }
 
 fn fail(message: String) -> bool {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 use glasswing::{DebugInfo, Dialect, Level, Optimization, Options, Stage, Target, Warning};
 use glasswing_driver::PathPrefix;
+use glasswing_project::Choices;
 
 use super::modules::{Assemble, Disassemble, Validate};
 use crate::output;
@@ -36,6 +37,7 @@ pub enum Command {
     /// Report errors and warnings, and write nothing
     ///
     /// Without --target-env, a shader passes if it suits Vulkan or is valid source text for OpenGL.
+    /// A file whose stage nothing gives is checked as a header: it needs no entry point.
     Check(Box<Check>),
     /// Print the resources, inputs and outputs of a program
     Reflect(Box<Reflect>),
@@ -45,6 +47,12 @@ pub enum Command {
     As(Assemble),
     /// Check SPIR-V modules against the rules of SPIR-V and of their API
     Validate(Validate),
+    /// Run the language server, on standard input and output
+    Lsp {
+        /// Has no effect; some editors add it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Make links called glslang, glslangValidator, glslc, dxc, spirv-val, spirv-as and spirv-dis, which run this
     /// program as that tool
     InstallLinks {
@@ -64,6 +72,9 @@ pub struct Input {
     /// Shaders, or folders to search for them; - is standard input
     #[arg(required = true, value_name = "INPUT")]
     pub paths: Vec<PathBuf>,
+    /// Read stages, defines and other settings from a glasswing.toml; flags go before it
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
     /// Search this folder for includes
     #[arg(short = 'I', long = "include", value_name = "DIR")]
     pub include_directories: Vec<PathBuf>,
@@ -75,10 +86,10 @@ pub struct Input {
     pub stage: Option<Stage>,
     /// The language, whatever the files' names [default: hlsl for *.hlsl, else glsl]
     #[arg(short = 'x', long)]
-    pub language: Option<Language>,
-    /// Whose layouts, bindings, locations and names HLSL gets
-    #[arg(long, default_value = "glslang")]
-    dialect: DialectName,
+    language: Option<Language>,
+    /// Whose layouts, bindings, locations and names HLSL gets [default: glslang]
+    #[arg(long)]
+    dialect: Option<DialectName>,
     /// HLSL's half and min16 types have 16 bits
     #[arg(long, alias = "enable-16bit-types")]
     hlsl_16bit_types: bool,
@@ -198,7 +209,7 @@ pub struct Reflect {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Language {
+enum Language {
     Glsl,
     Hlsl,
 }
@@ -278,13 +289,42 @@ fn permutation(text: &str) -> Result<(String, Vec<String>), &'static str> {
 }
 
 impl Input {
+    fn dialect(&self) -> Option<Dialect> {
+        self.dialect.map(|name| match name {
+            DialectName::Glslang => Dialect::Glslang,
+            DialectName::Dxc => Dialect::Dxc,
+        })
+    }
+
+    pub fn language(&self) -> Option<glasswing::Language> {
+        self.language.map(|name| match name {
+            Language::Glsl => glasswing::Language::Glsl,
+            Language::Hlsl => glasswing::Language::Hlsl,
+        })
+    }
+
+    /// Takes back what a configuration says, where a flag says it too.
+    pub fn override_choices(&self, choices: &mut Choices) {
+        self.add_guessed_choices(choices);
+        choices.entry_point.take_if(|_| self.entry_point.is_some());
+        choices.auto_map.take_if(|_| self.auto_map);
+        choices.relaxed_vulkan.take_if(|_| self.relaxed_vulkan);
+        choices.defines.retain(|name, _| self.definitions.iter().all(|own| own.split('=').next() != Some(name)));
+    }
+
+    /// Adds the flags about what would otherwise be guessed.
+    pub fn add_guessed_choices(&self, choices: &mut Choices) {
+        choices.stage = self.stage.or(choices.stage);
+        choices.language = self.language().or(choices.language);
+        choices.dialect = self.dialect().or(choices.dialect);
+        choices.target = self.target_env.or(choices.target);
+        choices.hlsl_16bit_types = self.hlsl_16bit_types.then_some(true).or(choices.hlsl_16bit_types);
+    }
+
     pub fn options(&self, links: bool) -> Result<Options, String> {
         let mut options = Options::new().target(self.target_env.unwrap_or_default()).validate(!self.no_validate);
         options = options.auto_map(self.auto_map || links).relaxed_vulkan(self.relaxed_vulkan);
-        options = options.hlsl_16bit_types(self.hlsl_16bit_types).dialect(match self.dialect {
-            DialectName::Glslang => Dialect::Glslang,
-            DialectName::Dxc => Dialect::Dxc,
-        });
+        options = options.hlsl_16bit_types(self.hlsl_16bit_types).dialect(self.dialect().unwrap_or_default());
         options = self.target_spv.into_iter().fold(options, Options::spirv_minor_version);
         options = self.entry_point.as_deref().into_iter().fold(options, Options::entry_point);
         for definition in &self.definitions {

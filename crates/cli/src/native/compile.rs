@@ -13,12 +13,12 @@ use super::plan::{self, File, Job};
 use crate::{formats, output};
 
 pub fn run(arguments: &Compile) -> Result<bool, String> {
-    let (files, options) = (plan::files(&arguments.input)?, arguments.options()?);
+    let (files, options) = (plan::files(&arguments.input, plan::Unstaged::Refused)?, arguments.options()?);
     let jobs = plan::jobs(&files, &arguments.batch)?;
     check_names(arguments, &jobs)?;
     let results = Results::default();
     let outcomes = batch::run(&jobs, &arguments.input, &arguments.batch, "Compiled", &|job, outcome| {
-        let compiled = results.get_or_compile(job, || compile(arguments, job, &job.options(&options)))?;
+        let compiled = results.get_or_compile(job, || compile(arguments, job, &job.options(&options)?))?;
         outcome.diagnostics.clone_from(&compiled.diagnostics);
         write(arguments, job, &compiled, &mut outcome.rules)
     });
@@ -75,7 +75,7 @@ fn output_path(arguments: &Compile, job: &Job<'_>, file: &File) -> PathBuf {
 }
 
 fn compile(arguments: &Compile, job: &Job<'_>, options: &Options) -> Result<Compiled, String> {
-    let mut reads = Reads::new(plan::includer(&arguments.input));
+    let mut reads = Reads::new(job.includer(&arguments.input));
     let compiled = match &*job.shaders(&arguments.input)? {
         [shader] => glasswing::compile_with(shader, options, &mut reads).map(|it| (it.warnings().to_vec(), vec![it])),
         all => glasswing::link_with(all, options, &mut reads).map(|it| (it.warnings().to_vec(), it.modules().to_vec())),

@@ -4,7 +4,9 @@ mod arguments;
 mod batch;
 mod check;
 mod compile;
+mod config;
 mod links;
+mod lsp;
 mod messages;
 mod modules;
 mod permutations;
@@ -26,6 +28,7 @@ pub fn run(list: &[OsString]) -> u8 {
         Command::Dis(arguments) => modules::disassemble(&arguments).map(|()| true),
         Command::As(arguments) => modules::assemble(&arguments),
         Command::Validate(arguments) => modules::validate(&arguments),
+        Command::Lsp { .. } => lsp::run(),
         Command::InstallLinks { directory, force } => links::install(&directory, force).map(|()| true),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -9,9 +9,9 @@ use super::plan::{self, Job};
 use crate::output;
 
 pub fn run(Reflect { input, format }: &Reflect) -> Result<bool, String> {
-    let job = Job { files: &plan::files(input)?, macros: Vec::new() };
-    let options = input.options(true)?.all_warnings(glasswing::Level::Allow);
-    let program = match glasswing::link_with(&job.shaders(input)?, &options, &mut plan::includer(input)) {
+    let job = Job { files: &plan::files(input, plan::Unstaged::Refused)?, macros: Vec::new() };
+    let options = job.options(&input.options(true)?)?.all_warnings(glasswing::Level::Allow);
+    let program = match glasswing::link_with(&job.shaders(input)?, &options, &mut job.includer(input)) {
         Ok(program) => program,
         Err(error) => {
             let mut printer = Printer::new(&input.messages);

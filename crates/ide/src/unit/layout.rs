@@ -3,8 +3,8 @@
 use glasswing_base::{FileId, Span};
 use glasswing_driver::{self as driver, Log, Optimization};
 use glasswing_project::Role;
-use glasswing_tree::layout::{Ruler, is_row_major};
-use glasswing_tree::{LayoutFlags, Packing, Storage, StructId, Type};
+use glasswing_tree::layout::Ruler;
+use glasswing_tree::{LayoutFlags, MatrixOrder, Packing, Storage, StructId, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{SymbolId, Unit};
@@ -39,7 +39,7 @@ pub type Placements = FxHashMap<(FileId, usize), Vec<Placement>>;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Rules {
     packing: Packing,
-    is_row_major: bool,
+    order: MatrixOrder,
 }
 
 struct Surveyor<'a> {
@@ -102,17 +102,14 @@ impl Surveyor<'_> {
             // Only a driver knows where the members of a `shared` or a `packed` block lie.
             let packing = layout.packing.filter(|packing| !matches!(packing, Packing::Shared | Packing::Packed));
             if let Some(packing) = packing.filter(|_| matches!(storage, Storage::Uniform | Storage::Buffer)) {
-                self.members(
-                    variable.ty,
-                    Rules { packing, is_row_major: is_row_major(tree, variable.qualifiers, false) },
-                );
+                self.members(variable.ty, Rules { packing, order: layout.matrix.unwrap_or(MatrixOrder::ColumnMajor) });
             }
         }
         // The blocks that references lead to have no variable.
         for (id, block) in tree.types.structs.iter() {
             let layout = tree.layout(block.qualifiers);
             if let Some(packing) = layout.packing.filter(|_| layout.has(LayoutFlags::BUFFER_REFERENCE)) {
-                self.structure(id, Rules { packing, is_row_major: is_row_major(tree, block.qualifiers, false) });
+                self.structure(id, Rules { packing, order: layout.matrix.unwrap_or(MatrixOrder::ColumnMajor) });
             }
         }
     }
@@ -129,10 +126,10 @@ impl Surveyor<'_> {
         if !self.seen.insert((id, rules)) {
             return;
         }
-        let offsets = self.ruler.member_offsets(tree, id, rules.packing, rules.is_row_major);
+        let offsets = self.ruler.member_offsets(tree, id, rules.packing, rules.order);
         for (member, offset) in tree.types.structs[id].members.iter().zip(offsets) {
-            let own = Rules { is_row_major: is_row_major(tree, member.qualifiers, rules.is_row_major), ..rules };
-            let size = self.ruler.measure(tree, member.ty, own.packing, own.is_row_major).size;
+            let own = Rules { order: tree.layout(member.qualifiers).matrix.unwrap_or(rules.order), ..rules };
+            let size = self.ruler.measure(tree, member.ty, own.packing, own.order).size;
             self.add(member.span, Placement::Member { offset, size });
             self.members(member.ty, own);
         }

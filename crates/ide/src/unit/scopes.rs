@@ -66,7 +66,8 @@ impl Unit {
             let first = self.cursor_of(extent.span.start).filter(|&first| self.compare(first, cursor).is_lt())?;
             self.compare(cursor, self.cursor_of(extent.span.end)?).is_le().then_some((first, extent.scope))
         });
-        let innermost = holding.max_by(|a, b| self.compare(a.0, b.0)).map_or(Scope::GLOBAL, |(_, scope)| scope);
+        let innermost =
+            holding.max_by(|a, b| self.compare(a.0, b.0).then(a.1.cmp(&b.1))).map_or(Scope::GLOBAL, |(_, scope)| scope);
         let outward = std::iter::successors(Some(innermost), |&scope| self.index.scopes[scope].parent);
         outward.flat_map(|scope| self.with_included(scope)).collect()
     }

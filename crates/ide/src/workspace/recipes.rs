@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use glasswing_project::{Choices, CommandReader, Commands, Config, ConfigError, Recipe, paths};
+use glasswing_project::{Choices, CommandReader, Commands, Config, ConfigError, Recipe, Role, paths};
 use rustc_hash::FxHashMap;
 
 use super::Workspace;
@@ -106,11 +106,6 @@ impl Workspace {
 
     /// The recipes that may be meant, the likeliest first.
     pub(super) fn recipes_of(&self, path: &str, text: &str, said: &Said) -> Vec<Recipe> {
-        if let Some(recipe) = &said.command {
-            let mut recipe = recipe.clone();
-            recipe.settings.warnings.lints = true;
-            return vec![recipe];
-        }
         let mut choices = said.choices.clone();
         if self.documents.get(path).is_some_and(|document| document.is_hlsl) {
             choices.language.get_or_insert(glasswing_project::Language::Hlsl);
@@ -121,6 +116,14 @@ impl Workspace {
                 |folder: &&str| self.folders.iter().any(|top| top == folder || paths::below(top, folder).is_some());
             choices.include.extend(paths::ancestors(path).take_while(is_inside).map(str::to_owned));
         }
-        Recipe::guesses(path, text, &choices, Default::default())
+        let mut guesses = Recipe::guesses(path, text, &choices, Default::default());
+        if let Some(mut command) = said.command.clone() {
+            if command.role == Role::Part {
+                (command.stage, command.role) = (guesses[0].stage, guesses[0].role);
+            }
+            command.settings.warnings.lints = true;
+            guesses = vec![command];
+        }
+        guesses
     }
 }
