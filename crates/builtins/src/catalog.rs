@@ -98,3 +98,10 @@ pub fn visible_overloads(row: &FunctionRow, dialect: &Dialect) -> impl Iterator<
     let visible = pairs[..row.len.into()].iter().filter(|pair| Condition::at(pair[0]).is_visible(dialect));
     visible.map(|pair| (pair[0], pair[1].into()))
 }
+
+/// Those of the signature at this place.
+pub fn parameter_types(signature: usize) -> impl Iterator<Item = Type> {
+    SIGNATURES[signature + 2..][..usize::from(SIGNATURES[signature] as u8)]
+        .iter()
+        .map(|&row| PARAMETERS[usize::from(row)].ty)
+}

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use glasswing_lang::{Dialect, Limits};
-use glasswing_tree::{Flags, Precision, Storage};
+use glasswing_tree::{Flags, Precision, Storage, Type};
 
-use crate::catalog::visible_overloads;
+use crate::catalog::{parameter_types, visible_overloads};
 use crate::generated::{FUNCTIONS, VARIABLES};
 use crate::parameter::spell_fixed;
 use crate::table::{Condition, Content, Extent, Meaning, Stated, VariableRow};
@@ -40,10 +40,11 @@ pub struct Enabled {
     pub variables: Vec<&'static str>,
 }
 
-pub fn enabled(dialect: &Dialect) -> Enabled {
+/// `has_type` says whether the shader can name a type: an overload that takes another is of no use.
+pub fn enabled(dialect: &Dialect, has_type: &dyn Fn(Type) -> bool) -> Enabled {
     let is_open = |condition| Condition::at(condition).is_open(dialect);
-    let functions =
-        FUNCTIONS.iter().filter(|row| visible_overloads(row, dialect).any(|(condition, _)| is_open(condition)));
+    let is_usable = |(condition, signature)| is_open(condition) && parameter_types(signature).all(has_type);
+    let functions = FUNCTIONS.iter().filter(|row| visible_overloads(row, dialect).any(is_usable));
     let variables = VARIABLES.iter().filter(|row| row.is_visible(dialect) && is_open(row.condition));
     Enabled {
         functions: functions.map(|row| row.name.get()).collect(),
@@ -52,7 +53,7 @@ pub fn enabled(dialect: &Dialect) -> Enabled {
 }
 
 /// The declaration of a variable, or those of a function's enabled overloads.
-pub fn declarations(name: &str, dialect: &Dialect, limits: &Limits) -> Vec<String> {
+pub fn declarations(name: &str, dialect: &Dialect, limits: &Limits, has_type: &dyn Fn(Type) -> bool) -> Vec<String> {
     if let Some(row) = VariableRow::find(name, dialect) {
         let member = row.nameless_block().and_then(|block| block.members(dialect).find(|row| row.name.get() == name));
         let row = member.unwrap_or(row);
@@ -60,7 +61,9 @@ pub fn declarations(name: &str, dialect: &Dialect, limits: &Limits) -> Vec<Strin
     }
     let mut catalog = Catalog::default();
     let overloads = catalog.function(name, dialect).map_or(&[][..], |function| catalog.overloads(function));
-    let enabled = overloads.iter().filter(|overload| overload.is_enabled(dialect));
+    let enabled = overloads.iter().filter(|overload| {
+        overload.is_enabled(dialect) && catalog.parameters(overload).iter().all(|it| has_type(it.ty))
+    });
     enabled.map(|overload| spell_overload(name, overload, &catalog, dialect)).collect()
 }
 

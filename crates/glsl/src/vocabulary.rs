@@ -3,7 +3,7 @@
 use glasswing_base::{Diagnostics, Names, SourceMap};
 use glasswing_lang::{Dialect, Limits};
 use glasswing_tree::{
-    BlendEquation, DepthLayout, ImageFormat, Interlock, Primitive, Spacing, StencilLayout, Unit, Winding,
+    BlendEquation, DepthLayout, ImageFormat, Interlock, Primitive, Spacing, StencilLayout, Type, Unit, Winding,
 };
 
 use crate::Options;
@@ -55,6 +55,16 @@ pub fn keywords(dialect: &Dialect) -> Keywords {
         }
     }
     keywords
+}
+
+/// Whether the dialect has the keyword of a type. Some built-in functions exist wherever their types could.
+pub fn has_type(ty: Type, dialect: &Dialect) -> bool {
+    let keyword = match (ty.as_sampler(), ty.component()) {
+        (Some(sampler), _) => Keyword::find(&sampler.to_string()),
+        (_, Some(scalar)) => Keyword::find(scalar.name()),
+        _ => None,
+    };
+    keyword.is_none_or(|keyword| dialect.allows(&keyword.gate))
 }
 
 pub struct LayoutName {

@@ -103,7 +103,9 @@ impl Unit {
     pub fn built_in(&self, name: &str) -> Vec<String> {
         match self.dialect.is_hlsl() {
             true => hlsl::function_signatures(name),
-            false => glasswing_builtins::declarations(name, &self.dialect, &self.recipe.settings.link.limits),
+            false => glasswing_builtins::declarations(name, &self.dialect, &self.recipe.settings.link.limits, &|ty| {
+                glasswing_glsl::vocabulary::has_type(ty, &self.dialect)
+            }),
         }
     }
 

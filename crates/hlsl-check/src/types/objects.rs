@@ -184,7 +184,7 @@ impl Class {
     pub(crate) fn all_names() -> impl Iterator<Item = String> {
         let all =
             PREFIXES.iter().flat_map(|(prefix, _)| CLASSES.iter().map(move |(stem, _)| format!("{prefix}{stem}")));
-        all.filter(|name| name.starts_with("vk::") || Class::from_name(name).is_some())
+        all.filter(|name| Class::from_name(name).is_some()).chain(VULKAN_CLASSES.iter().map(|row| row.1.name()))
     }
 
     /// The one that is called `vk::NAME`.

@@ -31,7 +31,8 @@ pub(crate) fn built_ins(unit: &Unit) -> Vec<Completion> {
             .chain(listed("vk", Class::Namespace));
         return items.filter(|item| !item.label.contains("::")).collect();
     }
-    let (keywords, enabled) = (glsl::keywords(&unit.dialect), glasswing_builtins::enabled(&unit.dialect));
+    let keywords = glsl::keywords(&unit.dialect);
+    let enabled = glasswing_builtins::enabled(&unit.dialect, &|ty| glsl::has_type(ty, &unit.dialect));
     let items = all(keywords.others, Class::Keyword).chain(all(keywords.types, Class::Type));
     items.chain(all(enabled.functions, Class::Function)).chain(all(enabled.variables, Class::Global)).collect()
 }

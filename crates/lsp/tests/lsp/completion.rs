@@ -69,7 +69,7 @@ fn built_ins_fit_the_version_the_stage_and_the_extensions() {
         "#version 450\n#extension GL_KHR_shader_subgroup_arithmetic : require\nvoid main() { | }",
         "gl_Position subgroupAdd !dFdx",
     );
-    offers("a.frag", "#version 100\nvoid main() { | }", "texture2D gl_FragColor !texelFetch !uint");
+    offers("a.frag", "#version 100\nvoid main() { | }", "texture2D gl_FragColor !texture !uint");
     offers("a.hlsl", "void f() { | }", "lerp float4x4 RWTexture2D RAY_FLAG_NONE !mix");
 }
 
