@@ -152,14 +152,17 @@ impl SourceMap {
     pub fn set_line(&mut self, offset: u32, line: i32, number: Option<i32>, name: Option<&str>) {
         let Some((id, offset)) = self.file_at(offset) else { return };
         let file = &mut self.files[id];
-        let last = file.marks.last();
+        let from_line = file.line_of(offset).0;
+        // The starts of later source strings are marked before any directive is read.
+        let place = file.marks.partition_point(|mark| mark.from_line <= from_line);
+        let last = file.marks[..place].last();
         let name = match (name, number) {
             (Some(name), _) => Some(name.into()),
             (None, Some(_)) => Some("".into()),
             (None, None) => last.and_then(|mark| mark.name.clone()),
         };
         let number = number.unwrap_or_else(|| last.map_or(file.number(), |mark| mark.number));
-        file.marks.push(LineMark { from_line: file.line_of(offset).0, line, number, name });
+        file.marks.insert(place, LineMark { from_line, line, number, name });
     }
 
     /// Gives the first main file another name.

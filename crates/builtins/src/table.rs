@@ -41,7 +41,7 @@ impl Condition {
         }];
         let target = match dialect.target {
             None => 1,
-            Some(Target { client: Client::OpenGl, .. }) => 2,
+            Some(Target { client: Client::OpenGl | Client::Universal, .. }) => 2,
             Some(Target { relaxed: false, .. }) => 4,
             Some(_) => 8,
         };

@@ -7,13 +7,15 @@ use glasswing_lang::{Client, SpirvVersion};
 
 pub const INTERNAL_ERROR: &str = "internal error in glasswing; please report the shader that caused it";
 
+pub const CALLBACK_THREW: &str = "the include callback threw an exception";
+
 /// Gives `None` if `work` panics, which must not unwind into C.
 pub fn guard<T>(work: impl FnOnce() -> T) -> Option<T> {
     catch_unwind(AssertUnwindSafe(work)).ok()
 }
 
 pub unsafe fn bytes<'a>(start: *const c_char, length: usize) -> &'a [u8] {
-    if start.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(start.cast(), length) } }
+    unsafe { slice(start.cast(), length) }
 }
 
 pub unsafe fn c_bytes<'a>(text: *const c_char) -> &'a [u8] {
@@ -53,4 +55,9 @@ pub unsafe fn store<T>(out: *mut T, value: T) {
     if !out.is_null() {
         unsafe { out.write(value) };
     }
+}
+
+/// The elements of an array, which may be null.
+pub unsafe fn slice<'a, T>(start: *const T, count: usize) -> &'a [T] {
+    if start.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(start, count) } }
 }

@@ -1,7 +1,8 @@
-//! `libglasswing_c`: the C interfaces of glslang and shaderc, at their ABI. The headers are in `include/`.
+//! `libglasswing_c`: the interfaces of glslang, shaderc and DXC, at their ABI. The headers are in `include/`, and so
+//! are the C++ classes, which are inline. `cargo xtask sdk` installs the library under the originals' names.
 //!
-//! `glslang` and `shaderc` each fill the driver's settings and call its steps. Raw pointers become Rust values in
-//! `ffi`, which also keeps a panic from unwinding into C; start reading there.
+//! `glslang`, `shaderc` and `dxc` each fill the driver's settings and call its steps. Raw pointers become Rust values
+//! in `ffi`, which also keeps a panic from unwinding into C; start reading there.
 //!
 //! # Safety
 //!
@@ -11,6 +12,8 @@
 
 #![allow(unsafe_code, clippy::missing_safety_doc)]
 
+mod callback;
+mod dxc;
 mod ffi;
 mod glslang;
 mod shaderc;

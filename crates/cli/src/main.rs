@@ -1,11 +1,10 @@
 //! The `glasswing` program. It also answers to the command lines of other compilers.
 //!
-//! Each command line is a folder: `native` is our own, and the others are tables of [`flags`] that fill the driver's
+//! Each command line is a folder: `native` is our own, and the others are tables of [`glasswing_compat::flags`] that fill the driver's
 //! settings. Every file is written through [`output`], so a failure or a signal never leaves a part of one.
 //! Start reading at [`TOOLS`].
 
 mod dxc;
-mod flags;
 mod formats;
 mod glslang;
 mod glslc;

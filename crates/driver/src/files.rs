@@ -19,12 +19,17 @@ pub fn decode(bytes: &[u8]) -> Arc<str> {
 
 /// Reads a file and [`decode`]s it.
 pub fn read_text(path: &Path) -> io::Result<Arc<str>> {
+    read_bytes(path).map(|bytes| decode(&bytes))
+}
+
+/// Reads a file, unless it is larger than any shader.
+pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let file = std::fs::File::open(path)?;
     let mut bytes = Vec::with_capacity(file.metadata()?.len().min(LARGEST_FILE) as usize + 1);
     if file.take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64 > LARGEST_FILE {
         return Err(io::Error::other(format!("it is larger than the limit of {} MiB", LARGEST_FILE >> 20)));
     }
-    Ok(decode(&bytes))
+    Ok(bytes)
 }
 
 /// Reads each file once, for a run that is too short for files to change. Clones share what has been read.

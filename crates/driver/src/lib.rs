@@ -31,15 +31,17 @@ mod warnings;
 #[cfg(feature = "hlsl")]
 pub use analysis::{Analysis, analyze};
 pub use diagnostic::{COMMAND_LINE, Diagnostic, Fix, Label, Location, Log, Logical, Origin, Severity, printable};
-pub use files::{FileIncluder, Suffixes, TextCache, cause, classify, decode, join, read_text, unreadable};
+pub use files::{FileIncluder, Suffixes, TextCache, cause, classify, decode, join, read_bytes, read_text, unreadable};
 pub use glasswing_base::Code;
 pub use glasswing_emit::PathPrefix;
+pub use glasswing_glsl::code as glsl_code;
 #[cfg(feature = "hlsl")]
 pub use glasswing_hlsl as hlsl;
 pub use glasswing_lint::code as lint_code;
-pub use glasswing_preprocess::{IncludeRequest, Included, Includer, Style};
+pub use glasswing_preprocess::{IncludeRequest, Included, Includer, StringStart, Style};
 pub use pipeline::{
-    Source, Tokens, compile, dialect, generate, generate_last, link, map, parse, preprocess, reborrow, tokens,
+    Source, Tokens, compile, dialect, generate, generate_last, link, map, parse, preprocess, reborrow, run_directives,
+    tokens,
 };
 pub use settings::{Optimization, Settings, Validation};
 pub use target::TargetChoice;

@@ -39,7 +39,7 @@ pub fn options_for(client: Option<glasswing_lang::Client>) -> glasswing_validate
             Environment::vulkan(minor, NEWEST.get(usize::from(minor)).copied().unwrap_or(Version::V1_6))
         }
         Some(Client::OpenGl) => Environment::OPENGL,
-        None => Environment::universal(Version::V1_6),
+        Some(Client::Universal) | None => Environment::universal(Version::V1_6),
     })
 }
 

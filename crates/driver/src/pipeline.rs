@@ -37,6 +37,9 @@ fn open(source: &Source, settings: &Settings, log: &mut Log) -> Option<Opened> {
         log.error(code::TOO_LARGE, "the shader has more than the limit of a gigabyte of text");
         return None;
     };
+    for (number, string) in (1..).zip(&settings.preprocess.later_strings) {
+        sources.set_line(sources.file(main).start + string.offset, 1, Some(number), Some(&string.name));
+    }
     let preamble = preamble(source, settings);
     let preamble = (!preamble.is_empty()).then(|| sources.add_file("", preamble.into(), FileKind::Preamble)).flatten();
     let purpose = Purpose { language: settings.language, stage: source.stage, target: settings.target.resolve() };
@@ -90,6 +93,22 @@ pub fn preprocess(
     let mut context = Context { names, sources: &mut sources, dialect: &mut dialect, diagnostics: &mut diagnostics };
     let text = preprocessor.print(style, &mut context);
     log.add(&sources, diagnostics).then_some(text)
+}
+
+/// Reads the includes and checks the directives, at a fraction of the cost of [`preprocess`].
+pub fn run_directives(
+    source: &Source,
+    settings: &Settings,
+    includer: Option<&mut dyn Includer>,
+    log: &mut Log,
+) -> Option<()> {
+    let opened = open(source, settings, log)?;
+    let preprocessor = opened.preprocessor(settings, includer);
+    let Opened { mut sources, mut dialect, mut diagnostics, .. } = opened;
+    let names = &mut Names::default();
+    let mut context = Context { names, sources: &mut sources, dialect: &mut dialect, diagnostics: &mut diagnostics };
+    preprocessor.run_directives(&mut context);
+    log.add(&sources, diagnostics).then_some(())
 }
 
 /// The tokens that a parser would get, with what gives them a meaning.

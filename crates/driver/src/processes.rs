@@ -42,12 +42,13 @@ pub(crate) fn list(settings: &Settings, dialect: &Dialect) -> Vec<String> {
     ]));
     if let Some(target) = dialect.target {
         let (client, environment) = match target.client {
-            Client::Vulkan { minor } => ("vulkan100", format!("vulkan1.{minor}")),
-            Client::OpenGl => ("opengl100", "opengl".to_owned()),
+            Client::Vulkan { minor } => (Some("vulkan100"), Some(format!("vulkan1.{minor}"))),
+            Client::OpenGl => (Some("opengl100"), Some("opengl".to_owned())),
+            Client::Universal => (None, None),
         };
-        list.push(format!("client {client}"));
+        list.extend(client.map(|client| format!("client {client}")));
         list.extend((target.spirv.0 > 0).then(|| format!("target-env spirv1.{}", target.spirv.0)));
-        list.push(format!("target-env {environment}"));
+        list.extend(environment.map(|environment| format!("target-env {environment}")));
     }
     list.extend(switches(&[
         (settings.preprocess.relaxed_errors, "relaxed-errors"),

@@ -32,7 +32,7 @@ impl TargetChoice {
 
 fn newest_spirv(client: Client) -> SpirvVersion {
     SpirvVersion(match client {
-        Client::OpenGl | Client::Vulkan { minor: 0 } => 0,
+        Client::OpenGl | Client::Universal | Client::Vulkan { minor: 0 } => 0,
         Client::Vulkan { minor: 1 } => 3,
         Client::Vulkan { minor: 2 } => 5,
         Client::Vulkan { .. } => 6,

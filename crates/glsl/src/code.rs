@@ -50,4 +50,5 @@ glasswing_base::codes! {
     IGNORED = "W0302", "an attribute or a qualifier has no effect";
     NOT_PORTABLE = "W0303", "this version of the language does not promise to allow this";
     MOVED_MEMBER = "W0304", "a member's `offset` does not suit its alignment, and is rounded up";
+    DEPRECATED = "W0305", "a later version of the language removes this";
 }

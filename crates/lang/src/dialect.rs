@@ -32,6 +32,8 @@ pub enum Client {
         minor: u8,
     },
     OpenGl,
+    /// SPIR-V for no API in particular. The language is OpenGL's, without what `GL_ARB_gl_spirv` asks for.
+    Universal,
 }
 
 /// SPIR-V 1.`self.0`.
@@ -46,6 +48,26 @@ pub struct Target {
     pub relaxed: bool,
 }
 
+/// The values of the macros that name a client. 0 leaves one undefined.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ClientMacros {
+    pub vulkan: u32,
+    pub gl_spirv: u32,
+}
+
+impl ClientMacros {
+    /// The only version that `GL_KHR_vulkan_glsl` and `GL_ARB_gl_spirv` have had.
+    pub const VERSION: u32 = 100;
+
+    fn of(target: Option<Target>) -> ClientMacros {
+        match target.map(|target| target.client) {
+            Some(Client::Vulkan { .. }) => ClientMacros { vulkan: Self::VERSION, gl_spirv: 0 },
+            Some(Client::OpenGl) => ClientMacros { vulkan: 0, gl_spirv: Self::VERSION },
+            Some(Client::Universal) | None => ClientMacros::default(),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Dialect {
     pub language: Language,
@@ -55,6 +77,7 @@ pub struct Dialect {
     pub profile: Profile,
     /// `None` when a shader is only checked, under OpenGL's rules for source text.
     pub target: Option<Target>,
+    pub client_macros: ClientMacros,
     pub extensions: Extensions,
     /// Some errors are only warnings, such as the use of an extension that was not enabled.
     pub relaxed_errors: bool,
@@ -64,8 +87,17 @@ pub struct Dialect {
 
 impl Dialect {
     pub fn new(language: Language, stage: Stage, version: u16, profile: Profile, target: Option<Target>) -> Self {
-        let extensions = Extensions::default();
-        Self { language, stage, version, profile, target, extensions, relaxed_errors: false, version_span: Span::NONE }
+        Self {
+            language,
+            stage,
+            version,
+            profile,
+            target,
+            client_macros: ClientMacros::of(target),
+            extensions: Extensions::default(),
+            relaxed_errors: false,
+            version_span: Span::NONE,
+        }
     }
 
     pub fn is_es(&self) -> bool {
@@ -82,6 +114,11 @@ impl Dialect {
 
     pub fn is_vulkan(&self) -> bool {
         matches!(self.target, Some(Target { client: Client::Vulkan { .. }, .. }))
+    }
+
+    /// Whether the target is SPIR-V for OpenGL.
+    pub fn is_opengl(&self) -> bool {
+        matches!(self.target, Some(Target { client: Client::OpenGl, .. }))
     }
 
     pub fn is_relaxed_vulkan(&self) -> bool {

@@ -10,7 +10,9 @@ mod gate;
 mod limits;
 mod stage;
 
-pub use dialect::{Client, DESKTOP_VERSIONS, Dialect, ES_VERSIONS, Language, Profile, SpirvVersion, Target};
+pub use dialect::{
+    Client, ClientMacros, DESKTOP_VERSIONS, Dialect, ES_VERSIONS, Language, Profile, SpirvVersion, Target,
+};
 pub use extension::{Behavior, Extension, Extensions};
 pub use gate::{Feature, Gate};
 pub use limits::{Limit, Limits};

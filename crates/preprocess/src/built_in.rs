@@ -17,7 +17,7 @@ impl Preprocessor<'_> {
         cx: &mut Context<'_>,
     ) -> Option<Token> {
         let value = match predefined {
-            Predefined::Number(value) => value.into(),
+            Predefined::Number(value) => value,
             Predefined::Line => cx.sources.logical(span).line as u32,
             Predefined::File => return Some(self.file_token(span, cx)),
             Predefined::Counter => {

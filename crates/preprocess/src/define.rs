@@ -81,7 +81,7 @@ impl Macros {
         };
         if let Some(predefined) = old.predefined {
             let same = matches!(self.tokens[new.body.clone()], [token] if matches!(token.kind, TokenKind::Int(_))
-                && predefined == Predefined::Number(token.payload as u16));
+                && predefined == Predefined::Number(token.payload as u32));
             (!same).then_some("another value than the predefined one")
         } else if old.takes_arguments != new.takes_arguments || !keys(&old.parameters, 0).eq(keys(&new.parameters, 0)) {
             Some("other parameters")

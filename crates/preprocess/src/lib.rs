@@ -29,7 +29,7 @@ use glasswing_lang::Dialect;
 
 pub use braces::{MissingBrace, missing_braces};
 pub use include::{IncludeRequest, Included, Includer};
-pub use options::Options;
+pub use options::{Options, StringStart};
 pub use print::{Style, spelling};
 pub use stream::Preprocessor;
 pub use token::{FloatSuffix, IntSuffix, Token, TokenKind};
@@ -95,5 +95,6 @@ pub mod code {
         WARNING_DIRECTIVE = "W0104", "a `#warning` directive was reached";
         COMPATIBILITY_PROFILE = "W0105", "a shader for SPIR-V asks for the compatibility profile";
         DOUBLED_HASH = "W0106", "a conditional directive starts with more than one `#`";
+        FORCED_VERSION = "W0107", "an option takes the place of a `#version` line that says something else";
     }
 }

@@ -2,7 +2,15 @@
 
 use std::fmt::Write;
 
-use glasswing_lang::Profile;
+use glasswing_lang::{ClientMacros, Profile};
+
+/// Where one of several source strings starts in their joined text. Its lines count from 1.
+#[derive(Clone, Debug)]
+pub struct StringStart {
+    pub offset: u32,
+    /// Empty for a string that goes by its number.
+    pub name: String,
+}
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -12,6 +20,8 @@ pub struct Options {
     pub version: Option<u16>,
     /// Takes the place of the profile in `#version`.
     pub profile: Option<Profile>,
+    /// `version` and `profile` take the place of the whole line, with a warning if it says something else.
+    pub is_forced: bool,
     /// Some errors are only warnings.
     pub relaxed_errors: bool,
     /// `#include` works without an `#extension` line.
@@ -22,6 +32,10 @@ pub struct Options {
     pub ignores_line_directives: bool,
     /// Text that is read before the shader; see [`Options::define`].
     pub preamble: String,
+    /// In place of those that follow from the target.
+    pub client_macros: Option<ClientMacros>,
+    /// The strings after the first, if the text was given as several.
+    pub later_strings: Vec<StringStart>,
 }
 
 impl Default for Options {
@@ -30,11 +44,14 @@ impl Default for Options {
             default_version: 100,
             version: None,
             profile: None,
+            is_forced: false,
             relaxed_errors: false,
             includes_enabled: false,
             expands_before_pasting: false,
             ignores_line_directives: false,
             preamble: String::new(),
+            client_macros: None,
+            later_strings: Vec::new(),
         }
     }
 }

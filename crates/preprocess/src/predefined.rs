@@ -6,7 +6,7 @@ use glasswing_lang::{Dialect, Extension, Profile, Stage};
 pub(crate) enum Predefined {
     Line,
     File,
-    Number(u16),
+    Number(u32),
     /// `__COUNTER__`
     Counter,
     /// `__INCLUDE_LEVEL__`
@@ -60,14 +60,14 @@ pub(crate) fn lookup(name: &str, dialect: &Dialect) -> Option<Predefined> {
     let (defined, value) = match name {
         "__LINE__" => return Some(Predefined::Line),
         "__FILE__" => return Some(Predefined::File),
-        "__VERSION__" => (true, dialect.version),
+        "__VERSION__" => (true, dialect.version.into()),
         _ if follows_c(dialect) && name.starts_with('_') => {
             return OF_C.iter().find(|row| row.0 == name).map(|row| row.1);
         }
         _ if dialect.is_hlsl() => return None,
-        "VULKAN" => (dialect.is_vulkan(), 100),
+        "VULKAN" => (dialect.client_macros.vulkan != 0, dialect.client_macros.vulkan),
         _ if !name.starts_with("GL_") => return None,
-        "GL_SPIRV" => (dialect.is_spirv() && !dialect.is_vulkan(), 100),
+        "GL_SPIRV" => (dialect.client_macros.gl_spirv != 0, dialect.client_macros.gl_spirv),
         "GL_ES" => (!desktop, 1),
         "GL_FRAGMENT_PRECISION_HIGH" => (dialect.at_least(130, 100), 1),
         "GL_core_profile" => (desktop && dialect.version >= 150, 1),

@@ -94,8 +94,10 @@ struct Printer {
     text: String,
     /// The logical line that the end of `text` is on.
     line: i32,
-    /// The string or preamble that is being printed.
+    /// The text or preamble that is being printed.
     input: Option<FileId>,
+    /// The source string number of the last token. `None` after a `#line`.
+    number: Option<i32>,
 }
 
 impl Printer {
@@ -104,7 +106,9 @@ impl Printer {
         let location = cx.sources.logical(span);
         let file = cx.sources.file(location.file?);
         let mut fresh = self.text.is_empty();
-        if !matches!(file.kind, FileKind::Included(_)) && self.input != location.file {
+        let last_number = self.number.replace(location.number);
+        let starts_string = last_number.map_or(location.line < self.line, |last| last != location.number);
+        if !matches!(file.kind, FileKind::Included(_)) && (self.input != location.file || starts_string) {
             self.end_line();
             (self.input, self.line, fresh) = (location.file, 1, true);
         }
@@ -148,7 +152,7 @@ impl Preprocessor<'_> {
     /// Preprocesses all of the input to text.
     pub fn print(mut self, style: Style, cx: &mut Context<'_>) -> String {
         self.echoes = Some(Vec::new());
-        let mut printer = Printer { text: String::new(), line: 1, input: None };
+        let mut printer = Printer { text: String::new(), line: 1, input: None, number: None };
         let (mut previous, mut after_version, mut names_files) = (None, 0, false);
         loop {
             let token = self.next_expanded(cx);
@@ -167,6 +171,7 @@ impl Preprocessor<'_> {
                     Echo::Line(text, line) => {
                         printer.text = printer.text + text + "\n";
                         printer.line = line.wrapping_add(line_bias(cx.dialect));
+                        printer.number = None;
                         names_files |= text.ends_with('"');
                         previous = previous.filter(|_| line_bias(cx.dialect) == 0);
                     }

@@ -125,6 +125,17 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
+    /// Carries out every directive, and passes the lines between them unread.
+    pub fn run_directives(mut self, cx: &mut Context<'_>) {
+        loop {
+            match self.read_file(cx) {
+                Token { kind: TokenKind::End, .. } => return,
+                token if token.has(Token::LINE_START) => _ = self.lexer.skip_line(cx),
+                token => self.count_errors(token.span, cx),
+            }
+        }
+    }
+
     /// The tokens after `#pragma`, unexpanded, for a token of kind `Pragma`.
     pub fn pragma(&self, token: Token) -> &[Token] {
         &self.pragmas[token.payload as usize]

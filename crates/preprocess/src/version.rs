@@ -107,6 +107,7 @@ fn least_versions(stage: Stage) -> LeastVersions {
 pub fn deduce(file: &SourceFile, purpose: Purpose, options: &Options, diagnostics: &mut Diagnostics) -> Dialect {
     let mut dialect = Dialect::new(purpose.language, purpose.stage, HLSL_VERSION, Profile::Core, purpose.target);
     dialect.relaxed_errors = options.relaxed_errors;
+    dialect.client_macros = options.client_macros.unwrap_or(dialect.client_macros);
     if options.includes_enabled {
         dialect.extensions.set(Extension::GOOGLE_cpp_style_line_directive, Behavior::Enable);
         dialect.extensions.set(Extension::GOOGLE_include_directive, Behavior::Enable);
@@ -124,7 +125,11 @@ pub fn deduce(file: &SourceFile, purpose: Purpose, options: &Options, diagnostic
 
     let written = line.as_ref().and_then(|line| line.version);
     dialect.version = options.version.or(written).unwrap_or(options.default_version);
-    let profile = options.profile.or(line.as_ref().and_then(|line| line.profile));
+    let written_profile = line.as_ref().and_then(|line| line.profile);
+    let profile = if options.is_forced { options.profile } else { options.profile.or(written_profile) };
+    if options.is_forced && written.is_some_and(|written| (written, written_profile) != (dialect.version, profile)) {
+        diagnostics.warning(code::FORCED_VERSION, span, "an option forces another version or profile than this");
+    }
     let mut problems = Vec::new();
     settle_profile(&mut dialect, profile, &mut problems);
     fit_stage(&mut dialect, &mut problems);
@@ -198,9 +203,13 @@ fn fit_target(dialect: &mut Dialect, problems: &mut Vec<String>) {
     if !dialect.is_spirv() {
         return;
     }
-    let (api, desktop) = if dialect.is_vulkan() { ("Vulkan", 140) } else { ("OpenGL", 330) };
+    let (api, desktop) = match (dialect.is_vulkan(), dialect.is_opengl()) {
+        (true, _) => (" for Vulkan", 140),
+        (_, true) => (" for OpenGL", 330),
+        _ => ("", 110),
+    };
     if !dialect.at_least(desktop, 310) {
-        problems.push(format!("SPIR-V for {api} needs version {desktop}, or 310 es, or later"));
+        problems.push(format!("SPIR-V{api} needs version {desktop}, or 310 es, or later"));
         match dialect.is_es() {
             true => dialect.version = 310,
             false => raise_to_desktop(dialect, desktop),

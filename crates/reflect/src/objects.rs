@@ -4,8 +4,8 @@ use glasswing_base::Arena;
 use glasswing_link::{Reach, live_variables, object};
 use glasswing_tree::layout::location_count;
 use glasswing_tree::{
-    Dim, Family, Layout, LayoutFlags, MatrixOrder, Opaque, Packing, SamplerKind, Storage, Type, Unit, Variable,
-    VariableId,
+    Dim, Family, Layout, LayoutFlags, MatrixOrder, Opaque, Packing, Qualifiers, SamplerKind, Storage, Type, Unit,
+    Variable, VariableId,
 };
 use rustc_hash::FxHashMap;
 
@@ -24,6 +24,7 @@ pub struct Object {
     pub is_anonymous: bool,
     pub role: Role,
     pub shape: ShapeId,
+    pub qualifiers: Qualifiers,
     /// The entry point reaches a use of it.
     pub is_used: bool,
     /// A built-in that the shader does not list is not.
@@ -123,6 +124,7 @@ impl<'a> Gatherer<'a> {
             is_anonymous: variable.is_anonymous,
             role,
             shape: self.measurer.shape(unit, variable.ty, rules(layout)),
+            qualifiers: variable.qualifiers,
             is_used: self.is_live[id.index()],
             is_declared: false,
             packing: layout.packing,

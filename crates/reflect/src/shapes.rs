@@ -2,7 +2,7 @@
 
 use glasswing_base::Arena;
 use glasswing_tree::layout::Ruler;
-use glasswing_tree::{Flags, MatrixOrder, Packing, StructId, Type, Unit};
+use glasswing_tree::{Flags, MatrixOrder, Packing, Qualifiers, StructId, Type, Unit};
 use rustc_hash::FxHashMap;
 
 glasswing_base::handle! {
@@ -12,6 +12,8 @@ glasswing_base::handle! {
 pub struct Shape {
     /// An array of unknown size counts one element.
     pub size: u32,
+    /// Its handle in the stage's unit.
+    pub ty: Type,
     pub form: Form,
 }
 
@@ -48,6 +50,7 @@ pub struct Field {
     pub name: String,
     pub offset: u32,
     pub shape: ShapeId,
+    pub qualifiers: Qualifiers,
     /// The redeclaration of a built-in block left it out.
     pub is_hidden: bool,
 }
@@ -93,7 +96,7 @@ impl Measurer {
             let matrix = ty.is_matrix().then_some(MatrixLayout { order: rules.order, stride: extent.stride });
             Form::Plain { name: unit.spell(ty), ty: ty.is_fixed().then_some(ty), matrix }
         };
-        let shape = self.shapes.push(Shape { size: extent.size, form });
+        let shape = self.shapes.push(Shape { size: extent.size, ty, form });
         self.known.insert((ty, rules), shape);
         shape
     }
@@ -106,6 +109,7 @@ impl Measurer {
                 name: unit.names[member.name].to_owned(),
                 offset,
                 shape: self.shape(unit, member.ty, Rules { order, ..rules }),
+                qualifiers: member.qualifiers,
                 is_hidden: member.qualifiers.has(Flags::HIDDEN),
             }
         };

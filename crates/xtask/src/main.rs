@@ -1,10 +1,12 @@
 //! The project's own tasks, run as `cargo xtask`.
 //!
-//! `generate` writes the tables that are committed, which nobody edits by hand. `dist` builds the tuned program.
+//! `generate` writes the tables that are committed, which nobody edits by hand. `dist` builds the tuned program, and
+//! `sdk` installs everything under the names of the tools that it replaces.
 
 mod builtins;
 mod dist;
 mod extensions;
+mod sdk;
 mod spirv;
 
 use std::path::{Path, PathBuf};
@@ -15,7 +17,8 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 /// A generated file: its path from the workspace's root, and its text.
 type Generated = (&'static str, String);
 
-const USAGE: &str = "usage: cargo xtask dist | generate GRAMMAR_DIR [--check]";
+const USAGE: &str =
+    "usage: cargo xtask dist | sdk PREFIX [--target TRIPLE] [--profile NAME] | generate GRAMMAR_DIR [--check]";
 
 fn workspace_root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
@@ -47,6 +50,7 @@ fn main() -> ExitCode {
     let args: Vec<&str> = args.iter().map(String::as_str).collect();
     let outcome = match args[..] {
         ["dist"] => dist::run(&workspace_root()),
+        ["sdk", ref rest @ ..] => sdk::run(&workspace_root(), rest),
         ["generate", grammar] => generate(Path::new(grammar), false),
         ["generate", grammar, "--check"] | ["generate", "--check", grammar] => generate(Path::new(grammar), true),
         _ => Err(USAGE.into()),

@@ -3,8 +3,8 @@
 use std::ffi::{c_char, c_int};
 
 use glasswing_compat::GlslangForm;
-use glasswing_driver::{Log, Settings, Warnings};
-use glasswing_lang::{Client, Language, Limits, Profile, SpirvVersion, Stage};
+use glasswing_driver::{Level, Log, Settings, Warnings, glsl_code};
+use glasswing_lang::{Client, ClientMacros, Language, Limits, Profile, SpirvVersion, Stage};
 
 use super::includer::Callbacks;
 use super::resource::Resource;
@@ -28,23 +28,9 @@ pub struct Input {
     pub callbacks: Callbacks,
 }
 
-impl Input {
-    /// Warns of each option that is set, and that glslang would obey.
-    pub fn warn_of_unheeded(&self, log: &mut Log) {
-        let unheeded = [
-            (self.forward_compatible != 0, "`forward_compatible` has no effect: deprecated features stay allowed"),
-            (self.messages.has(Bit::OnlyPreprocessor), "GLSLANG_MSG_ONLY_PREPROCESSOR_BIT has no effect on parsing"),
-            (self.messages.has(Bit::BuiltInSymbols), "GLSLANG_MSG_BUILTIN_SYMBOL_TABLE_BIT has no effect"),
-        ];
-        for (_, message) in unheeded.into_iter().filter(|&(is_set, _)| is_set) {
-            log.warning(glasswing_driver::code::NO_EFFECT, message);
-        }
-    }
-}
-
 /// `glslang_messages_t`
 #[repr(transparent)]
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 pub struct Messages(c_int);
 
 /// The bits of [`Messages`].
@@ -53,6 +39,7 @@ pub enum Bit {
     RelaxedErrors = 0,
     SuppressWarnings = 1,
     Tree = 2,
+    SpirvRules = 3,
     VulkanRules = 4,
     OnlyPreprocessor = 5,
     ReadHlsl = 6,
@@ -92,56 +79,110 @@ pub fn stage(number: c_int) -> Option<Stage> {
     Stage::all().nth(usize::try_from(number).ok()?)
 }
 
-/// What an [`Input`] says, without its pointers.
-#[derive(Clone, PartialEq)]
-pub struct Environment {
-    is_hlsl: bool,
-    client: Option<Client>,
-    spirv: SpirvVersion,
-    default_version: u16,
-    forced_profile: Option<Option<Profile>>,
-    pub messages: Messages,
-    limits: Limits,
+// Of `glslang_source_t`, `glslang_client_t` and `glslang_target_language_t`.
+const GLSL: c_int = 1;
+const HLSL: c_int = 2;
+const VULKAN: c_int = 1;
+const OPENGL: c_int = 2;
+const SPIRV: c_int = 1;
+
+/// Of `glslang_profile_t`.
+pub const PROFILES: [(c_int, Profile); 4] =
+    [(1, Profile::None), (2, Profile::Core), (4, Profile::Compatibility), (8, Profile::Es)];
+
+/// The client whose dialect the text is written in, and the value of its macro.
+#[derive(Clone, Copy)]
+pub struct Semantics {
+    pub client: c_int,
+    pub version: u32,
 }
 
-impl Environment {
-    pub unsafe fn of(input: &Input) -> Environment {
-        let client = match input.client {
-            1 => Some(ffi::vulkan(input.client_version)),
-            2 => Some(Client::OpenGl),
-            _ => input.messages.has(Bit::VulkanRules).then_some(Client::Vulkan { minor: 0 }),
-        };
-        let spirv = ffi::spirv_version(input.target_language_version);
-        let profiles = [(2, Profile::Core), (4, Profile::Compatibility), (8, Profile::Es)];
-        let profile = profiles.iter().find(|row| row.0 == input.default_profile).map(|row| row.1);
-        Environment {
-            is_hlsl: input.language == 2 || input.messages.has(Bit::ReadHlsl),
-            client,
-            spirv,
-            default_version: u16::try_from(input.default_version).ok().filter(|&version| version != 0).unwrap_or(100),
-            forced_profile: (input.force_default_version_and_profile != 0).then_some(profile),
-            messages: input.messages,
-            limits: unsafe { input.resource.as_ref() }.map_or(Limits::DEFAULT, Resource::limits),
+/// What a shader says of the things that an [`Input`] decides too.
+#[derive(Clone, Copy, Default)]
+pub struct Overrides {
+    pub version: Option<u16>,
+    pub semantics: Option<Semantics>,
+    /// glslang's C interface forces the default version on the preprocessor, but not on the parser after it.
+    pub is_preprocessed: bool,
+}
+
+impl Input {
+    pub fn is_forced(&self) -> bool {
+        self.force_default_version_and_profile != 0
+    }
+
+    fn client_macros(&self, overrides: Overrides) -> ClientMacros {
+        let mut macros = ClientMacros::default();
+        if self.messages.has(Bit::VulkanRules) {
+            macros.vulkan = ClientMacros::VERSION;
+        } else if self.messages.has(Bit::SpirvRules) {
+            macros.gl_spirv = ClientMacros::VERSION;
+        }
+        // glslang's C interface has no field for this version, and takes the default version of the language.
+        let own = Semantics { client: self.client, version: self.default_version.try_into().unwrap_or(0) };
+        match overrides.semantics.unwrap_or(own) {
+            Semantics { client: VULKAN, version } => macros.vulkan = version,
+            Semantics { client: OPENGL, version } => macros.gl_spirv = version,
+            _ => {}
+        }
+        macros
+    }
+
+    fn client(&self, macros: ClientMacros) -> Option<Client> {
+        if self.client == VULKAN {
+            Some(ffi::vulkan(self.client_version))
+        } else if self.messages.has(Bit::VulkanRules) {
+            Some(Client::Vulkan { minor: 0 })
+        } else if macros.gl_spirv != 0 {
+            Some(Client::OpenGl)
+        } else {
+            (self.target_language == SPIRV || self.messages.has(Bit::SpirvRules)).then_some(Client::Universal)
         }
     }
 
-    pub fn apply(&self, settings: &mut Settings) {
-        settings.language = if self.is_hlsl { Language::Hlsl } else { Language::Glsl };
-        settings.target.client = self.client;
-        settings.target.spirv = Some(self.spirv);
+    pub unsafe fn apply(&self, overrides: Overrides, settings: &mut Settings) {
+        let messages = self.messages;
+        let is_hlsl = self.language == HLSL || (self.language != GLSL && messages.has(Bit::ReadHlsl));
+        settings.language = if is_hlsl { Language::Hlsl } else { Language::Glsl };
+        let macros = self.client_macros(overrides);
+        settings.preprocess.client_macros = Some(macros);
+        settings.target.client = self.client(macros);
+        let has_version = self.target_language == SPIRV;
+        settings.target.spirv =
+            Some(if has_version { ffi::spirv_version(self.target_language_version) } else { SpirvVersion(0) });
         // Debug information is asked for only when the module is generated. A dump would show what is kept for it.
-        let is_dumped = self.messages.has(Bit::Tree) && !self.messages.has(Bit::DebugInfo);
-        settings.keep_declarations = self.client.is_some() && !is_dumped;
-        settings.preprocess.default_version = self.default_version;
-        if let Some(profile) = self.forced_profile {
-            settings.preprocess.version.get_or_insert(self.default_version);
-            settings.preprocess.profile = profile;
+        let is_dumped = messages.has(Bit::Tree) && !messages.has(Bit::DebugInfo);
+        settings.keep_declarations = settings.target.client.is_some() && !is_dumped;
+
+        let default_version = u16::try_from(self.default_version).ok().filter(|&version| version != 0).unwrap_or(100);
+        let is_forced = self.is_forced() && !overrides.is_preprocessed;
+        let profile = PROFILES[1..].iter().find(|row| row.0 == self.default_profile).map(|row| row.1);
+        settings.preprocess.default_version = default_version;
+        settings.preprocess.version = overrides.version.or(is_forced.then_some(default_version));
+        settings.preprocess.is_forced = is_forced && overrides.version.is_none();
+        settings.preprocess.profile = profile.filter(|_| is_forced);
+        settings.preprocess.relaxed_errors = messages.has(Bit::RelaxedErrors);
+
+        settings.link.limits = unsafe { self.resource.as_ref() }.map_or(Limits::DEFAULT, Resource::limits);
+        settings.hlsl_offsets = messages.has(Bit::HlslOffsets);
+        settings.hlsl.enable_16bit_types = messages.has(Bit::Hlsl16BitTypes);
+        settings.hlsl.dx9_compatible = messages.has(Bit::HlslDx9);
+        settings.mapping.large_bindings = messages.has(Bit::LargeBindings);
+    }
+
+    /// Makes errors of what a forward-compatible context refuses, and warns of each option that only glslang obeys.
+    pub fn judge(&self, log: &mut Log) {
+        if self.forward_compatible != 0 {
+            let mut warnings = Warnings::default();
+            warnings.set(glsl_code::DEPRECATED.id, Level::Deny);
+            warnings.apply(log);
         }
-        settings.link.limits = self.limits.clone();
-        settings.preprocess.relaxed_errors = self.messages.has(Bit::RelaxedErrors);
-        settings.hlsl_offsets = self.messages.has(Bit::HlslOffsets);
-        settings.hlsl.enable_16bit_types = self.messages.has(Bit::Hlsl16BitTypes);
-        settings.hlsl.dx9_compatible = self.messages.has(Bit::HlslDx9);
-        settings.mapping.large_bindings = self.messages.has(Bit::LargeBindings);
+        let unheeded = [
+            (Bit::OnlyPreprocessor, "GLSLANG_MSG_ONLY_PREPROCESSOR_BIT has no effect on parsing"),
+            (Bit::BuiltInSymbols, "GLSLANG_MSG_BUILTIN_SYMBOL_TABLE_BIT has no effect"),
+        ];
+        for (_, message) in unheeded.into_iter().filter(|&(bit, _)| self.messages.has(bit)) {
+            log.warning(glasswing_driver::code::NO_EFFECT, message);
+        }
     }
 }

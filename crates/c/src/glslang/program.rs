@@ -1,13 +1,15 @@
 //! `glslang_program_t`.
 
+use std::borrow::Cow;
 use std::ffi::{CString, c_char, c_int, c_uint};
 
 use glasswing_driver::{self as driver, Log, Optimization, Settings, Validation, code};
-use glasswing_lang::Stage;
+use glasswing_lang::{Client, Stage};
 use glasswing_tree::Unit;
 
 use super::input::{self, Bit, Messages};
-use super::shader::Shader;
+use super::reflection::Reflection;
+use super::shader::{Shader, Shared, internal_error};
 use crate::ffi;
 
 /// The switches that `glslang_spv_options_t` starts with. Nothing after them is read.
@@ -28,17 +30,21 @@ pub struct SpirvOptions {
 
 #[derive(Default)]
 pub struct Program {
-    /// They must live until `link`.
-    shaders: Vec<*mut Shader>,
-    /// The settings of each shader when it was linked.
-    settings: Vec<(Stage, Settings)>,
+    /// `None` for a null handle, which fails the link.
+    shaders: Vec<Option<Shared>>,
     messages: Messages,
-    stages: Vec<Unit>,
+    pub stages: Vec<Unit>,
     is_mapped: bool,
-    words: Vec<u32>,
+    pub reflection: Option<Reflection>,
+    module: Module,
     info_log: CString,
     debug_log: CString,
-    spirv_log: CString,
+}
+
+#[derive(Default)]
+struct Module {
+    words: Vec<u32>,
+    messages: CString,
 }
 
 /// Whether each stage gets its numbers alone, or all get them together.
@@ -53,7 +59,7 @@ impl SpirvOptions {
         let emit = &mut settings.emit;
         emit.lines = self.generate_debug_info;
         emit.strip = self.strip_debug_info;
-        emit.no_link = self.compile_only;
+        emit.no_link |= self.compile_only;
         emit.debug_source = self.emit_nonsemantic_shader_debug_source;
         emit.debug_info = self.emit_nonsemantic_shader_debug_info || emit.debug_source;
         if self.validate {
@@ -83,28 +89,38 @@ fn generate_stage(unit: &Unit, settings: &Settings, options: &SpirvOptions, log:
     Some(words)
 }
 
+/// Gives a step's result and its messages.
+fn run<T>(messages: Messages, step: impl FnOnce(&mut Log) -> Option<T>) -> (Option<T>, String) {
+    let mut log = Log::default();
+    match ffi::guard(|| step(&mut log)) {
+        Some(result) => (result, messages.format(log)),
+        None => (None, internal_error()),
+    }
+}
+
 impl Program {
     /// Those of the first shader of a stage, or with `None` of any stage.
     fn settings(&self, stage: Option<Stage>) -> Settings {
-        let first = self.settings.iter().find(|(own, _)| stage.is_none_or(|stage| stage == *own));
-        let mut settings = first.map(|(_, settings)| settings.clone()).unwrap_or_default();
+        let own = |shared: &Shared| {
+            let reading = shared.lock();
+            stage.is_none_or(|stage| stage == reading.source.stage).then(|| reading.settings.clone())
+        };
+        let mut settings = self.shaders.iter().flatten().find_map(own).unwrap_or_default();
         settings.link.keep_uncalled = self.messages.has(Bit::KeepUncalled);
         settings.link.validate_io = self.messages.has(Bit::ValidateIo);
         settings.link.drop_unread_outputs = self.messages.has(Bit::LinkTimeOptimization);
         settings
     }
 
-    unsafe fn link(&mut self, log: &mut Log) -> Option<()> {
+    fn link(&mut self, log: &mut Log) -> Option<()> {
         let mut units = Vec::new();
-        (self.settings, self.stages, self.is_mapped) = Default::default();
-        for &shader in &self.shaders {
-            let shader = unsafe { shader.as_mut() }?;
-            if !shader.is_valid {
+        (self.stages, self.is_mapped) = Default::default();
+        for shared in &self.shaders {
+            let Some(mut reading) = shared.as_ref().map(Shared::lock).filter(|reading| reading.is_valid) else {
                 log.error(code::BAD_SETTING, "a shader of the program has not been parsed without errors");
                 return None;
-            }
-            units.push(shader.unit.take().or_else(|| shader.recipe.parse(None, log))?);
-            self.settings.push((shader.recipe.source.stage, shader.recipe.settings.clone()));
+            };
+            units.push(reading.take_unit(log)?);
         }
         let settings = self.settings(None);
         let mut observe = |stages: &[Unit]| {
@@ -125,7 +141,8 @@ impl Program {
         }
         let mut settings = self.settings(None);
         settings.mapping.cross_stage = true;
-        for (_, other) in self.settings.iter().skip(1) {
+        for shared in self.shaders.iter().flatten().skip(1) {
+            let other = &shared.lock().settings;
             settings.mapping.shifts.extend_from_slice(&other.mapping.shifts);
             settings.mapping.resource_sets.extend_from_slice(&other.mapping.resource_sets);
         }
@@ -146,39 +163,41 @@ impl Program {
         })
     }
 
-    fn unit(&mut self, stage: Option<Stage>) -> Option<&mut Unit> {
+    pub fn unit(&mut self, stage: Option<Stage>) -> Option<&mut Unit> {
         self.stages.iter_mut().find(|unit| Some(unit.dialect.stage) == stage)
     }
 
-    fn generate(&mut self, stage: Option<Stage>, options: &SpirvOptions, log: &mut Log) -> Option<Vec<u32>> {
+    /// `file` names the shader in debug information.
+    fn generate(&self, stage: Option<Stage>, options: &SpirvOptions, file: &str, log: &mut Log) -> Option<Vec<u32>> {
         let mut settings = self.settings(stage);
         options.apply(&mut settings);
-        let Some(unit) = self.unit(stage).filter(|unit| unit.dialect.is_spirv()) else {
-            log.error(code::BAD_SETTING, "the program has no such stage that was linked for Vulkan or OpenGL");
+        let Some(unit) = self.stages.iter().find(|unit| Some(unit.dialect.stage) == stage) else {
+            log.error(code::BAD_SETTING, "the program has linked no such stage");
             return None;
         };
-        if !options.compile_only {
-            return generate_stage(unit, &settings, options, log);
+        let mut unit = Cow::Borrowed(unit);
+        if !unit.dialect.is_spirv() {
+            settings.target.client = Some(Client::Universal);
+            unit.to_mut().dialect.target = settings.target.resolve();
         }
-        // Every function is exported, but a later call may ask for the linked stage again.
-        let linked_items = unit.items.clone();
-        glasswing_link::restore_uncalled(unit);
-        let words = generate_stage(unit, &settings, options, log);
-        unit.items = linked_items;
-        words
+        if !file.is_empty() && (settings.emit.lines || settings.emit.debug_info) {
+            unit.to_mut().sources.rename_main(file);
+        }
+        if settings.emit.no_link {
+            glasswing_link::restore_uncalled(unit.to_mut());
+        }
+        generate_stage(&unit, &settings, options, log)
     }
 
-    /// Gives a step's result and its messages.
-    fn run<T>(&mut self, step: impl FnOnce(&mut Program, &mut Log) -> Option<T>) -> (Option<T>, String) {
-        let mut log = Log::default();
-        match ffi::guard(|| step(self, &mut log)) {
-            Some(result) => (result, self.messages.format(log)),
-            None => (None, format!("ERROR: {}\n", ffi::INTERNAL_ERROR)),
-        }
+    fn module(&self, stage: c_int, options: Option<&SpirvOptions>, file: &str) -> Module {
+        let default = SpirvOptions::default();
+        let (words, text) =
+            run(self.messages, |log| self.generate(input::stage(stage), options.unwrap_or(&default), file, log));
+        Module { words: words.unwrap_or_default(), messages: ffi::c_string(&text) }
     }
 
-    fn step(&mut self, step: impl FnOnce(&mut Program, &mut Log) -> Option<()>) -> c_int {
-        let (result, text) = self.run(step);
+    pub fn step(&mut self, step: impl FnOnce(&mut Program, &mut Log) -> Option<()>) -> c_int {
+        let (result, text) = run(self.messages, |log| step(self, log));
         if !text.is_empty() {
             self.info_log = ffi::c_string(&(self.info_log.to_string_lossy().into_owned() + &text));
         }
@@ -197,15 +216,17 @@ pub unsafe extern "C" fn glslang_program_delete(program: *mut Program) {
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn glslang_program_add_shader(program: Option<&mut Program>, shader: *mut Shader) {
-    program.into_iter().for_each(|program| program.shaders.push(shader));
+pub extern "C" fn glslang_program_add_shader(program: Option<&mut Program>, shader: Option<&Shader>) {
+    if let Some(program) = program {
+        program.shaders.push(shader.map(|shader| shader.shared.clone()));
+    }
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn glslang_program_link(program: Option<&mut Program>, messages: Messages) -> c_int {
+pub extern "C" fn glslang_program_link(program: Option<&mut Program>, messages: Messages) -> c_int {
     let Some(program) = program else { return 0 };
     program.messages = messages;
-    program.step(|program, log| unsafe { program.link(log) })
+    program.step(Program::link)
 }
 
 /// Debug information holds the text that was compiled, so there is nothing to add.
@@ -263,37 +284,46 @@ pub extern "C" fn generate(program: Option<&mut Program>, stage: c_int) {
 #[unsafe(export_name = "glslang_program_SPIRV_generate_with_options")]
 pub extern "C" fn generate_with_options(program: Option<&mut Program>, stage: c_int, options: Option<&SpirvOptions>) {
     let Some(program) = program else { return };
-    let default = SpirvOptions::default();
-    let (words, text) =
-        program.run(|program, log| program.generate(input::stage(stage), options.unwrap_or(&default), log));
-    (program.words, program.spirv_log) = (words.unwrap_or_default(), ffi::c_string(&text));
+    program.module = program.module(stage, options, "");
+}
+
+/// Gives a new program that holds only the module, so that threads can generate from one program at once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glasswing_program_generate(
+    program: Option<&Program>,
+    stage: c_int,
+    options: Option<&SpirvOptions>,
+    file: *const c_char,
+) -> *mut Program {
+    let module = program.map(|program| program.module(stage, options, &unsafe { ffi::string(file) }));
+    ffi::create(Program { module: module.unwrap_or_default(), ..Program::default() })
 }
 
 #[unsafe(export_name = "glslang_program_SPIRV_get_size")]
 pub extern "C" fn get_size(program: Option<&Program>) -> usize {
-    program.map_or(0, |program| program.words.len())
+    program.map_or(0, |program| program.module.words.len())
 }
 
 #[unsafe(export_name = "glslang_program_SPIRV_get")]
 pub unsafe extern "C" fn get(program: Option<&Program>, out: *mut c_uint) {
     if let Some(program) = program.filter(|_| !out.is_null()) {
-        unsafe { out.copy_from(program.words.as_ptr(), program.words.len()) };
+        unsafe { out.copy_from(program.module.words.as_ptr(), program.module.words.len()) };
     }
 }
 
 #[unsafe(export_name = "glslang_program_SPIRV_get_ptr")]
 pub extern "C" fn get_pointer(program: Option<&mut Program>) -> *mut c_uint {
     program
-        .filter(|program| !program.words.is_empty())
-        .map_or(std::ptr::null_mut(), |program| program.words.as_mut_ptr())
+        .filter(|program| !program.module.words.is_empty())
+        .map_or(std::ptr::null_mut(), |program| program.module.words.as_mut_ptr())
 }
 
 /// Null if there are none.
 #[unsafe(export_name = "glslang_program_SPIRV_get_messages")]
 pub extern "C" fn get_messages(program: Option<&Program>) -> *const c_char {
     program
-        .filter(|program| !program.spirv_log.is_empty())
-        .map_or(std::ptr::null(), |program| program.spirv_log.as_ptr())
+        .filter(|program| !program.module.messages.is_empty())
+        .map_or(std::ptr::null(), |program| program.module.messages.as_ptr())
 }
 
 #[unsafe(no_mangle)]

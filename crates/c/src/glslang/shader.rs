@@ -1,78 +1,160 @@
-//! `glslang_shader_t`.
+//! `glslang_shader_t`: its text, and the steps that read it.
 //!
-//! Callers preprocess and then parse, and few ask for the text between. So `preprocess` parses at once, and the
-//! text is made only if someone asks.
+//! Callers preprocess and then parse, and few ask for the text between. So `preprocess` only carries out the
+//! directives, `parse` reads the original text with the includes that this found, and the text is made on request.
 
-use std::ffi::{CString, c_char, c_int, c_uint};
+use std::ffi::{CString, c_char, c_int};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use glasswing_driver::{self as driver, FileIncluder, Log, Settings, Source, Style};
-use glasswing_link::{ResourceClass, Shift};
+use glasswing_driver::{self as driver, Log, Settings, Source, StringStart, Style};
+use glasswing_lang::Language;
 use glasswing_tree::Unit;
 
 use super::includer::{Answers, Callbacks, Recorder};
-use super::input::{self, Bit, Environment, Input};
+use super::input::{self, Bit, Input, Overrides};
 use crate::ffi;
 
-/// All that is needed to read a shader: to give its preprocessed text, or its tree to a second program.
+/// What a shader shares with its programs, so that either may be deleted first.
 #[derive(Clone)]
-pub struct Recipe {
+pub struct Shared(Arc<Mutex<Reading>>);
+
+/// A text, how it is read, and what came of that.
+pub struct Reading {
     pub source: Source,
     pub settings: Settings,
     answers: Answers,
+    pub is_valid: bool,
+    /// The first program to link the shader takes it.
+    unit: Option<Unit>,
 }
 
-impl Recipe {
-    pub fn parse(&mut self, callbacks: Option<&Callbacks>, log: &mut Log) -> Option<Unit> {
-        let mut includer =
-            Recorder { answers: &mut self.answers, callbacks, files: FileIncluder::new().like_glslang() };
-        driver::parse(&self.source, &self.settings, Some(&mut includer), log)
+impl Shared {
+    pub fn lock(&self) -> MutexGuard<'_, Reading> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Reading {
+    fn parse(&mut self, callbacks: Option<&Callbacks>, log: &mut Log) -> Option<Unit> {
+        driver::parse(&self.source, &self.settings, Some(&mut Recorder::new(&mut self.answers, callbacks)), log)
     }
 
     fn preprocess(&mut self, callbacks: Option<&Callbacks>, log: &mut Log) -> Option<String> {
-        let mut includer =
-            Recorder { answers: &mut self.answers, callbacks, files: FileIncluder::new().like_glslang() };
+        let mut includer = Recorder::new(&mut self.answers, callbacks);
         driver::preprocess(&self.source, &self.settings, Some(&mut includer), Style::Glslang, log)
+    }
+
+    fn run_directives(&mut self, callbacks: &Callbacks, log: &mut Log) -> Option<()> {
+        let mut includer = Recorder::new(&mut self.answers, Some(callbacks));
+        driver::run_directives(&self.source, &self.settings, Some(&mut includer), log)
+    }
+
+    /// Linking uses a unit up. Few shaders join a second program, so that one pays for its own, and no other for a copy.
+    pub fn take_unit(&mut self, log: &mut Log) -> Option<Unit> {
+        self.unit.take().or_else(|| self.parse(None, log))
+    }
+
+    fn set_text(&mut self, text: Arc<str>) {
+        self.source.text = text;
+        self.settings.preprocess.later_strings.clear();
     }
 }
 
+/// Where the text that `parse` reads comes from.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    /// The `code` of the step's own input.
+    Input,
+    /// `glasswing_shader_set_strings`.
+    Strings,
+    /// The `code` that `preprocess` was given, which stands for its result.
+    Preprocess,
+    /// Text that is preprocessed already.
+    Preprocessed,
+}
+
 pub struct Shader {
-    pub recipe: Recipe,
-    /// `preprocess` or `set_preprocessed_code` has given the text that `parse` must use.
-    has_text: bool,
-    /// What the unit and its log were made under. The setter of an option that parsing reads clears it.
-    parsed_under: Option<Environment>,
-    parse_log: Log,
-    /// The first program to link the shader takes it.
-    pub unit: Option<Unit>,
-    pub is_valid: bool,
+    pub shared: Shared,
+    pub overrides: Overrides,
+    /// As its setter gave it. The settings have it only where it counts.
+    pub entry_point: Option<String>,
+    origin: Origin,
     preprocessed: Option<CString>,
     info_log: CString,
     debug_log: CString,
 }
 
 impl Shader {
-    unsafe fn read(&mut self, input: &Input) {
-        let environment = unsafe { Environment::of(input) };
-        if self.parsed_under.as_ref() != Some(&environment) || (self.is_valid && self.unit.is_none()) {
-            environment.apply(&mut self.recipe.settings);
-            (self.parse_log, self.is_valid) = (Log::default(), false);
-            self.unit = self.recipe.parse(Some(&input.callbacks), &mut self.parse_log);
-            (self.is_valid, self.parsed_under) = (self.unit.is_some(), Some(environment));
+    /// Runs a step under what `input` says, and keeps its messages.
+    unsafe fn step(
+        &mut self,
+        input: &Input,
+        step: impl FnOnce(&mut Shader, &mut Reading, &mut Log) -> Option<()>,
+    ) -> c_int {
+        let (shared, mut log) = (self.shared.clone(), Log::default());
+        let outcome = ffi::guard(|| {
+            let reading = &mut *shared.lock();
+            let settings = &mut reading.settings;
+            unsafe {
+                input.apply(
+                    Overrides { is_preprocessed: self.origin == Origin::Preprocessed, ..self.overrides },
+                    settings,
+                )
+            };
+            // In GLSL, glslang renames the entry point only if it is told the name in the source too.
+            let is_renamed = settings.language == Language::Hlsl || settings.source_entry_point.is_some();
+            settings.entry_point = self.entry_point.clone().filter(|_| is_renamed);
+            match self.origin {
+                Origin::Input => {
+                    reading.set_text(driver::decode(unsafe { ffi::c_bytes(input.code) }));
+                    reading.answers = Answers::default();
+                }
+                Origin::Strings => reading.answers = Answers::default(),
+                Origin::Preprocess | Origin::Preprocessed => {}
+            }
+            step(self, reading, &mut log)
+        });
+        let text = if outcome.is_some() { input.messages.format(log) } else { internal_error() };
+        self.info_log = ffi::c_string(&text);
+        outcome.flatten().is_some().into()
+    }
+
+    /// Makes the text that `preprocess` put off. `None` if a use of a macro turns out to be faulty.
+    fn finish_preprocessing(&mut self) -> Option<&CString> {
+        if self.origin == Origin::Preprocess && self.preprocessed.is_none() {
+            let mut log = Log::default();
+            match ffi::guard(|| self.shared.lock().preprocess(None, &mut log)) {
+                Some(Some(text)) => self.preprocessed = Some(ffi::c_string(&text)),
+                Some(None) => self.info_log = ffi::c_string(&input::Messages::default().format(log)),
+                None => self.info_log = ffi::c_string(&internal_error()),
+            }
+        }
+        self.preprocessed.as_ref()
+    }
+
+    /// To be called before a change to an option that the preprocessor reads: in glslang, it comes too late for a text
+    /// that has been preprocessed.
+    pub fn fix_text(&mut self) {
+        if self.origin == Origin::Preprocess
+            && let Some(text) = self.finish_preprocessing()
+        {
+            let text = driver::decode(text.as_bytes());
+            self.use_preprocessed(text);
         }
     }
 
-    unsafe fn take_text(&mut self, input: &Input) {
-        self.recipe.source.text = driver::decode(unsafe { ffi::c_bytes(input.code) });
-        (self.recipe.answers, self.parsed_under, self.preprocessed) = Default::default();
+    fn use_preprocessed(&mut self, text: Arc<str>) {
+        let mut reading = self.shared.lock();
+        // Such text names the files that it came from in `#line` directives.
+        reading.settings.preprocess.includes_enabled = text.contains("#line");
+        self.preprocessed = Some(ffi::c_string(&text));
+        reading.set_text(text);
+        self.origin = Origin::Preprocessed;
     }
+}
 
-    /// Runs a step that gives its verdict and its log.
-    fn step(&mut self, input: &Input, step: impl FnOnce(&mut Shader) -> (bool, Log)) -> c_int {
-        let outcome = ffi::guard(|| step(self)).map(|(passed, log)| (passed, input.messages.format(log)));
-        let (passed, text) = outcome.unwrap_or_else(|| (false, format!("ERROR: {}\n", ffi::INTERNAL_ERROR)));
-        self.info_log = ffi::c_string(&text);
-        passed.into()
-    }
+pub fn internal_error() -> String {
+    format!("ERROR: {}\n", ffi::INTERNAL_ERROR)
 }
 
 #[unsafe(no_mangle)]
@@ -81,13 +163,13 @@ pub extern "C" fn glslang_shader_create(input: Option<&Input>) -> *mut Shader {
         return std::ptr::null_mut();
     };
     let source = Source { name: String::new(), text: Default::default(), stage };
+    let reading =
+        Reading { source, settings: Settings::default(), answers: Answers::default(), is_valid: false, unit: None };
     ffi::create(Shader {
-        recipe: Recipe { source, settings: Settings::default(), answers: Answers::default() },
-        has_text: false,
-        parsed_under: None,
-        parse_log: Log::default(),
-        unit: None,
-        is_valid: false,
+        shared: Shared(Arc::new(reading.into())),
+        overrides: Overrides::default(),
+        entry_point: None,
+        origin: Origin::Input,
         preprocessed: None,
         info_log: CString::default(),
         debug_log: CString::default(),
@@ -99,53 +181,91 @@ pub unsafe extern "C" fn glslang_shader_delete(shader: *mut Shader) {
     unsafe { ffi::release(shader) }
 }
 
+/// Joins the strings, as the specification has it. `lengths` and `names` may be null, and a length negative.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glasswing_shader_set_strings(
+    shader: Option<&mut Shader>,
+    texts: *const *const c_char,
+    lengths: *const c_int,
+    names: *const *const c_char,
+    count: usize,
+) {
+    let Some(shader) = shader else { return };
+    let (texts, lengths, names) =
+        unsafe { (ffi::slice(texts, count), ffi::slice(lengths, count), ffi::slice(names, count)) };
+    let text = |index: usize| {
+        driver::decode(match lengths.get(index).and_then(|&length| length.try_into().ok()) {
+            Some(length) => unsafe { ffi::bytes(texts[index], length) },
+            None => unsafe { ffi::c_bytes(texts[index]) },
+        })
+    };
+    let name = |index: usize| names.get(index).map(|&name| unsafe { ffi::string(name) }).unwrap_or_default();
+    let mut reading = shader.shared.lock();
+    reading.source.name = name(0);
+    if texts.len() == 1 {
+        reading.set_text(text(0));
+    } else {
+        let (mut joined, mut starts) = (String::new(), Vec::new());
+        for index in 0..texts.len() {
+            starts.extend((index > 0).then(|| StringStart { offset: joined.len() as u32, name: name(index) }));
+            joined += &text(index);
+        }
+        reading.set_text(joined.into());
+        reading.settings.preprocess.later_strings = starts;
+    }
+    shader.origin = Origin::Strings;
+}
+
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glslang_shader_preprocess(shader: Option<&mut Shader>, input: Option<&Input>) -> c_int {
     let (Some(shader), Some(input)) = (shader, input) else { return 0 };
-    shader.step(input, |shader| {
-        shader.has_text = true;
-        unsafe { shader.take_text(input) };
-        unsafe { shader.read(input) };
-        let mut log = Log::default();
-        (shader.is_valid || shader.recipe.preprocess(Some(&input.callbacks), &mut log).is_some(), log)
-    })
+    shader.preprocessed = None;
+    if shader.origin == Origin::Strings {
+        // The classes want the text, and parse the strings afresh.
+        let step = |shader: &mut Shader, reading: &mut Reading, log: &mut Log| {
+            shader.preprocessed = Some(ffi::c_string(&reading.preprocess(Some(&input.callbacks), log)?));
+            Some(())
+        };
+        return unsafe { shader.step(input, step) };
+    }
+    shader.origin = Origin::Input;
+    let passed = unsafe { shader.step(input, |_, reading, log| reading.run_directives(&input.callbacks, log)) };
+    shader.origin = Origin::Preprocess;
+    passed
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glslang_shader_parse(shader: Option<&mut Shader>, input: Option<&Input>) -> c_int {
     let (Some(shader), Some(input)) = (shader, input) else { return 0 };
-    shader.step(input, |shader| {
-        if !shader.has_text {
-            unsafe { shader.take_text(input) };
-        }
-        unsafe { shader.read(input) };
-        if let Some(unit) = shader.unit.as_ref().filter(|_| input.messages.has(Bit::Tree)) {
+    if input.is_forced() {
+        shader.fix_text();
+    }
+    let step = |shader: &mut Shader, reading: &mut Reading, log: &mut Log| {
+        (reading.unit, reading.is_valid) = (None, false);
+        let unit = reading.parse(Some(&input.callbacks), log);
+        input.judge(log);
+        let unit = unit.filter(|_| !log.has_errors())?;
+        if input.messages.has(Bit::Tree) {
             let mut dump = String::new();
-            glasswing_compat::dump(unit, &mut dump);
+            glasswing_compat::dump(&unit, &mut dump);
             shader.debug_log = ffi::c_string(&dump);
         }
-        let mut log = shader.parse_log.clone();
-        input.warn_of_unheeded(&mut log);
-        (shader.is_valid, log)
-    })
+        (reading.unit, reading.is_valid) = (Some(unit), true);
+        Some(())
+    };
+    unsafe { shader.step(input, step) }
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn glslang_shader_get_preprocessed_code(shader: Option<&mut Shader>) -> *const c_char {
-    let Some(Shader { preprocessed, recipe, has_text: true, .. }) = shader else { return c"".as_ptr() };
-    let make =
-        || ffi::c_string(&ffi::guard(|| recipe.preprocess(None, &mut Log::default())).flatten().unwrap_or_default());
-    preprocessed.get_or_insert_with(make).as_ptr()
+    shader.and_then(Shader::finish_preprocessing).map_or(c"", |text| text).as_ptr()
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glslang_shader_set_preprocessed_code(shader: Option<&mut Shader>, code: *const c_char) {
-    let Some(shader) = shader else { return };
-    shader.recipe.source.text = driver::decode(unsafe { ffi::c_bytes(code) });
-    shader.preprocessed = Some(ffi::c_string(&shader.recipe.source.text));
-    // Such text names the files that it came from in `#line` directives.
-    shader.recipe.settings.preprocess.includes_enabled = shader.recipe.source.text.contains("#line");
-    (shader.has_text, shader.parsed_under) = (true, None);
+    if let Some(shader) = shader {
+        shader.use_preprocessed(driver::decode(unsafe { ffi::c_bytes(code) }));
+    }
 }
 
 #[unsafe(no_mangle)]
@@ -156,116 +276,4 @@ pub extern "C" fn glslang_shader_get_info_log(shader: Option<&Shader>) -> *const
 #[unsafe(no_mangle)]
 pub extern "C" fn glslang_shader_get_info_debug_log(shader: Option<&Shader>) -> *const c_char {
     shader.map_or(c"", |shader| &shader.debug_log).as_ptr()
-}
-
-/// Changes an option that parsing reads.
-fn set(shader: Option<&mut Shader>, change: impl FnOnce(&mut Settings)) {
-    if let Some(shader) = shader {
-        change(&mut shader.recipe.settings);
-        shader.parsed_under = None;
-    }
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn glslang_shader_set_preamble(shader: Option<&mut Shader>, text: *const c_char) {
-    set(shader, |settings| settings.preprocess.preamble = unsafe { ffi::string(text) });
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn glslang_shader_set_source_entry_point(shader: Option<&mut Shader>, name: *const c_char) {
-    set(shader, |settings| {
-        settings.source_entry_point = Some(unsafe { ffi::string(name) }).filter(|name| !name.is_empty())
-    });
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn glslang_shader_set_entry_point(shader: Option<&mut Shader>, name: *const c_char) {
-    set(shader, |settings| settings.entry_point = Some(unsafe { ffi::string(name) }).filter(|name| !name.is_empty()));
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn glslang_shader_set_invert_y(shader: Option<&mut Shader>, on: bool) {
-    set(shader, |settings| settings.rewrites.invert_y = on);
-}
-
-fn shift(shader: Option<&mut Shader>, kind: c_uint, amount: c_uint, only_set: Option<c_uint>) {
-    use ResourceClass::*;
-    let classes = [
-        Sampler,
-        Texture,
-        Image,
-        UniformBuffer,
-        StorageBuffer,
-        UnorderedAccess,
-        CombinedSampler,
-        AccelerationStructure,
-        Tensor,
-    ];
-    let (Some(Shader { recipe, .. }), Some(&class)) = (shader, classes.get(kind as usize)) else { return };
-    recipe.settings.mapping.shifts.push(Shift { class, stage: Some(recipe.source.stage), set: only_set, amount });
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn glslang_shader_shift_binding(shader: Option<&mut Shader>, kind: c_uint, amount: c_uint) {
-    shift(shader, kind, amount, None);
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn glslang_shader_shift_binding_for_set(
-    shader: Option<&mut Shader>,
-    kind: c_uint,
-    amount: c_uint,
-    set: c_uint,
-) {
-    shift(shader, kind, amount, Some(set));
-}
-
-/// It only turns options on, as glslang's does.
-#[unsafe(no_mangle)]
-pub extern "C" fn glslang_shader_set_options(shader: Option<&mut Shader>, options: c_int) {
-    // The bits of `glslang_shader_options_t`.
-    let [auto_bindings, auto_locations, relaxed, bindings_per_class] = [1, 2, 4, 8].map(|bit| options & bit != 0);
-    set(shader, |Settings { mapping, target, .. }| {
-        mapping.auto_bindings |= auto_bindings;
-        mapping.auto_locations |= auto_locations;
-        mapping.bindings_per_class |= bindings_per_class;
-        target.relaxed |= relaxed;
-    });
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn glslang_shader_set_glsl_version(shader: Option<&mut Shader>, version: c_int) {
-    set(shader, |settings| settings.preprocess.version = u16::try_from(version).ok().filter(|&version| version != 0));
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn glslang_shader_set_default_uniform_block_set_and_binding(
-    shader: Option<&mut Shader>,
-    number: c_uint,
-    binding: c_uint,
-) {
-    set(shader, |settings| {
-        settings.rewrites.blocks.uniform_set = Some(number);
-        settings.rewrites.blocks.uniform_binding = Some(binding);
-    });
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn glslang_shader_set_default_uniform_block_name(
-    shader: Option<&mut Shader>,
-    name: *const c_char,
-) {
-    set(shader, |settings| settings.rewrites.blocks.uniform_name = Some(unsafe { ffi::string(name) }));
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn glslang_shader_set_resource_set_binding(
-    shader: Option<&mut Shader>,
-    words: *const *const c_char,
-    count: c_uint,
-) {
-    let count = if words.is_null() { 0 } else { count as usize };
-    let words = (0..count).map(|index| unsafe { ffi::string(*words.add(index)) }).collect();
-    let stage = shader.as_ref().map(|shader| shader.recipe.source.stage);
-    set(shader, |settings| settings.mapping.resource_sets = vec![(stage, words)]);
 }

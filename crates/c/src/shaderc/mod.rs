@@ -69,6 +69,9 @@ impl Kind {
 }
 
 fn compile(text: &[u8], kind: c_uint, name: &str, entry_point: &str, options: &Options, goal: Goal) -> Outcome {
+    if let Some(why) = options.bad_target {
+        return Outcome::failure(Status::CompilationError, why);
+    }
     let Kind { stage, is_default } = Kind::from_number(kind);
     let text = driver::decode(text);
     let input = Input {

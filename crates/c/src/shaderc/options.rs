@@ -6,6 +6,7 @@ use glasswing_driver::{IncludeRequest, Included, Includer, Level, Optimization, 
 use glasswing_lang::{Client, Language, Limit, Stage};
 use glasswing_link::{ResourceClass, Shift};
 
+use crate::callback::catching;
 use crate::ffi;
 
 #[repr(C)]
@@ -18,8 +19,9 @@ pub struct IncludeResult {
     user_data: *mut c_void,
 }
 
-type Resolve = unsafe extern "C" fn(*mut c_void, *const c_char, c_int, *const c_char, usize) -> *mut IncludeResult;
-type Release = unsafe extern "C" fn(*mut c_void, *mut IncludeResult);
+type Resolve =
+    unsafe extern "C-unwind" fn(*mut c_void, *const c_char, c_int, *const c_char, usize) -> *mut IncludeResult;
+type Release = unsafe extern "C-unwind" fn(*mut c_void, *mut IncludeResult);
 
 #[derive(Clone, Copy)]
 pub struct Callbacks {
@@ -29,16 +31,29 @@ pub struct Callbacks {
 }
 
 impl Includer for Callbacks {
+    /// A `"name"` that is not found is asked for again as a `<name>`.
     fn include(&mut self, request: &IncludeRequest<'_>) -> Result<Included, String> {
+        let mut again = *request;
+        again.angled = true;
+        match self.ask(request) {
+            Err(why) if !request.angled && why != ffi::CALLBACK_THREW => self.ask(&again),
+            answer => answer,
+        }
+    }
+}
+
+impl Callbacks {
+    fn ask(&self, request: &IncludeRequest<'_>) -> Result<Included, String> {
         let (name, from) = (ffi::c_string(request.name), ffi::c_string(request.from));
         // SAFETY: the caller gave these functions and this context for this use.
         unsafe {
-            let pointer =
-                (self.resolve)(self.context, name.as_ptr(), request.angled.into(), from.as_ptr(), request.depth);
+            let resolve =
+                || (self.resolve)(self.context, name.as_ptr(), request.angled.into(), from.as_ptr(), request.depth);
+            let pointer = catching(resolve).ok_or(ffi::CALLBACK_THREW)?;
             let result = pointer.as_ref().ok_or("the include callback gave no result")?;
             let name = String::from_utf8_lossy(ffi::bytes(result.name, result.name_length)).into_owned();
             let text = glasswing_driver::decode(ffi::bytes(result.content, result.content_length));
-            self.release.inspect(|release| release(self.context, pointer));
+            catching(|| self.release.map(|release| release(self.context, pointer))).ok_or(ffi::CALLBACK_THREW)?;
             if name.is_empty() { Err(text.to_string()) } else { Ok(Included::new(name, text)) }
         }
     }
@@ -48,11 +63,13 @@ impl Includer for Callbacks {
 pub struct Options {
     pub settings: Settings,
     pub callbacks: Option<Callbacks>,
+    /// Why the target cannot be had. Its setter has no way to fail, so each compile does.
+    pub bad_target: Option<&'static str>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Options { settings: glasswing_compat::shaderc::default_settings(), callbacks: None }
+        Options { settings: glasswing_compat::shaderc::default_settings(), callbacks: None, bad_target: None }
     }
 }
 
@@ -82,6 +99,7 @@ setters! {
         _ => Optimization::Default,
     };
     set_forced_version_profile(version: c_int, profile: c_uint) |it| {
+        it.settings.preprocess.is_forced = true;
         it.settings.preprocess.version = u16::try_from(version).ok();
         it.settings.preprocess.profile = super::PROFILES.get(profile as usize).copied().flatten();
     };
@@ -90,8 +108,9 @@ setters! {
     };
     set_suppress_warnings() |it| it.settings.warnings.level = Level::Allow;
     set_warnings_as_errors() |it| it.settings.warnings.deny_unless_allowed();
-    set_target_env(environment: c_uint, version: u32) |it| {
-        it.settings.target.client = Some(if matches!(environment, 1 | 2) { Client::OpenGl } else { ffi::vulkan(version) });
+    set_target_env(environment: c_uint, version: u32) |it| match client(environment, version) {
+        Ok(client) => (it.settings.target.client, it.bad_target) = (Some(client), None),
+        Err(why) => it.bad_target = Some(why),
     };
     set_target_spirv(version: u32) |it| it.settings.target.spirv = Some(ffi::spirv_version(version));
     set_limit(limit: c_uint, value: c_int) |it| {
@@ -122,6 +141,21 @@ setters! {
     set_hlsl_register_set_and_binding_for_stage(
         stage: c_uint, register: *const c_char, set: *const c_char, binding: *const c_char
     ) |it| unsafe { place(&mut it.settings, super::Kind::from_number(stage).stage, [register, set, binding]) };
+}
+
+/// From `shaderc_target_env` and `shaderc_env_version`. As in shaderc, a version that has no name is the default.
+fn client(environment: c_uint, version: u32) -> Result<Client, &'static str> {
+    const OPENGL: c_uint = 1;
+    const OPENGL_COMPATIBILITY: c_uint = 2;
+    const OPENGL_4_5: u32 = 450;
+    let is_of_vulkan = (0..=4).any(|minor| version == 1 << 22 | minor << 12);
+    match environment {
+        OPENGL_COMPATIBILITY => Err("OpenGL's compatibility profile is not supported as a target"),
+        OPENGL if is_of_vulkan => Err("the target is OpenGL, but its version is one of Vulkan"),
+        OPENGL => Ok(Client::OpenGl),
+        _ if version == OPENGL_4_5 => Err("the target is Vulkan, but its version is one of OpenGL"),
+        _ => Ok(ffi::vulkan(if is_of_vulkan { version } else { 0 })),
+    }
 }
 
 fn shift(settings: &mut Settings, stage: Option<Stage>, kind: c_uint, amount: u32) {

@@ -130,17 +130,61 @@ static void takes_options_after_linking(void) {
 static void validates_and_warns_of_idle_options(void) {
     glslang_input_t input = input_for(GLSLANG_STAGE_COMPUTE, "#version 450\n"
                                       "layout(binding = 0) uniform sampler2DRect map;\nvoid main() { map; }\n");
-    input.forward_compatible = true;
+    input.messages |= GLSLANG_MSG_BUILTIN_SYMBOL_TABLE_BIT;
     glslang_shader_t *shader = glslang_shader_create(&input);
     glslang_program_t *program = glslang_program_create();
     glslang_program_add_shader(program, shader);
     assert(glslang_shader_parse(shader, &input) && glslang_program_link(program, 0));
-    assert(strstr(glslang_shader_get_info_log(shader), "`forward_compatible` has no effect"));
+    assert(strstr(glslang_shader_get_info_log(shader), "SYMBOL_TABLE_BIT has no effect"));
 
     glslang_spv_options_t options = {.validate = true};
     glslang_program_SPIRV_generate_with_options(program, GLSLANG_STAGE_COMPUTE, &options);
     assert(strstr(glslang_program_SPIRV_get_messages(program), "ERROR: the module is not valid"));
     assert(glslang_program_SPIRV_get_size(program) > 0);
+    glslang_program_delete(program);
+    glslang_shader_delete(shader);
+}
+
+/* The first answer defines a macro, and each later one uses it. */
+static glsl_include_result_t *count_asks(void *asks, const char *name, const char *includer, size_t depth) {
+    static glsl_include_result_t first = {"first", "#define N 1\n", 12}, later = {"later", "int n = N;\n", 11};
+    (void)name, (void)includer, (void)depth;
+    return (*(int *)asks)++ == 0 ? &first : &later;
+}
+
+static void asks_once_for_each_directive_whatever_changes_late(void) {
+    glslang_input_t input = input_for(GLSLANG_STAGE_COMPUTE,
+                                      "#version 450\n#extension GL_GOOGLE_include_directive : require\n"
+                                      "#include \"same\"\n#include \"same\"\n"
+                                      "#ifdef LATE\n#error\n#endif\nbuffer B { int b; };\nvoid main() { b = n; }\n");
+    int asks = 0;
+    input.callbacks = (glsl_include_callbacks_t){.include_local = count_asks};
+    input.callbacks_ctx = &asks;
+    glslang_shader_t *shader = glslang_shader_create(&input);
+    assert(glslang_shader_preprocess(shader, &input) && asks == 2);
+    glslang_shader_set_options(shader, GLSLANG_SHADER_AUTO_MAP_BINDINGS);
+    assert(glslang_shader_parse(shader, &input));
+    glslang_shader_set_preamble(shader, "#define LATE\n");
+    assert(glslang_shader_parse(shader, &input) && asks == 2);
+
+    /* A program keeps what it needs of its shaders. */
+    glslang_program_t *program = glslang_program_create();
+    glslang_program_add_shader(program, shader);
+    glslang_shader_delete(shader);
+    assert(glslang_program_link(program, 0) && glslang_program_map_io(program));
+    glslang_program_delete(program);
+}
+
+static void generates_without_a_client(void) {
+    glslang_input_t input = input_for(GLSLANG_STAGE_FRAGMENT, "#version 120\n#if defined VULKAN || defined GL_SPIRV\n"
+                                      "#error\n#endif\nuniform float z;\nvoid main() { gl_FragDepth = z; }\n");
+    input.client = GLSLANG_CLIENT_NONE, input.messages = GLSLANG_MSG_DEFAULT_BIT;
+    glslang_shader_t *shader = glslang_shader_create(&input);
+    glslang_program_t *program = glslang_program_create();
+    glslang_program_add_shader(program, shader);
+    assert(glslang_shader_parse(shader, &input) && glslang_program_link(program, 0));
+    glslang_program_SPIRV_generate(program, GLSLANG_STAGE_FRAGMENT);
+    assert(glslang_program_SPIRV_get_size(program) > 0 && !glslang_program_SPIRV_get_messages(program));
     glslang_program_delete(program);
     glslang_shader_delete(shader);
 }
@@ -151,6 +195,8 @@ int main(void) {
     reports_each_step_that_fails();
     takes_options_after_linking();
     validates_and_warns_of_idle_options();
+    asks_once_for_each_directive_whatever_changes_late();
+    generates_without_a_client();
     glslang_finalize_process();
     return 0;
 }

@@ -11,8 +11,10 @@ static shaderc_compiler_t compiler;
 static shaderc_compile_options_t options;
 
 static shaderc_include_result *find(void *context, const char *name, int type, const char *includer, size_t depth) {
-    assert(context == &compiler && type == shaderc_include_type_relative && depth == 1 && !strcmp(includer, "a.glsl"));
+    assert(context == &compiler && depth == 1 && !strcmp(includer, "a.glsl"));
     bool exists = strcmp(name, "gain.glsl") == 0;
+    /* Only what is not found beside the shader is asked for again. */
+    assert(type == shaderc_include_type_relative || !exists);
     const char *content = exists ? "#define GAIN 2.5" : "not in the archive";
     shaderc_include_result *result = malloc(sizeof *result);
     *result = (shaderc_include_result){"gain.glsl", exists ? 9 : 0, content, strlen(content), NULL};

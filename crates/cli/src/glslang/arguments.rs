@@ -9,7 +9,7 @@ use glasswing_lang::{Client, Profile, Stage};
 use glasswing_link::{Backing, ResourceClass, Shift};
 
 use super::flags::FLAGS;
-use crate::flags::Words;
+use glasswing_compat::flags::Words;
 
 /// A flag that prints something in place of compiling.
 #[derive(Clone, Copy, PartialEq)]
@@ -85,7 +85,7 @@ impl Arguments {
             (self.output.is_some() && !makes_spirv, "no binary generation requested (e.g., -V)"),
             (name.is_some_and(|name| !crate::formats::is_identifier(name)), "--vn needs a C identifier"),
         ];
-        crate::flags::first_conflict(&conflicts)
+        glasswing_compat::flags::first_conflict(&conflicts)
     }
 
     /// Keeps the version of an earlier `--target-env`.
@@ -97,7 +97,7 @@ impl Arguments {
     pub(super) fn read_client(&mut self, words: &mut Words<'_>) -> Result<(), String> {
         match words.choice(&[("vulkan100", Client::Vulkan { minor: 0 }), ("opengl100", Client::OpenGl)])? {
             Client::Vulkan { .. } => self.choose_vulkan(),
-            Client::OpenGl => self.settings.target.client = Some(Client::OpenGl),
+            client => self.settings.target.client = Some(client),
         }
         Ok(())
     }

@@ -6,8 +6,8 @@ use glasswing_lang::{Client, Language, Stage};
 use glasswing_link::ResourceClass;
 
 use super::arguments::{Arguments, Query};
-use crate::flags::Value::{Attached, Next};
-use crate::flags::{CommandLine, Flag, Section, Value, ignored, switch, valued};
+use glasswing_compat::flags::Value::{Attached, Next};
+use glasswing_compat::flags::{CommandLine, Flag, Section, Value, ignored, switch, valued};
 
 pub const FLAGS: CommandLine<Arguments> = CommandLine {
     introduction: "Usage: glslang [option]... [file]...

@@ -9,7 +9,7 @@ use glasswing_lang::{Language, Stage};
 use glasswing_link::{ResourceClass, Shift};
 
 use super::flags::FLAGS;
-use crate::flags::{Words, first_conflict};
+use glasswing_compat::flags::{Words, first_conflict};
 
 pub(super) const FORMATS: &[(&str, Format)] =
     &[("bin", Format::Binary), ("c", Format::Initializer), ("num", Format::Numbers)];
@@ -134,6 +134,7 @@ impl Arguments {
 
     pub(super) fn read_version(&mut self, words: &mut Words<'_>) -> Result<(), String> {
         read_value(words, names::version)?.force(&mut self.settings);
+        self.settings.preprocess.is_forced = true;
         Ok(())
     }
 
@@ -160,7 +161,8 @@ impl Arguments {
 
     pub(super) fn read_shift(&mut self, class: ResourceClass, words: &mut Words<'_>) -> Result<(), String> {
         let stage = words.optional(shaderc::stage);
-        self.settings.mapping.shifts.push(Shift { class, stage, set: None, amount: words.number()? });
+        let amount = words.parse("a number", number)?;
+        self.settings.mapping.shifts.push(Shift { class, stage, set: None, amount });
         Ok(())
     }
 
@@ -175,8 +177,16 @@ impl Arguments {
     }
 }
 
+/// As C reads one: `16`, `0x10` or `020`.
+pub(super) fn number(text: &str) -> Option<u32> {
+    match text.strip_prefix("0x").or(text.strip_prefix("0X")) {
+        Some(digits) => u32::from_str_radix(digits, 16).ok(),
+        None => u32::from_str_radix(text, if text.starts_with('0') { 8 } else { 10 }).ok(),
+    }
+}
+
 /// The value of a `-flag=value`, with glslc's message if `read` makes no sense of it.
-fn read_value<T>(words: &mut Words<'_>, read: impl FnOnce(&str) -> Option<T>) -> Result<T, String> {
+pub(super) fn read_value<T>(words: &mut Words<'_>, read: impl FnOnce(&str) -> Option<T>) -> Result<T, String> {
     let value = words.text()?;
     read(&value).ok_or_else(|| format!("invalid value '{value}' in '{}={value}'", words.flag()))
 }

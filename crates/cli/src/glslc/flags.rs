@@ -3,10 +3,10 @@
 use glasswing_driver::{Level, Optimization};
 use glasswing_link::ResourceClass;
 
-use super::arguments::{Arguments, FORMATS, LANGUAGES, Query};
-use crate::flags::Value::{Attached, Either, Next};
-use crate::flags::{CommandLine, Flag, Section, switch, valued};
+use super::arguments::{Arguments, FORMATS, LANGUAGES, Query, number, read_value};
 use crate::output::read_text;
+use glasswing_compat::flags::Value::{Attached, Either, Next};
+use glasswing_compat::flags::{CommandLine, Flag, Section, switch, valued};
 
 pub const FLAGS: CommandLine<Arguments> = CommandLine {
     introduction: "Usage: glslc [options] file...
@@ -45,6 +45,8 @@ const OUTPUT: &[Flag<Arguments>] = &[
         |args| args.settings.optimization = Optimization::Size),
     switch(&["-O0"], "do not optimize",
         |args| args.settings.optimization = Optimization::Default),
+    valued(&["-fmax-id-bound="], Attached("N"), "no effect: the optimizer has no such bound",
+        |_, words| read_value(words, number).map(drop)),
     switch(&["-g"], "add lines and source text",
         |args| args.settings.emit.add_lines()),
     switch(&["-gV"], "add NonSemantic.Shader.DebugInfo",

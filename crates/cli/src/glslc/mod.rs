@@ -91,14 +91,20 @@ fn compile(arguments: &Arguments, file: &File, log: &mut Log) -> Result<bool, St
     let is_assembly = file.path.extension().is_some_and(|suffix| suffix == "spvasm");
     let result = match arguments.goal() {
         goal if !is_assembly => shaderc::compile(&input, &arguments.settings, goal, Some(&mut includer), log),
-        Goal::Module => shaderc::assemble(&name, input.text, &arguments.settings, log).map(Output::Words),
+        Goal::Module => shaderc::assemble(&name, input.text.clone(), &arguments.settings, log).map(Output::Words),
         // Assembly is already past these steps, and glslc skips it.
         Goal::Assembly | Goal::Preprocessed => return Ok(true),
     };
     let mut messages = String::new();
     shaderc::write_log(log, &name, &mut messages);
     output::eprint(&messages);
-    result.map_or(Ok(false), |result| write(arguments, &file.path, result, includer.files()).map(|()| true))
+    if result.is_none() && arguments.also_dependencies {
+        // The compile may have stopped before the last include, and a rule must name them all.
+        shaderc::compile(&input, &arguments.settings, Goal::Preprocessed, Some(&mut includer), &mut Log::default());
+    } else if result.is_none() {
+        return Ok(false);
+    }
+    write(arguments, &file.path, result.as_ref(), includer.files()).map(|()| result.is_some())
 }
 
 /// `a.vert` gives `a.vert.spv`, and `a.glsl` gives `a.spv`, in the current folder.
@@ -110,7 +116,8 @@ fn default_name(input: &Path, suffix: &str) -> PathBuf {
     )
 }
 
-fn write(arguments: &Arguments, input: &Path, result: Output, included: &[PathBuf]) -> Result<(), String> {
+/// After an error there is no result, and only the rule is written.
+fn write(arguments: &Arguments, input: &Path, result: Option<&Output>, included: &[PathBuf]) -> Result<(), String> {
     let own_name = default_name(input, if arguments.goal() == Goal::Assembly { "spvasm" } else { "spv" });
     let path = arguments.output.clone().unwrap_or_else(|| match arguments.goal() {
         Goal::Preprocessed => "-".into(),
@@ -125,8 +132,8 @@ fn write(arguments: &Arguments, input: &Path, result: Output, included: &[PathBu
         let default = if arguments.only_dependencies { path.clone() } else { formats::with_suffix(target, "d") };
         files.add(arguments.dependency_file.as_ref().unwrap_or(&default), rule.into_bytes())?;
     }
-    if !arguments.only_dependencies {
-        let bytes = match (&result, arguments.format) {
+    if let Some(result) = result.filter(|_| !arguments.only_dependencies) {
+        let bytes = match (result, arguments.format) {
             (Output::Text(text), _) => text.as_bytes().into(),
             (Output::Words(words), Format::Binary) => formats::binary(words),
             (Output::Words(words), Format::Numbers) => (formats::hexadecimal(words, 4, "") + "\n").into_bytes().into(),

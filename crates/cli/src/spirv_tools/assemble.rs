@@ -5,9 +5,9 @@ use std::ffi::OsString;
 use glasswing_spirv::assembler::{Numbering, Options};
 
 use super::{Query, read_environment};
-use crate::flags::Value::{Attached, Next};
-use crate::flags::{CommandLine, Flag, Section, switch, valued};
 use crate::modules;
+use glasswing_compat::flags::Value::{Attached, Next};
+use glasswing_compat::flags::{CommandLine, Flag, Section, switch, valued};
 
 type Arguments = super::Arguments<Options>;
 

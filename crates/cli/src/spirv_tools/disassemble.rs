@@ -7,9 +7,9 @@ use std::path::Path;
 use glasswing_spirv::listing::{IdStyle, Style, listing};
 
 use super::Query;
-use crate::flags::Value::{self, Next};
-use crate::flags::{CommandLine, Flag, Section, ignored, switch, valued};
 use crate::{modules, output};
+use glasswing_compat::flags::Value::{self, Next};
+use glasswing_compat::flags::{CommandLine, Flag, Section, ignored, switch, valued};
 
 #[derive(Default)]
 struct Choices {

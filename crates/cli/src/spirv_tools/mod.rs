@@ -9,8 +9,8 @@ use std::path::PathBuf;
 
 use glasswing_validate::Environment;
 
-use crate::flags::{CommandLine, Words};
 use crate::output;
+use glasswing_compat::flags::{CommandLine, Words};
 
 const VERSION: &str = concat!("SPIRV-Tools 2026.4 (glasswing ", env!("CARGO_PKG_VERSION"), ")\nTarget: SPIR-V 1.6\n");
 

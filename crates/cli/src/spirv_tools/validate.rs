@@ -5,9 +5,9 @@ use std::ffi::OsString;
 use glasswing_validate::Options;
 
 use super::{Query, read_environment};
-use crate::flags::Value::Next;
-use crate::flags::{CommandLine, Flag, Section, refused, switch, valued};
 use crate::{modules, output};
+use glasswing_compat::flags::Value::Next;
+use glasswing_compat::flags::{CommandLine, Flag, Section, refused, switch, valued};
 
 type Arguments = super::Arguments<Options>;
 

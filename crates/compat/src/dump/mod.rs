@@ -6,6 +6,8 @@ mod types;
 
 use glasswing_tree::Unit;
 
+pub use self::types::append_type;
+
 /// Appends formatted text to a `String`, which cannot fail.
 macro_rules! put {
     ($out:expr, $($format:tt)*) => {{

@@ -44,7 +44,7 @@ const FLAG_NAMES: [(Flags, &str); 31] = [
 ];
 
 /// Appends the text between the parentheses that follow a node in the dump.
-pub(super) fn append_type(unit: &Unit, ty: Type, qualifiers: Qualifiers, out: &mut String) {
+pub fn append_type(unit: &Unit, ty: Type, qualifiers: Qualifiers, out: &mut String) {
     write_type(unit, ty, qualifiers, out.len() + MAX_LENGTH, out);
 }
 

@@ -2,11 +2,12 @@
 
 use std::fmt::{self, Write};
 
+use glasswing_tree::{Qualifiers, Type};
 use rustc_hash::FxHashMap;
 
 /// What is absent prints as -1, or not at all.
 #[derive(Clone, Default)]
-pub(super) struct Entry {
+pub struct Entry {
     pub offset: Option<u32>,
     pub gl_type: u32,
     pub size: u32,
@@ -16,10 +17,28 @@ pub(super) struct Entry {
     pub members: Option<u32>,
     pub array_stride: u32,
     pub top_level_stride: u32,
+    /// Of some variables of buffers. The text does not show it.
+    pub top_level_size: Option<u32>,
+    pub declared: Declared,
+}
+
+/// What an entry is in the first stage that has it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Declared {
+    /// An index into the interfaces.
+    pub stage: usize,
+    pub ty: Type,
+    pub qualifiers: Qualifiers,
+}
+
+impl Default for Declared {
+    fn default() -> Self {
+        Declared { stage: 0, ty: Type::VOID, qualifiers: Qualifiers::TEMPORARY }
+    }
 }
 
 #[derive(Default)]
-pub(super) struct List {
+pub struct List {
     pub entries: Vec<(String, Entry)>,
     indices: FxHashMap<String, usize>,
 }
@@ -29,8 +48,13 @@ impl List {
         self.indices.get(name).copied()
     }
 
+    /// The block that holds the counter of an HLSL buffer.
+    pub fn counter_of(&self, name: &str) -> Option<u32> {
+        self.find(&format!("{name}@count")).map(|index| index as u32)
+    }
+
     /// A name that is there already takes the larger size and the stages of both.
-    pub fn add(&mut self, name: String, entry: Entry) {
+    pub(super) fn add(&mut self, name: String, entry: Entry) {
         match self.find(&name).map(|index| &mut self.entries[index].1) {
             Some(old) => (old.size, old.stages) = (old.size.max(entry.size), old.stages | entry.stages),
             None => {
@@ -40,7 +64,7 @@ impl List {
         }
     }
 
-    pub fn write(&self, title: &str, out: &mut String) -> fmt::Result {
+    pub(super) fn write(&self, title: &str, out: &mut String) -> fmt::Result {
         writeln!(out, "{title} reflection:")?;
         for (name, entry) in &self.entries {
             let Entry { gl_type, size, stages, .. } = entry;
@@ -51,7 +75,7 @@ impl List {
                 "{name}: offset {offset}, type {gl_type:x}, size {size}, index {index}, binding {binding}, stages {stages}"
             )?;
             let extras = [
-                ("counter", self.find(&format!("{name}@count")).map(|index| index as u32)),
+                ("counter", self.counter_of(name)),
                 ("numMembers", entry.members),
                 ("arrayStride", Some(entry.array_stride).filter(|&stride| stride != 0)),
                 ("topLevelArrayStride", Some(entry.top_level_stride).filter(|&stride| stride != 0)),

@@ -11,10 +11,10 @@ use std::fmt::Write;
 
 use glasswing_lang::Stage;
 use glasswing_reflect::{Form, Interface, Role, ShapeId};
-use glasswing_tree::Packing;
+use glasswing_tree::{Packing, Qualifiers};
 use rustc_hash::FxHashSet;
 
-use self::list::List;
+pub use self::list::{Declared, Entry, List};
 
 /// Names visited for one listing. Arrays of structures multiply them.
 const MOST_NAMES: usize = 1 << 20;
@@ -38,9 +38,9 @@ pub struct QueryOptions {
 
 /// Uniforms and their blocks, or buffer variables and theirs.
 #[derive(Default)]
-struct Group {
-    variables: List,
-    blocks: List,
+pub struct Group {
+    pub variables: List,
+    pub blocks: List,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -51,11 +51,11 @@ enum GroupName {
 }
 
 #[derive(Default)]
-struct Lists {
-    uniforms: Group,
-    buffers: Group,
-    inputs: List,
-    outputs: List,
+pub struct Lists {
+    pub uniforms: Group,
+    pub buffers: Group,
+    pub inputs: List,
+    pub outputs: List,
     names_visited: usize,
 }
 
@@ -71,6 +71,8 @@ impl Lists {
 /// The work on one stage.
 struct Query<'a> {
     interface: &'a Interface,
+    /// Its place among the interfaces.
+    index: usize,
     options: QueryOptions,
     lists: &'a mut Lists,
     /// The stage's bit in an entry.
@@ -82,11 +84,12 @@ struct Query<'a> {
 }
 
 /// The interfaces must have their uses. An error names the limit that was passed.
-pub fn query(stages: &[Interface], options: QueryOptions) -> Result<String, String> {
+pub fn lists(stages: &[Interface], options: QueryOptions) -> Result<Lists, String> {
     let mut lists = Lists::default();
     for (index, interface) in stages.iter().enumerate() {
         let mut query = Query {
             interface,
+            index,
             options,
             lists: &mut lists,
             stage: 1 << interface.stage as u32,
@@ -103,7 +106,12 @@ pub fn query(stages: &[Interface], options: QueryOptions) -> Result<String, Stri
     if lists.names_visited > MOST_NAMES {
         return Err(format!("the reflection would list more than the limit of {MOST_NAMES} names"));
     }
-    let Lists { uniforms, buffers, inputs, outputs, .. } = &lists;
+    Ok(lists)
+}
+
+/// The [`lists`] as text.
+pub fn query(stages: &[Interface], options: QueryOptions) -> Result<String, String> {
+    let Lists { uniforms, buffers, inputs, outputs, .. } = &lists(stages, options)?;
     let sections = [
         ("Uniform", &uniforms.variables),
         ("Uniform block", &uniforms.blocks),
@@ -149,6 +157,10 @@ impl Query<'_> {
             let known = uniforms.variables.entries.iter_mut().chain(&mut buffers.variables.entries);
             known.for_each(|(_, entry)| entry.stages |= self.stage);
         }
+    }
+
+    fn declared(&self, shape: ShapeId, qualifiers: Qualifiers) -> Declared {
+        Declared { stage: self.index, ty: self.interface.shapes[shape].ty, qualifiers }
     }
 
     /// Counts one name. Gives whether the listing is still within its limit.

@@ -1,6 +1,7 @@
 //! The names that an access to a uniform or a buffer makes active.
 
 use glasswing_reflect::{Field, Form, Object, Role, ShapeId, Step};
+use glasswing_tree::Qualifiers;
 
 use super::list::Entry;
 use super::{GroupName, MOST_NAMES, Query, gl_type, member_name};
@@ -13,8 +14,10 @@ const BLOCK_TYPE: u32 = u32::MAX;
 struct Part {
     name: String,
     shape: ShapeId,
+    qualifiers: Qualifiers,
     /// What every name below inherits. `size` is the part of an array that is used, or 0 for all.
     entry: Entry,
+    is_in_buffer: bool,
     group: GroupName,
     /// Constant indices are left out of names, as they are in a block until an index is not constant.
     hides_indices: bool,
@@ -63,8 +66,10 @@ impl Query<'_> {
         let mut part = Part {
             name: object.instance_name.clone(),
             shape: object.shape,
+            qualifiers: object.qualifiers,
             entry: Entry { binding: object.binding, ..Entry::default() },
             group: if is_buffer && self.options.separate_buffers { GroupName::Buffers } else { GroupName::Uniforms },
+            is_in_buffer: is_buffer,
             hides_indices: false,
             elements: Elements::All,
         };
@@ -87,8 +92,15 @@ impl Query<'_> {
         Root { part, is_new_block }
     }
 
+    /// `element` counts through all dimensions.
     fn block_name(&self, object: &Object, element: u32) -> String {
-        if self.is_array(object.shape) { format!("{}[{element}]", object.name) } else { object.name.clone() }
+        let (mut name, mut shape, mut rest) = (object.name.clone(), object.shape, element);
+        while let Form::Array { element: inner, .. } = self.interface.shapes[shape].form {
+            let step = self.interface.element_count(inner).max(1);
+            name += &format!("[{}]", rest / step);
+            (shape, rest) = (inner, rest % step);
+        }
+        name
     }
 
     /// Each element of an array of blocks is a block of its own.
@@ -109,6 +121,7 @@ impl Query<'_> {
                 binding: object.binding,
                 stages: self.stage,
                 members,
+                declared: self.declared(part.shape, object.qualifiers),
                 ..Entry::default()
             };
             self.lists.group(part.group).blocks.add(name, entry);
@@ -136,11 +149,16 @@ impl Query<'_> {
 
     fn member(&self, part: &Part, field: &Field) -> Part {
         let offset = part.entry.offset.map(|offset| offset.saturating_add(field.offset));
+        let is_top_level = self.is_block(part.shape);
+        let is_counted = is_top_level && part.elements == Elements::First;
+        let top_level_size =
+            part.entry.top_level_size.map(|size| if is_counted { self.outer_count(field.shape) } else { size });
         Part {
             name: member_name(&part.name, &field.name),
             shape: field.shape,
-            entry: Entry { offset, binding: None, ..part.entry },
-            elements: if self.is_block(part.shape) { part.elements } else { Elements::All },
+            qualifiers: field.qualifiers,
+            entry: Entry { offset, binding: None, top_level_size, ..part.entry },
+            elements: if is_top_level { part.elements } else { Elements::All },
             ..*part
         }
     }
@@ -210,6 +228,10 @@ impl Query<'_> {
                 }
             }
         }
+        // glslang gives a top-level size only to what it finds by unfolding a structure of a buffer.
+        let is_counted = part.is_in_buffer && part.entry.top_level_stride == 0;
+        let top_level_size = part.entry.top_level_size.or(is_counted.then_some(1));
+        let part = &Part { entry: Entry { top_level_size, ..part.entry }, ..part.clone() };
         for field in shape.fields() {
             self.expand(&self.member(part, field));
         }
@@ -223,6 +245,7 @@ impl Query<'_> {
             size: or_else(part.entry.size, self.outer_count(part.shape)),
             array_stride,
             top_level_stride: or_else(part.entry.top_level_stride, array_stride),
+            declared: self.declared(part.shape, part.qualifiers),
             ..part.entry
         };
         let suffix = if self.is_array(part.shape) && self.options.basic_array_suffix { "[0]" } else { "" };

@@ -56,6 +56,7 @@ const CASES: &[(&str, &str)] = &[
     ("W0302", "#extension GL_EXT_control_flow_attributes : require | [[unroll]] if (true) {}"),
     ("W0303", "#version 400\nfloat one() { return 1; }"),
     ("W0304", "layout(binding = 0) uniform Scene { float gain; layout(offset = 4) vec4 tint; };"),
+    ("W0305", "#version 410\nlayout(location = 1) varying float depth;"),
 ];
 
 fn rendered(case: &str) -> (&'static str, String) {

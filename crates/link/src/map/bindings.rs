@@ -74,8 +74,7 @@ fn resource(stages: &[Unit], object: Object, mapping: &Mapping) -> Option<Resour
         [set] => set.parse().ok(),
         _ => None,
     };
-    let is_opengl = unit.dialect.is_spirv() && !unit.dialect.is_vulkan();
-    let count = if is_opengl { unit.default_count(variable.ty) } else { 1 };
+    let count = if unit.dialect.is_opengl() { unit.default_count(variable.ty) } else { 1 };
     let mut resource = Resource { object, class, set: layout.set.or(common_set), binding: None, count };
     resource.binding = layout.binding.map(|binding| binding.saturating_add(resource.shift(stages, mapping)));
     Some(resource)

@@ -86,10 +86,9 @@ pub(super) fn map_uniforms(stages: &mut [Unit], objects: &[Object], mapping: &Ma
         let Declaration { unit, variable } = object.declaration(stages);
         let layout = object.layout(stages);
         let contents = unit.types.contents(variable.ty);
-        let is_opengl = unit.dialect.is_spirv() && !unit.dialect.is_vulkan();
         if unit.types.is_block(variable.ty)
             || contents.contains(Contents::ATOMIC_UINT)
-            || (contents.intersects(Contents::OPAQUE | Contents::SPIRV_TYPE) && !is_opengl)
+            || (contents.intersects(Contents::OPAQUE | Contents::SPIRV_TYPE) && !unit.dialect.is_opengl())
         {
             continue;
         }

@@ -63,10 +63,11 @@ pub fn map(stages: &mut [Unit], mapping: &Mapping, problems: &mut Problems) {
         }
         bindings::map(group, &objects, mapping, problems);
         for object in objects {
-            // glslang puts whatever it maps into a set, even what has no binding.
+            // glslang puts whatever it maps into a set; outside Vulkan, even what has no binding.
             let Declaration { unit, variable } = object.declaration(group);
             let layout = object.layout(group);
-            if layout.set.is_none() && !unit.dialect.is_vulkan() && variable.qualifiers.storage == Storage::Uniform {
+            let is_uniform = variable.qualifiers.storage == Storage::Uniform;
+            if layout.set.is_none() && if unit.dialect.is_vulkan() { layout.binding.is_some() } else { is_uniform } {
                 object.edit(group, |layout| layout.set = Some(0));
             }
         }

@@ -1,7 +1,7 @@
 //! Gathers the qualifiers of a declaration, and gives them their meaning in its place.
 
 use glasswing_base::Span;
-use glasswing_lang::Stage;
+use glasswing_lang::{Profile, Stage};
 use glasswing_tree::{Flags, ModeFlags, Precision, Qualifiers, Storage};
 
 use crate::check::Checker;
@@ -44,6 +44,13 @@ impl Checker<'_> {
         }
         if is_out_of_order(*all, word) {
             self.require(&features::ANY_QUALIFIER_ORDER, span);
+        }
+        let dialect = &self.unit.dialect;
+        let is_deprecated =
+            matches!(dialect.profile, Profile::None | Profile::Core) && (130..420).contains(&dialect.version);
+        if is_deprecated && matches!(word, Word::Attribute | Word::Varying) {
+            let message = "`attribute` and `varying` are deprecated since version 130, and gone in 420";
+            self.diagnostics.warning(crate::code::DEPRECATED, span, message).note("write `in` or `out`");
         }
         match word {
             Word::Storage(storage) => self.add_storage(all, storage, span),

@@ -147,7 +147,7 @@ impl Checker<'_> {
             self.diagnostics
                 .error(glasswing_lang::code::WRONG_TARGET, span, message)
                 .note("write `layout(binding = 0) uniform Name { ... };`, or use the relaxed Vulkan rules");
-        } else if dialect.is_spirv() && self.unit.layout(qualifiers).location.is_none() && !self.options.auto_locations
+        } else if dialect.is_opengl() && self.unit.layout(qualifiers).location.is_none() && !self.options.auto_locations
         {
             error!(self, MISSING_LAYOUT, span, "in SPIR-V, a uniform outside a block needs `layout(location = N)`");
         }

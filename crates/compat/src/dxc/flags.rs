@@ -20,6 +20,9 @@ const DENORMALS: &[(&str, Denormals)] =
 const RECIPES: &[(&str, Optimization)] = &[("-O", Optimization::Speed), ("-Os", Optimization::Size)];
 /// Whether each order sorts the semantics.
 const ORDERS: &[(&str, bool)] = &[("decl", false), ("alpha", true)];
+/// Whether each encoding is that of `wchar_t`.
+const ENCODINGS: &[(&str, bool)] =
+    &[("utf8", false), ("wide", true), (if cfg!(windows) { "utf16" } else { "utf32" }, true)];
 const FORMS: &[(&str, Form)] =
     &[("clang", Form::Clang), ("msvc", Form::Msvc), ("msvc-fallback", Form::Msvc), ("vi", Form::Vi)];
 
@@ -223,8 +226,8 @@ const OTHERS: &[Flag<Arguments>] = &[
     ignored(&["-W", "-fdiagnostics-show-option", "-fno-diagnostics-show-option", "-fdisable-loc-tracking"],
         Value::None, "messages have one form"),
     ignored(&["-ferror-limit="], Attached("N"), "the limit is fixed"),
-    valued(&["-encoding"], Next("utf8"), "the encoding of text outputs",
-        |_, words| words.choice(&[("utf8", ())])),
+    valued(&["-encoding"], Next("utf8|wide"), "the encoding of text outputs; only the library has wide",
+        |args, words| words.choice(ENCODINGS).map(|is_wide| args.is_wide = is_wide)),
     ignored(&["-all-resources-bound", "-all_resources_bound", "-res-may-alias", "-res_may_alias", "-Gfa", "-Gfp",
         "-pack-prefix-stable", "-pack_prefix_stable", "-enable-payload-qualifiers", "-disable-payload-qualifiers",
         "-enable-lifetime-markers", "-disable-lifetime-markers", "-flegacy-resource-reservation",

@@ -1,7 +1,7 @@
 //! What DXC's flags say, and the readers of those whose values take more than a line.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use glasswing_driver::hlsl::{Conventions, Denormals, Place, RegisterBinding, RegisterShift, ShaderModel, Version};
 use glasswing_driver::{Level, Settings, TargetChoice, names};
@@ -10,8 +10,8 @@ use glasswing_lang::{Client, Language, SpirvVersion, Stage};
 use super::flags::FLAGS;
 use super::messages::{Form, warning_codes};
 use super::words::{as_flag, expand};
-use crate::flags::{Words, first_conflict};
-use crate::formats;
+use crate::depfile;
+use crate::flags::{Words, first_conflict, is_identifier};
 
 /// Each profile's prefix with its stage. A library has none.
 const PROFILES: [(&str, Option<Stage>); 9] = [
@@ -58,6 +58,8 @@ pub struct Arguments {
     pub lists_includes: bool,
     pub messages: Option<PathBuf>,
     pub form: Form,
+    /// Texts are of `wchar_t`. Only the library gives such.
+    pub is_wide: bool,
     /// The argument after `-P`. Beside another input, it names the output, as older releases of DXC had it.
     after_preprocess: Option<PathBuf>,
 }
@@ -100,6 +102,7 @@ pub(super) fn read_place(words: &mut Words<'_>) -> Result<Place, String> {
 }
 
 impl Arguments {
+    /// Reads the flags. Unless they hold a query, [`Arguments::finish`] must follow.
     pub fn parse(list: &[OsString]) -> Result<Arguments, String> {
         let mut arguments = Arguments { settings: default_settings(), ..Arguments::default() };
         let list = expand(list)?;
@@ -116,10 +119,17 @@ impl Arguments {
                 _ => arguments.inputs.push(word.into()),
             }
         }
-        if arguments.query.is_none() {
-            arguments.finish()?;
-        }
         Ok(arguments)
+    }
+
+    /// The rule that `-M` prints.
+    pub fn dependencies<'a>(&'a self, included: impl Iterator<Item = &'a Path>) -> Result<String, String> {
+        let sources = self.inputs.iter().map(PathBuf::as_path).chain(included);
+        depfile::make_rule(&depfile::make_word(self.dependency_target())?, sources)
+    }
+
+    pub fn dependency_target(&self) -> &Path {
+        self.module.as_ref().or(self.header.as_ref()).unwrap_or(&self.inputs[0])
     }
 
     pub fn compiles(&self) -> bool {
@@ -127,7 +137,7 @@ impl Arguments {
     }
 
     /// Adds what the flags imply, and refuses those that do not go together.
-    fn finish(&mut self) -> Result<(), String> {
+    pub fn finish(&mut self) -> Result<(), String> {
         let named_output = self.inputs.iter().position(|input| Some(input) == self.after_preprocess.as_ref());
         if let Some(index) = named_output.filter(|_| self.inputs.len() == 2 && self.preprocessed.is_none()) {
             self.preprocessed = Some(self.inputs.remove(index));
@@ -184,7 +194,7 @@ impl Arguments {
     }
 
     pub(super) fn read_array_name(&mut self, words: &mut Words<'_>) -> Result<(), String> {
-        let read = |name: &str| formats::is_identifier(name).then(|| name.to_owned());
+        let read = |name: &str| is_identifier(name).then(|| name.to_owned());
         self.array_name = Some(words.parse("a C identifier", read)?);
         Ok(())
     }

@@ -3,9 +3,10 @@
 use std::ffi::OsString;
 use std::path::{Component, Path};
 
+use glasswing_driver::{read_text, unreadable};
+
 use super::flags::FLAGS;
 use crate::flags::Value;
-use crate::output;
 
 /// Response files read for one command. They can name each other without end.
 const MOST_RESPONSE_FILES: usize = 100;
@@ -22,7 +23,9 @@ pub fn expand(list: &[OsString]) -> Result<Vec<OsString>, String> {
             if files_read > MOST_RESPONSE_FILES {
                 return Err(format!("`{text}` passes the limit of {MOST_RESPONSE_FILES} response files"));
             }
-            pending.extend(split(&output::read_text(Path::new(name))?).into_iter().rev().map(OsString::from));
+            let path = Path::new(name);
+            let text = read_text(path).map_err(|error| unreadable(path, &error))?;
+            pending.extend(split(&text).into_iter().rev().map(OsString::from));
         } else if let Some(parts) = flag_and_values(text) {
             expanded.extend(parts.into_iter().map(OsString::from));
         } else {

@@ -1,29 +1,22 @@
 //! DXC's command line.
 
-mod arguments;
-mod flags;
-mod messages;
-mod words;
-
 use std::ffi::OsString;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
+use glasswing_compat::dxc::Arguments;
 use glasswing_driver::{FileIncluder, Log, Source, Style, printable};
 use glasswing_lang::Stage;
 use glasswing_project::Recipe;
 use glasswing_spirv::IdStyle;
 
-use self::arguments::{Arguments, Query};
 use crate::{formats, output};
 
-const VERSION: &str = concat!("dxc (glasswing ", env!("CARGO_PKG_VERSION"), ")\n");
-
 pub fn run(list: &[OsString]) -> u8 {
-    let succeeded = Arguments::parse(list).and_then(|arguments| match arguments.query {
-        Some(Query::Help) => output::print(flags::FLAGS.help().as_bytes()).map(|()| true),
-        Some(Query::Version) => output::print(VERSION.as_bytes()).map(|()| true),
-        None => compile(&arguments),
+    let succeeded = Arguments::parse(list).and_then(|mut arguments| match arguments.query {
+        Some(query) => output::print(query.answer().as_bytes()).map(|()| true),
+        None if arguments.is_wide => Err("-encoding: files and messages are written as utf8 only".to_owned()),
+        None => arguments.finish().and_then(|()| compile(&arguments)),
     });
     u8::from(!succeeded.unwrap_or_else(|message| {
         output::eprint(&format!("dxc: error: {message}\n"));
@@ -65,7 +58,7 @@ fn compile(arguments: &Arguments) -> Result<bool, String> {
         files.add(&arguments.preprocessed.clone().unwrap_or_else(|| input.with_extension("i")), text.into_bytes())?;
     }
     if arguments.only_dependencies || arguments.also_dependencies {
-        add_dependencies(arguments, input, includer.files(), &mut files)?;
+        add_dependencies(arguments, includer.files(), &mut files)?;
     }
     files.commit().map(|()| true)
 }
@@ -108,15 +101,9 @@ fn header(name: &str, bytes: &[u8]) -> String {
     text + "};\n"
 }
 
-fn add_dependencies(
-    arguments: &Arguments,
-    input: &Path,
-    included: &[PathBuf],
-    files: &mut output::Files<'_>,
-) -> Result<(), String> {
-    let target = arguments.module.as_deref().or(arguments.header.as_deref()).unwrap_or(input);
-    let sources = [input].into_iter().chain(included.iter().map(PathBuf::as_path));
-    let rule = formats::make_rule(&formats::make_word(target)?, sources)?;
+fn add_dependencies(arguments: &Arguments, included: &[PathBuf], files: &mut output::Files<'_>) -> Result<(), String> {
+    let (target, rule) =
+        (arguments.dependency_target(), arguments.dependencies(included.iter().map(PathBuf::as_path))?);
     let default = if arguments.only_dependencies { "-".into() } else { target.with_extension("d") };
     files.add(arguments.dependency_file.as_ref().unwrap_or(&default), rule.into_bytes())
 }

@@ -127,14 +127,19 @@ impl<A> Found<'_, A> {
     }
 }
 
+/// Whether C takes it as a name.
+pub fn is_identifier(name: &str) -> bool {
+    name.starts_with(|first: char| !first.is_ascii_digit())
+        && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
+}
+
 /// Each row says whether some flags contradict each other, and gives the message for that.
 pub fn first_conflict(conflicts: &[(bool, &str)]) -> Result<(), String> {
     conflicts.iter().find(|&&(holds, _)| holds).map_or(Ok(()), |&(_, message)| Err(message.to_owned()))
 }
 
-#[cfg(test)]
 impl<A> CommandLine<A> {
-    /// A spelling in two rows would hide the second.
+    /// For tests. A spelling in two rows would hide the second.
     pub fn assert_no_flag_is_hidden(&self) {
         let mut seen = std::collections::HashSet::new();
         for (flag, spelling) in self.spellings() {

@@ -25,6 +25,7 @@ impl<'a> Words<'a> {
         self.flag
     }
 
+    #[expect(clippy::should_implement_trait, reason = "flags take their values from between the steps of a loop")]
     pub fn next(&mut self) -> Option<&'a OsString> {
         self.list.split_off_first()
     }

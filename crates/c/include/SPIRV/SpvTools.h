@@ -1,0 +1,3 @@
+// The path that this header has in glslang's source tree.
+
+#include "../glslang/SPIRV/SpvTools.h"
