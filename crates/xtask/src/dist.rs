@@ -20,14 +20,18 @@ pub fn run(root: &Path) -> Result<()> {
     build(root, Some(format!("-Cprofile-use={}", profile.display())))
 }
 
-/// Only the tool of rustc's own LLVM reads its profiles, so the `PATH` is not searched.
+/// Only the tool of rustc's own version of LLVM reads its profiles: rustup's, or one with that version in its name.
 fn find_profdata() -> Result<Option<PathBuf>> {
     if let Some(named) = std::env::var_os("LLVM_PROFDATA") {
         return Ok(Some(named.into()).filter(|path: &PathBuf| !path.as_os_str().is_empty()));
     }
-    let libraries = String::from_utf8(Command::new("rustc").args(["--print", "target-libdir"]).output()?.stdout)?;
-    let tool = Path::new(libraries.trim()).with_file_name("bin").join("llvm-profdata");
-    Ok(Some(tool.with_extension(std::env::consts::EXE_EXTENSION)).filter(|tool| tool.exists()))
+    let ask =
+        |question| -> Result<String> { Ok(String::from_utf8(Command::new("rustc").arg(question).output()?.stdout)?) };
+    let of_rustup = Path::new(ask("--print=target-libdir")?.trim()).with_file_name("bin").join("llvm-profdata");
+    let versions = ask("-vV")?;
+    let major = versions.split("LLVM version: ").nth(1).and_then(|version| version.split('.').next());
+    let on_path = major.map(|major| format!("llvm-profdata-{major}").into());
+    Ok([of_rustup].into_iter().chain(on_path).find(|tool| Command::new(tool).arg("--help").output().is_ok()))
 }
 
 /// Builds a program that counts its branches, and runs it on the benchmarks' shaders. Gives the merged profile.

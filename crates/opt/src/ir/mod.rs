@@ -207,17 +207,22 @@ impl Ir {
     pub fn copy(&mut self, inst: InstId, renamed: &IdMap) -> InstId {
         let (old, new) = (self[inst].result, renamed.rename(self[inst].result));
         let copy = self.create_copy(inst, new);
-        for operand in self.operands_mut(copy) {
-            if let Operand::Id(id) = operand {
-                *id = renamed.rename(*id);
-            }
-        }
+        self.rename_operands(copy, renamed);
         self.copy_position(inst, copy);
         self.copy_decorations(old, new);
         if self[inst].op == Op::Variable {
             self.copy_name(old, new);
         }
         copy
+    }
+
+    #[inline]
+    pub fn rename_operands(&mut self, inst: InstId, renamed: &IdMap) {
+        for operand in self.operands_mut(inst) {
+            if let Operand::Id(id) = operand {
+                *id = renamed.rename(*id);
+            }
+        }
     }
 
     /// Makes every use of `old` a use of `new`, as of the next [`refresh`](Self::refresh).

@@ -1,6 +1,7 @@
 //! Replaces calls by the bodies of their functions, and drops the functions that nothing needs any more.
 //!
-//! Calls are expanded from the outside in, so each instruction of the result is made once.
+//! Calls are expanded from the outside in, so each instruction of the result is made once. A body that nothing else
+//! needs is moved, not copied.
 
 use glasswing_spirv::{Block, DebugInfo, Function, Id, InstId, Op, operands};
 
@@ -30,12 +31,20 @@ pub fn inline(ir: &mut Ir, mut functions: Vec<Function>, mode: Inlining, budget:
     Inlined { functions: remaining.collect(), spare_growth: plan.spare_growth }
 }
 
-/// A function that is being copied.
+#[derive(Clone, Copy, PartialEq)]
+enum Transfer {
+    Copy,
+    /// The instructions keep their ids. Only the variables of an inlined function are made anew.
+    Move,
+}
+
+/// A function whose instructions are being added to the result.
 struct Frame<'a> {
     blocks: &'a [Block],
     block: usize,
     next: usize,
-    /// The call's result; none for the outermost function, whose instructions are moved, not copied.
+    transfer: Transfer,
+    /// The call's result; none for the outermost function.
     result: Id,
     /// Stands for the call in debug information.
     site: Id,
@@ -60,7 +69,8 @@ fn expand(ir: &mut Ir, functions: &[Function], plan: &Plan, outermost: usize) ->
     let (renamed, last_pieces) = (ir.map(), ir.map());
     let mut expander =
         Expander { ir, renamed, last_pieces, variables: Vec::new(), done: Vec::new(), open: Block::new(label) };
-    let mut frames = vec![Frame { blocks, block: 0, next: 0, result: Id::NONE, site: Id::NONE, label }];
+    let mut frames =
+        vec![Frame { blocks, block: 0, next: 0, transfer: Transfer::Move, result: Id::NONE, site: Id::NONE, label }];
     while let Some(frame) = frames.last_mut() {
         let Some(&inst) = frame.blocks[frame.block].insts.get(frame.next) else {
             if !expander.next_block(frame) {
@@ -72,7 +82,9 @@ fn expand(ir: &mut Ir, functions: &[Function], plan: &Plan, outermost: usize) ->
         match plan.inlined.get(inst) {
             Some(callee) => {
                 let call = expander.take(frame, inst);
-                frames.push(expander.enter(call, &functions[callee]));
+                let is_last_use = frame.transfer == Transfer::Move && plan.has_one_use[callee];
+                let transfer = if is_last_use { Transfer::Move } else { Transfer::Copy };
+                frames.push(expander.enter(call, &functions[callee], transfer));
             }
             None => expander.add(frame, inst),
         }
@@ -85,15 +97,29 @@ impl Expander<'_> {
         if frame.result.is_none() {
             return inst;
         }
-        let copy = self.ir.copy(inst, &self.renamed);
-        self.ir.set_call_site(copy, frame.site);
-        copy
+        let taken = if frame.transfer == Transfer::Copy || self.ir[inst].op == Op::Variable {
+            self.ir.copy(inst, &self.renamed)
+        } else {
+            self.ir.rename_operands(inst, &self.renamed);
+            inst
+        };
+        self.ir.set_call_site(taken, frame.site);
+        taken
     }
 
     /// The callee's first block carries on the open one, and the caller will carry on the callee's last.
-    fn enter<'f>(&mut self, call: InstId, callee: &'f Function) -> Frame<'f> {
+    fn enter<'f>(&mut self, call: InstId, callee: &'f Function, transfer: Transfer) -> Frame<'f> {
         let ir = &mut *self.ir;
-        ir.rename_all(&callee.blocks, &mut self.renamed);
+        match transfer {
+            Transfer::Copy => ir.rename_all(&callee.blocks, &mut self.renamed),
+            Transfer::Move => {
+                for &inst in &callee.blocks[0].insts {
+                    if ir[inst].op == Op::Variable {
+                        self.renamed.set(ir[inst].result, ir.new_id().index());
+                    }
+                }
+            }
+        }
         for (at, &param) in callee.params.iter().filter(|&&param| ir[param].op == Op::FunctionParameter).enumerate() {
             self.renamed.set(ir[param].result, ir.arg(call, at + 1).index());
         }
@@ -102,6 +128,7 @@ impl Expander<'_> {
             blocks: &callee.blocks,
             block: 0,
             next: 0,
+            transfer,
             result: ir[call].result,
             site: ir.note_call_site(call),
             label,
@@ -145,7 +172,8 @@ impl Expander<'_> {
         (frame.block, frame.next) = (frame.block + 1, 0);
         if let Some(block) = frame.blocks.get(frame.block) {
             frame.label = self.renamed.rename(block.label);
-            self.done.push(std::mem::replace(&mut self.open, Block::new(frame.label)));
+            let next = Block { label: frame.label, insts: Vec::with_capacity(block.insts.len()) };
+            self.done.push(std::mem::replace(&mut self.open, next));
             return true;
         }
         let never_returns = self.open.insts.last().is_some_and(|&last| self.ir[last].op.is_terminator());

@@ -37,6 +37,8 @@ pub struct Plan {
     pub inlined: IdMap,
     /// The functions that remain, callers before callees.
     pub remaining: Vec<usize>,
+    /// By position: one place names the function, and nothing outside the module does.
+    pub has_one_use: Vec<bool>,
     /// The instructions by which the module may still grow.
     pub spare_growth: usize,
 }
@@ -111,7 +113,8 @@ pub fn plan_inlining(ir: &mut Ir, functions: &mut [Function], mode: Inlining, bu
     }
     let order = callees_first(&mut summaries);
     let budget = (GROWTH * summaries.iter().map(|summary| summary.shape.size).sum::<usize>()).clamp(budget, CEILING);
-    let mut plan = Plan { positions, inlined: ir.map(), remaining: Vec::new(), spare_growth: 0 };
+    let has_one_use = summaries.iter().map(|summary| summary.callers == 1 && !summary.is_exported).collect();
+    let mut plan = Plan { positions, inlined: ir.map(), remaining: Vec::new(), has_one_use, spare_growth: 0 };
     let mut size = 0;
     for largest in SIZE_LIMITS {
         size = plan.choose(&summaries, &order, mode, Limit { largest, spares_required: true });
