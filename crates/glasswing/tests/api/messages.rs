@@ -119,3 +119,9 @@ fn any_line_can_be_shown() {
         assert!(rendered.contains('^') && rendered.len() < 1000, "{rendered}");
     }
 }
+
+#[test]
+fn a_carriage_return_alone_ends_a_shown_line() {
+    let shown = |line_end: &str| diagnose(&["int a;", "int a;", ""].join(line_end), &Options::new())[0].render(false);
+    assert_eq!(shown("\r"), shown("\n"));
+}
