@@ -367,10 +367,15 @@ pub fn compile(
     if settings.hlsl.is_library {
         return crate::library::compile(source, settings, includer, log);
     }
-    let unit = parse(source, settings, includer, log)?;
-    let mut stages = link(vec![unit], settings, None, log)?;
+    let mut stages = [parse(source, settings, includer, log)?];
+    let mut problems = Problems::default();
+    match settings.emit.no_link {
+        true => glasswing_link::finish_unlinked(&mut stages[0]),
+        false => glasswing_link::link_alone(&mut stages[0], &settings.link, &mut problems),
+    }
+    report(&stages, problems, log)?;
     map(&mut stages, settings, log)?;
-    generate_last(stages.first_mut()?, settings, log)
+    generate_last(&mut stages[0], settings, log)
 }
 
 /// Lends an includer to one call, so that it can serve the next too.

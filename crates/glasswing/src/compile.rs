@@ -124,13 +124,9 @@ fn modules(stages: &[Unit], settings: &Settings, log: &mut Log) -> Option<Vec<Mo
 
 fn compile_any(shader: &Shader, options: &Options, includer: Includes<'_>) -> Result<Module, Error> {
     let (words, warnings) = run(options, |settings, log| {
-        if shader.stage() == Stage::Library {
-            shader.configure(settings, log)?;
-            require_spirv(settings, log)?;
-            return driver::compile(&shader.source, settings, includer, log);
-        }
-        let stages = stages(std::slice::from_ref(shader), settings, includer, log)?;
-        modules(&stages, settings, log)?.pop().map(Module::into_words)
+        shader.configure(settings, log)?;
+        require_spirv(settings, log)?;
+        driver::compile(&shader.source, settings, includer, log)
     })?;
     Ok(Module { stage: shader.stage(), words, warnings })
 }

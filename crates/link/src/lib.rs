@@ -81,9 +81,7 @@ pub fn link(
         cross_stage::check(&mut stages, problems);
     }
     for unit in &mut stages {
-        calls::check(unit, options, problems);
-        arrays::settle(unit);
-        stage::check(unit, options, problems);
+        link_alone(unit, options, problems);
     }
     if options.validate_io || options.drop_unread_outputs {
         cross_stage::connect(&mut stages, options, problems);
@@ -93,6 +91,13 @@ pub fn link(
     }
     stages.iter_mut().zip(aliases).for_each(|(unit, aliases)| aliases.resolve(unit));
     stages
+}
+
+/// All that [`link`] does to a single unit. A program that calls only this leaves out the code that merges.
+pub fn link_alone(unit: &mut Unit, options: &Options, problems: &mut Problems) {
+    calls::check(unit, options, problems);
+    arrays::settle(unit);
+    stage::check(unit, options, problems);
 }
 
 /// Gives whether the units, sorted by stage, may be in one program.
