@@ -22,7 +22,7 @@ fail() {
 from_debian() {
     dpkg -s "$@" >/dev/null 2>&1 && return
     apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+    DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=600 install -y -qq --no-install-recommends "$@" >/dev/null
 }
 
 # install_once NAME FUNCTION ARGUMENT...: has FUNCTION fill a folder, and puts its programs first on the PATH.
@@ -44,6 +44,8 @@ create_with_pip() { python3 -m venv "$1" && "$1/bin/pip" install -q "${@:2}"; }
 from_conda() { install_once "$1" create_with_conda "${@:2}"; }
 from_pypi() { install_once "$1" create_with_pip "${@:2}"; }
 
+use_python_tools() { from_pypi python-tools ruff==0.17.8 mypy==2.5.0 pytest==9.2.0; }
+
 # A Rust with the libraries of other targets. It builds in a folder of its own, so that it outdates nothing of the host's.
 use_cross_rust() {
     from_conda rust-1.96 {rust,rust-src,rust-std-{wasm32-unknown-unknown,x86_64-pc-windows-msvc,aarch64-apple-darwin}}=1.96.0
@@ -58,3 +60,14 @@ run_page() {
 
 # page_code PAGE LANGUAGE: prints the page's blocks in that language.
 page_code() { sed -n "/^\`\`\`$2\$/,/^\`\`\`\$/{/^\`\`\`/d;p}" "$1"; }
+
+free_port() { python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])'; }
+
+# wait_for_port PORT: gives a server of ours two minutes to start.
+wait_for_port() {
+    for _ in {1..240}; do
+        (: <>"/dev/tcp/127.0.0.1/$1") 2>/dev/null && return
+        sleep 0.5
+    done
+    return 1
+}

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use glasswing::{Language, Shader, Stage};
-use serde_json::Value;
 
-use crate::Fault;
+use crate::{Fault, Value};
 
 /// A value, and what the caller knows it as.
 #[derive(Clone, Copy)]
@@ -17,11 +16,12 @@ pub struct Argument<'a> {
 impl<'a> Argument<'a> {
     /// A field of an object. One that is missing reads as null.
     pub fn field(object: &'a Value, name: &'a str) -> Self {
-        Argument { name, value: &object[name] }
+        let entries = if let Value::Map(entries) = object { &entries[..] } else { &[] };
+        Argument { name, value: entries.iter().find(|(key, _)| key == name).map_or(&Value::Null, |(_, value)| value) }
     }
 
     pub fn if_given(self) -> Option<Self> {
-        (!self.value.is_null()).then_some(self)
+        (!matches!(self.value, Value::Null)).then_some(self)
     }
 
     pub fn wrong_type(self, expected: &str) -> Fault {
@@ -29,22 +29,24 @@ impl<'a> Argument<'a> {
     }
 
     pub fn flag(self) -> Result<bool, Fault> {
-        self.value.as_bool().ok_or_else(|| self.wrong_type("true or false"))
+        let &Value::Bool(flag) = self.value else { return Err(self.wrong_type("true or false")) };
+        Ok(flag)
     }
 
     pub fn text(self) -> Result<&'a str, Fault> {
-        self.value.as_str().ok_or_else(|| self.wrong_type("a string"))
+        let Value::Text(text) = self.value else { return Err(self.wrong_type("a string")) };
+        Ok(text)
     }
 
     pub fn count(self) -> Result<u32, Fault> {
-        let count = self.value.as_u64().and_then(|number| number.try_into().ok());
+        let count = if let Value::Number(digits) = self.value { digits.parse().ok() } else { None };
         count.ok_or_else(|| self.wrong_type("a whole number from 0 to 4294967295"))
     }
 
     /// The entries that have a value, in the order of their names.
     pub fn entries(self) -> Result<impl Iterator<Item = Argument<'a>>, Fault> {
-        let object = self.value.as_object().ok_or_else(|| self.wrong_type("a mapping of names to values"))?;
-        Ok(object.iter().filter_map(|(name, value)| Argument { name, value }.if_given()))
+        let Value::Map(entries) = self.value else { return Err(self.wrong_type("a mapping of names to values")) };
+        Ok(entries.iter().filter_map(|(name, value)| Argument { name, value }.if_given()))
     }
 
     pub fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T, Fault> {
@@ -56,7 +58,7 @@ impl<'a> Argument<'a> {
 pub fn choose<T: Copy>(subject: &str, word: &str, choices: &[(&str, T)]) -> Result<T, Fault> {
     choices.iter().find(|&&(name, _)| name == word).map(|&(_, value)| value).ok_or_else(|| {
         let names: Vec<&str> = choices.iter().map(|&(name, _)| name).collect();
-        Fault::Value(format!("`{subject}` takes no {word:?}, only: {}", names.join(", ")))
+        Fault::Value(format!("`{subject}` takes no `{word}`, only: {}", names.join(", ")))
     })
 }
 
@@ -87,7 +89,7 @@ pub fn shader(description: &Value, text: Arc<str>) -> Result<Shader, Fault> {
     let stage = match given("stage") {
         Some(stage) => stage.choice(STAGES)?,
         None => Stage::from_path(name).ok_or_else(|| {
-            Fault::Value(format!("the name {name:?} gives no stage: end it in .vert, .frag and so on, or pass `stage`"))
+            Fault::Value(format!("the name `{name}` gives no stage: end it in .vert, .frag and so on, or pass `stage`"))
         })?,
     };
     let shader = Shader::new(name, text, stage);

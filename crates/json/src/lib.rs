@@ -14,17 +14,19 @@ mod arguments;
 mod calls;
 mod formats;
 mod options;
+mod value;
 
 use std::sync::Arc;
 
 use glasswing::{Diagnostic, Includer};
-use serde_json::{Value, json};
 
+use formats::to_json;
 pub use formats::{Versioned, diagnostic};
+pub use value::Value;
 
 /// One call of a binding.
 pub struct Request<'a> {
-    pub json: &'a str,
+    pub arguments: &'a Value,
     /// The text of each shader, or the one text of assembly.
     pub texts: Vec<Arc<str>>,
     /// The module to validate or to disassemble, as in a file.
@@ -62,13 +64,15 @@ impl Fault {
         Fault::Value(format!("this entry point only compiles GLSL; for {what}, use the package's main one"))
     }
 
-    fn to_json(&self) -> Value {
+    fn to_json(&self) -> String {
+        let misuse = |kind, message| format!(r#"{{"misuse":{{"kind":"{kind}","message":{}}}}}"#, to_json(message));
         match self {
-            Fault::Type(message) => json!({"misuse": {"kind": "type", "message": message}}),
-            Fault::Value(message) => json!({"misuse": {"kind": "value", "message": message}}),
+            Fault::Type(message) => misuse("type", message),
+            Fault::Value(message) => misuse("value", message),
             Fault::Failure(diagnostics) => {
                 let lines: Vec<String> = diagnostics.iter().map(Diagnostic::to_string).collect();
-                json!({"failure": {"message": lines.join("\n"), "diagnostics": formats::diagnostics(diagnostics)}})
+                let (message, diagnostics) = (to_json(&lines.join("\n")), to_json(&formats::diagnostics(diagnostics)));
+                format!(r#"{{"failure":{{"message":{message},"diagnostics":{diagnostics}}}}}"#)
             }
         }
     }
@@ -76,9 +80,9 @@ impl Fault {
 
 pub fn answer(request: Request<'_>) -> Reply {
     let mut modules = Vec::new();
-    let reply = match calls::run(request, &mut modules) {
-        Ok(result) => Value::from_iter([("result", result)]),
+    let json = match calls::run(request, &mut modules) {
+        Ok(result) => format!(r#"{{"result":{result}}}"#),
         Err(fault) => fault.to_json(),
     };
-    Reply { json: reply.to_string(), modules }
+    Reply { json, modules }
 }

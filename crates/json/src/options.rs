@@ -1,10 +1,9 @@
 //! The options of the bindings. A new one is a row here, and a line in the types of each package.
 
 use glasswing::{DebugInfo, Level, Optimization, Options, ResourceClass, Target, Warning};
-use serde_json::Value;
 
-use crate::Fault;
 use crate::arguments::{Argument, choose};
+use crate::{Fault, Value};
 
 type Setter = fn(Options, Argument<'_>) -> Result<Options, Fault>;
 
@@ -96,15 +95,15 @@ pub fn target(name: Argument<'_>) -> Result<Target, Fault> {
 
 fn define(options: Options, definition: Argument<'_>) -> Result<Options, Fault> {
     let value = match definition.value {
-        Value::String(text) => text.clone(),
-        Value::Number(number) => number.to_string(),
-        Value::Bool(is_set) => u8::from(*is_set).to_string(),
+        Value::Text(text) | Value::Number(text) => text,
+        Value::Bool(true) => "1",
+        Value::Bool(false) => "0",
         _ => return Err(definition.wrong_type("a string, a number, true or false")),
     };
-    if [definition.name, &value].iter().any(|text| text.contains(['\n', '\r'])) {
-        return Err(Fault::Value(format!("the macro {:?} must be one line", definition.name)));
+    if [definition.name, value].iter().any(|text| text.contains(['\n', '\r'])) {
+        return Err(Fault::Value(format!("the macro `{}` must be one line", definition.name)));
     }
-    Ok(options.define(definition.name, &value))
+    Ok(options.define(definition.name, value))
 }
 
 /// A longer prefix comes later in the order of names, so it is the one that counts.

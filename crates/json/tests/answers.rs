@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 const FLAT: &str = "#version 450\nlayout(location = 0) out vec4 color;\nvoid main() { color = vec4(GAIN); }";
 
 fn answer(call: &str, text: &str, options: Value) -> (Value, Vec<Vec<u8>>) {
-    let json = &json!({"call": call, "shaders": [{"name": "a.frag"}], "options": options}).to_string();
+    let arguments = &json!({"call": call, "shaders": [{"name": "a.frag"}], "options": options}).into();
     let includer = &mut |request: &IncludeRequest| Ok(Included::new(request.name, "#define GAIN 2"));
-    let reply = glasswing_json::answer(Request { json, texts: vec![text.into()], module: &[], includer });
+    let reply = glasswing_json::answer(Request { arguments, texts: vec![text.into()], module: &[], includer });
     (serde_json::from_str(&reply.json).unwrap(), reply.modules)
 }
 
@@ -45,7 +45,7 @@ fn a_wrong_option_is_named() {
         (json!({"defines": ["A"]}), "type", "`defines` must be a mapping"),
         (json!({"defines": {"A": "1\n2"}}), "value", "must be one line"),
         (json!({"shift_bindings": {"image": -1}}), "type", "`image` must be a whole number"),
-        (json!({"warnings": {"unused": "deny"}}), "value", "`warnings` takes no \"unused\""),
+        (json!({"warnings": {"unused": "deny"}}), "value", "`warnings` takes no `unused`"),
         (json!({"limits": "MaxNothing 1"}), "value", "no limit `MaxNothing`"),
     ];
     for (options, kind, message) in cases {

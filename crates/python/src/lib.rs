@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use glasswing_driver::{FileIncluder, IncludeRequest, Included, Includer};
 use glasswing_json::Request;
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
@@ -60,11 +61,14 @@ fn answer(
     callback: Option<Py<PyAny>>,
     directories: Option<Vec<PathBuf>>,
 ) -> PyResult<(String, Vec<Vec<u8>>)> {
+    let parsed = serde_json::from_str::<serde_json::Value>(json);
+    let arguments =
+        &parsed.map_err(|error| PyValueError::new_err(format!("the options cannot be read: {error}")))?.into();
     let files = directories.map(|list| list.into_iter().fold(FileIncluder::new(), FileIncluder::directory));
     let mut includes = Includes { callback, files, exception: None };
     let reply = py.detach(|| {
         let texts: Vec<Arc<str>> = texts.iter().map(|bytes| glasswing_driver::decode(bytes)).collect();
-        glasswing_json::answer(Request { json, texts, module, includer: &mut includes })
+        glasswing_json::answer(Request { arguments, texts, module, includer: &mut includes })
     });
     includes.exception.map_or(Ok((reply.json, reply.modules)), Err)
 }

@@ -19,7 +19,7 @@ pub fn receive() -> Option<Vec<u8>> {
 }
 
 pub fn receive_text() -> Option<String> {
-    receive().map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+    receive().map(|bytes| String::from_utf8_lossy(&bytes).trim_end_matches('\0').to_owned())
 }
 
 pub fn send(bytes: impl AsRef<[u8]>) {

@@ -44,7 +44,7 @@ fn check_names(arguments: &Compile, jobs: &[Job<'_>]) -> Result<(), String> {
     for job in jobs {
         for file in namesakes(job) {
             let path = output_path(arguments, job, file);
-            if path == file.path && path != Path::new("-") {
+            if is_same_file(&path, &file.path) && path != Path::new("-") {
                 return Err(format!("the output would replace the shader `{}`", path.display()));
             }
             if let Some(other) = taken.insert(path.clone(), &file.path) {
@@ -57,6 +57,12 @@ fn check_names(arguments: &Compile, jobs: &[Job<'_>]) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+/// Knows `./a.frag`, and on Windows `D:\A.FRAG`, for `a.frag`. It asks the system only where the names are alike.
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    let are_alike = a.file_name().zip(b.file_name()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));
+    a == b || are_alike && matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
 }
 
 /// `blur.comp` with `TAPS=9` gives `blur.comp.TAPS-9.spv`.

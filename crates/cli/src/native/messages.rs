@@ -49,7 +49,7 @@ impl Printer {
         self.text += &match self.format {
             MessageFormat::Human => diagnostic.render(self.color),
             MessageFormat::Short => diagnostic.to_string(),
-            MessageFormat::Json => glasswing_json::diagnostic(diagnostic).to_string(),
+            MessageFormat::Json => glasswing_json::diagnostic(diagnostic),
         };
         self.text.push('\n');
     }

@@ -43,6 +43,11 @@ impl System {
     }
 }
 
+fn lacks_standard_library(target: &str) -> bool {
+    let answer = Command::new("rustc").args(["--print", "target-libdir", "--target", target]).output();
+    answer.is_ok_and(|it| it.status.success() && !Path::new(String::from_utf8_lossy(&it.stdout).trim()).exists())
+}
+
 pub struct Build {
     /// Where cargo put its files.
     pub folder: PathBuf,
@@ -64,6 +69,10 @@ impl Build {
             "--profile",
             profile,
         ]);
+        if let Some(target) = target.filter(|target| lacks_standard_library(target)) {
+            eprintln!("note: the standard library for {target} is not installed, so it is built from `rust-src`");
+            command.env("RUSTC_BOOTSTRAP", "1").arg("-Zbuild-std");
+        }
         succeed(command.args(target.iter().flat_map(|target| ["--target", target])))?;
 
         let metadata = cargo(root).args(["metadata", "--no-deps", "--format-version", "1"]).output()?;
