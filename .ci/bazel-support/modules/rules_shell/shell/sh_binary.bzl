@@ -1,0 +1,2 @@
+def sh_binary(name, **_):
+    native.filegroup(name = name)

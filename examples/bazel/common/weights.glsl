@@ -1,0 +1,3 @@
+#pragma once
+
+float weight(int distance) { return exp(-float(distance * distance) / float(TAPS)); }
