@@ -98,7 +98,20 @@ fn span_of(wanted: &SourceLine, sources: &SourceMap) -> Span {
 
 /// The tree cannot tell, as the HLSL front end expresses some of its own features in the same way.
 fn has_inline_spirv(unit: &Unit) -> bool {
-    const MARKS: [&str; 5] =
-        ["GL_EXT_spirv_intrinsics", "vk::ext_", "SpirvType", "SpirvOpaqueType", "spvexecutionmode"];
+    const MARKS: [&str; 13] = [
+        "GL_EXT_spirv_intrinsics",
+        "SpirvType",
+        "SpirvOpaqueType",
+        "spvexecutionmode",
+        "ext_builtin_",
+        "ext_capability",
+        "ext_decorate",
+        "ext_execution_mode",
+        "ext_extension",
+        "ext_instruction",
+        "ext_result_id",
+        "ext_storage_class",
+        "ext_type",
+    ];
     unit.sources.files().any(|(_, file)| MARKS.iter().any(|mark| file.text.contains(mark)))
 }

@@ -6,13 +6,18 @@ use crate::{NodeId, NodeKind, Op, Size, Type, Unit, Value};
 const MAX_STEPS: u32 = 500;
 
 impl Unit {
-    /// The elements of an array in a pipeline that specializes nothing. An unknown size counts as 1.
+    /// The elements of an array in a pipeline that specializes nothing. An unknown size counts as 1, and so does one
+    /// that only specializing makes positive.
     pub fn default_length(&self, size: Size) -> u32 {
         let computed = match size {
             Size::Specialized { node, .. } => self.default_of(node, &mut { MAX_STEPS }),
             _ => None,
         };
-        computed.and_then(|length| u32::try_from(length).ok()).or(size.value()).unwrap_or(1)
+        computed
+            .and_then(|length| u32::try_from(length).ok())
+            .filter(|&length| length > 0)
+            .or(size.value())
+            .unwrap_or(1)
     }
 
     /// The elements of an array of arrays in such a pipeline, or 1 for any other type. It saturates.
