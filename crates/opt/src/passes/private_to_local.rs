@@ -44,7 +44,9 @@ fn survey(ir: &Ir, function: &Function, movable: &mut IdMap) -> Vec<Id> {
             let Some(last_user) = movable.get(root) else { continue };
             // No private variable can hold a handle, so an exported function has to set one before it uses it.
             let is_owner = ir.has(id, Flags::ENTRY) || (ir.has(id, Flags::PINNED) && ir.points_to_handle(root));
-            if !is_owner || !takes_any_class {
+            // A ray query is private, but one that shares a struct with a handle has to move for the struct to be split.
+            let has_to_move = op != Op::FunctionCall && ir.points_to_handle(root);
+            if !is_owner || !(takes_any_class || has_to_move) {
                 movable.remove(root);
             } else if last_user != id.index() {
                 movable.set(root, id.index());
