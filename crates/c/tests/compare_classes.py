@@ -75,16 +75,21 @@ def main() -> int:
     equal = mended = 0
     for case in cases:
         original, ours = run(options.original, case, options.flag), run(options.ours, case, options.flag)
-        found = differences([f"exit {original.status}", *original.reflection], [f"exit {ours.status}", *ours.reflection])
-        if not found and not options.no_code and (found := differences(code(original), code(ours))):
+        found = differences(
+            [f"exit {original.status}", *original.reflection], [f"exit {ours.status}", *ours.reflection]
+        )
+        if not found and not options.no_code:
+            found = differences(code(original), code(ours))
             # As in the suite's own check, a module that spirv-val refuses is no model.
-            if not is_valid(original, case):
+            if found and not is_valid(original, case):
                 mended, found = mended + 1, []
         equal += not found
         if found and options.show:
             print(case.shader.name, *(line[:200] for line in found[:6]), sep="\n    ")
     percent = 100 * equal / len(cases)
-    print(f"{equal} of {len(cases)} shaders agree ({percent:.1f}%), with {mended} whose code differs from an invalid original")
+    print(
+        f"{equal} of {len(cases)} shaders agree ({percent:.1f}%), with {mended} whose code differs from an invalid original"
+    )
     return int(percent < options.at_least)
 
 

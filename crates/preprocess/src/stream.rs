@@ -127,10 +127,17 @@ impl<'a> Preprocessor<'a> {
 
     /// Carries out every directive, and passes the lines between them unread.
     pub fn run_directives(mut self, cx: &mut Context<'_>) {
+        // What has been searched for a `#`. Most of a file follows its last one, and is passed at once.
+        let mut searched = 0..0;
         loop {
             match self.read_file(cx) {
                 Token { kind: TokenKind::End, .. } => return,
-                token if token.has(Token::LINE_START) => _ = self.lexer.skip_line(cx),
+                token if token.has(Token::LINE_START) => {
+                    if !searched.contains(&self.lexer.here().start) {
+                        searched = self.lexer.search_for_hash();
+                    }
+                    self.lexer.skip_line(cx);
+                }
                 token => self.count_errors(token.span, cx),
             }
         }

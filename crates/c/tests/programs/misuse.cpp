@@ -4,8 +4,8 @@
 #include <SPIRV/GlslangToSpv.h>
 #include <SPIRV/SpvTools.h>
 #include <StandAlone/DirStackFileIncluder.h>
+#include <StandAlone/ResourceLimits.h>
 #include <dxc/dxcapi.h>
-#include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <shaderc/shaderc.hpp>
 
@@ -38,7 +38,7 @@ Words compile(TShader &shader, TShader::Includer &includer, const char *const &t
     TProgram program;
     program.addShader(&shader);
     Words words;
-    if (shader.parse(nullptr, 100, false, RULES, includer) && program.link(RULES)) {
+    if (shader.parse(&DefaultTBuiltInResource, 100, false, RULES, includer) && program.link(RULES)) {
         GlslangToSpv(*program.getIntermediate(EShLangCompute), words);
     }
     return words;
@@ -218,7 +218,7 @@ void dxc(IDxcCompiler3 *compiler) {
     // A part keeps its whole alive.
     CHECK(SUCCEEDED(utils->CreateBlobFromBlob(text, 2, 6, &part)));
     text.Release(), listing.Release();
-    CHECK(SUCCEEDED(utils->GetBlobAsWide(part, &wide)) && std::wstring(wide->GetStringPointer()) == L"SPIR-V");
+    CHECK(SUCCEEDED(utils->GetBlobAsWide(part, &wide)) && std::wcscmp(wide->GetStringPointer(), L"SPIR-V") == 0);
 }
 
 // These exceptions meet no header of ours, so the library itself must stop them.

@@ -115,6 +115,16 @@ impl Lexer {
         self.position = self.text.len();
     }
 
+    /// Gives the offsets from here to the next `#`. If there is none, it skips the file.
+    pub fn search_for_hash(&mut self) -> std::ops::Range<u32> {
+        let start = self.here().start;
+        let distance = memchr::memchr(b'#', &self.text.as_bytes()[self.position..]);
+        if distance.is_none() {
+            self.skip_file();
+        }
+        start..start + distance.unwrap_or(0) as u32
+    }
+
     /// The next token, if it is a name or a mark that needs no second look, as most are. Else only spaces are passed.
     #[inline(always)]
     pub fn next_simple(&mut self, names: &mut Names) -> Option<Token> {

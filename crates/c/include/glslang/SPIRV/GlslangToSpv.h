@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "../MachineIndependent/localintermediate.h"
+#include "../Public/ShaderLang.h"
 #include "Logger.h"
 
 namespace glslang {
