@@ -3,6 +3,7 @@
 //! Each command is a module, and `samples` and `shapes` make the shaders that they run.
 
 mod count;
+mod editor;
 mod order;
 mod repeat;
 mod samples;
@@ -13,7 +14,8 @@ mod validation;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const USAGE: &str = "usage: glasswing-bench count COMPILER | order COMPILER | train COMPILER | repeat ROUNDS FILE... \
-    | validate COMPILER SPIRV_VAL MODULE... | validate-share COMPILER DXC_ARGUMENT... | validate-scale";
+    | validate COMPILER SPIRV_VAL MODULE... | validate-share COMPILER DXC_ARGUMENT... | validate-scale \
+    | renames COMPILER PROJECT | cuts COMPILER PROJECT COUNT | editor COMPILER PROJECT SHADER EDITS [SERVER...]";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -25,6 +27,11 @@ fn main() -> Result<()> {
         ["validate", compiler, spirv_val, ref modules @ ..] => validation::beside(compiler, spirv_val, modules),
         ["validate-share", compiler, ref arguments @ ..] => validation::share(compiler, arguments),
         ["validate-scale"] => validation::scale(),
+        ["renames", compiler, project] => editor::renames::run(compiler, project),
+        ["cuts", compiler, project, count] => editor::cuts::run(compiler, project, count.parse()?),
+        ["editor", compiler, project, shader, edits, ref rival @ ..] => {
+            editor::latency::run(compiler, project, shader, edits.parse()?, rival)
+        }
         _ => Err(USAGE.into()),
     }
 }

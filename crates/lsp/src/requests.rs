@@ -39,7 +39,8 @@ struct Edit<'a> {
 
 impl Server {
     pub(crate) fn answer(&mut self, method: &str, params: &Value) -> Answer {
-        if matches!(method, "textDocument/references" | "textDocument/rename" | "workspace/symbol") {
+        let spans_project = matches!(method, "textDocument/references" | "textDocument/rename" | "workspace/symbol");
+        if spans_project && !self.client.watches_files {
             self.workspace.forget_project();
         }
         match method {

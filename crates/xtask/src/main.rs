@@ -5,6 +5,7 @@
 
 mod builtins;
 mod dist;
+mod errors;
 mod extensions;
 mod sdk;
 mod spirv;
@@ -30,6 +31,7 @@ fn generate(grammar: &Path, check: bool) -> Result<()> {
     files.extend(spirv::generate(grammar)?);
     files.extend(builtins::generate(&root)?);
     files.push(extensions::generate()?);
+    files.push(errors::generate(&root)?);
 
     let mut stale = Vec::new();
     for (path, text) in files {

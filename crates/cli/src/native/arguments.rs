@@ -47,6 +47,11 @@ pub enum Command {
     As(Assemble),
     /// Check SPIR-V modules against the rules of SPIR-V and of their API
     Validate(Validate),
+    /// Explain an error or a warning, with a wrong and a mended example
+    Explain {
+        /// Such as E0401; without one, all are listed
+        code: Option<String>,
+    },
     /// Run the language server, on standard input and output
     Lsp {
         /// Has no effect; some editors add it

@@ -5,6 +5,7 @@ mod batch;
 mod check;
 mod compile;
 mod config;
+mod explain;
 mod links;
 mod lsp;
 mod messages;
@@ -28,6 +29,7 @@ pub fn run(list: &[OsString]) -> u8 {
         Command::Dis(arguments) => modules::disassemble(&arguments).map(|()| true),
         Command::As(arguments) => modules::assemble(&arguments),
         Command::Validate(arguments) => modules::validate(&arguments),
+        Command::Explain { code } => explain::run(code.as_deref()).map(|()| true),
         Command::Lsp { .. } => lsp::run(),
         Command::InstallLinks { directory, force } => links::install(&directory, force).map(|()| true),
         Command::Completions { shell } => {

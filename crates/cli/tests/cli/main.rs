@@ -2,6 +2,7 @@
 
 mod dump;
 mod dxc;
+mod explain;
 mod faults;
 mod folder;
 mod glslang;

@@ -25,12 +25,13 @@ impl Graph {
     }
 }
 
-struct IncludeLine {
+#[derive(PartialEq)]
+pub struct IncludeLine {
     name: String,
     is_angled: bool,
 }
 
-fn include_lines(text: &str) -> Vec<IncludeLine> {
+pub fn include_lines(text: &str) -> Vec<IncludeLine> {
     let read = |start: usize| {
         (text[lexer::line_start(text, start)..start].trim() == "#").then_some(())?;
         let rest = text[start + "include".len()..lexer::line_end(text, start)].trim_start();

@@ -102,15 +102,22 @@ impl Workspace {
     pub fn open(&mut self, path: &str, text: Arc<str>, is_hlsl: bool) {
         self.documents.insert(path.to_owned(), Document { is_hlsl, owner: None });
         self.change(path, text);
-        self.forget_project();
+        if !self.graph.as_ref().is_some_and(|graph| graph.includers(path).next().is_some()) {
+            self.forget_project();
+        }
     }
 
     pub fn change(&mut self, path: &str, text: Arc<str>) {
-        if let Some(old) = self.store.text(path) {
-            self.follow_edit(path, &old, &text);
-        }
+        self.note_edit(path, &self.store.text(path).unwrap_or_default(), &text);
         self.store.buffers.insert(path.to_owned(), text);
         path.clone_into(&mut self.last_edited);
+    }
+
+    fn note_edit(&mut self, path: &str, old: &str, new: &str) {
+        self.follow_edit(path, old, new);
+        if graph::include_lines(old) != graph::include_lines(new) {
+            self.forget_project();
+        }
     }
 
     /// What was guessed about a shader is guessed again.
@@ -125,7 +132,7 @@ impl Workspace {
     pub fn close(&mut self, path: &str) {
         self.documents.remove(path);
         let (buffer, saved) = (self.store.buffers.remove(path), self.store.text(path));
-        self.follow_edit(path, &buffer.unwrap_or_default(), &saved.unwrap_or_default());
+        self.note_edit(path, &buffer.unwrap_or_default(), &saved.unwrap_or_default());
         self.drop_unowned();
     }
 
