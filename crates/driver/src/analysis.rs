@@ -1,7 +1,7 @@
 //! The front ends alone, for an editor: what they learn is kept, errors or not.
 
 use glasswing_base::index::Index;
-use glasswing_base::{Names, SourceMap};
+use glasswing_base::{FileId, Names, SourceMap};
 use glasswing_lang::{Dialect, Language};
 use glasswing_preprocess::Includer;
 use glasswing_tree::Unit;
@@ -18,10 +18,13 @@ pub struct Analysis {
 }
 
 /// Parses and checks a shader. It needs no entry point, and HLSL is not lowered.
+///
+/// In the `skimmed` files, which are in order, the bodies of HLSL's functions are passed over.
 pub fn analyze(
     source: &Source,
     settings: &Settings,
     includer: Option<&mut dyn Includer>,
+    skimmed: &[FileId],
     log: &mut Log,
 ) -> Option<Analysis> {
     let Read { unit, diagnostics, index } = match settings.language {
@@ -29,7 +32,8 @@ pub fn analyze(
         Language::Hlsl => {
             let (mut read, mut text) = begin(source, settings, includer, Reader::Editor, log)?;
             let options = settings.for_hlsl(source.stage);
-            glasswing_hlsl::check(&mut read.unit, &mut text, &options, &mut read.diagnostics, Some(&mut read.index));
+            let editor = glasswing_hlsl::ForEditor { index: &mut read.index, skimmed };
+            glasswing_hlsl::check(&mut read.unit, &mut text, &options, &mut read.diagnostics, Some(editor));
             read.index.add_directives(text.take_index());
             read
         }

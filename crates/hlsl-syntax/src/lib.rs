@@ -12,7 +12,7 @@ mod modifiers;
 mod parser;
 mod statement;
 
-use glasswing_base::{Arena, Name};
+use glasswing_base::{Arena, FileId, Name};
 use glasswing_preprocess::{Context, Preprocessor};
 use rustc_hash::FxHashSet;
 
@@ -54,8 +54,14 @@ pub struct NameRole {
     pub is_template: bool,
 }
 
-/// Reads all of `source`. `built_in` tells the role of each name that no declaration gives one.
-pub fn parse(source: &mut Preprocessor<'_>, context: &mut Context<'_>, built_in: fn(&str) -> NameRole) -> Tree {
+/// Reads all of `source`. `built_in` tells the role of each name that no declaration gives one. In the `skimmed` files,
+/// which are in order, the bodies of functions are left out unless they belong to a template.
+pub fn parse(
+    source: &mut Preprocessor<'_>,
+    context: &mut Context<'_>,
+    built_in: fn(&str) -> NameRole,
+    skimmed: &[FileId],
+) -> Tree {
     let tokens = parser::Tokens::read(source, context, built_in);
-    parser::Parser::new(tokens, context.names, context.sources, context.diagnostics).translation_unit()
+    parser::Parser::new(tokens, context.names, context.sources, context.diagnostics, skimmed).translation_unit()
 }

@@ -5,8 +5,8 @@
 
 mod order;
 
-use glasswing_base::Diagnostics;
 use glasswing_base::index::Index;
+use glasswing_base::{Diagnostics, FileId};
 use glasswing_hlsl_check::{Program, Rules};
 use glasswing_hlsl_lower::{Bindings, Job};
 use glasswing_lang::Stage;
@@ -43,17 +43,25 @@ pub fn parse(unit: &mut Unit, source: &mut Preprocessor<'_>, options: &Options, 
     }
 }
 
+/// What an editor asks of [`check`].
+pub struct ForEditor<'a> {
+    pub index: &'a mut Index,
+    /// The files, in order, whose functions are known to be right. Their bodies are left out, so nothing can be lowered.
+    pub skimmed: &'a [FileId],
+}
+
 /// Parses and checks one text. Of `unit`, only the names, the sources and the dialect change.
 pub fn check(
     unit: &mut Unit,
     source: &mut Preprocessor<'_>,
     options: &Options,
     diagnostics: &mut Diagnostics,
-    index: Option<&mut Index>,
+    editor: Option<ForEditor<'_>>,
 ) -> Option<Checked> {
     let (Unit { names, sources, dialect, .. }, rules) = (unit, options.rules());
     let mut context = Context { names, sources, dialect, diagnostics };
-    let tree = glasswing_hlsl_syntax::parse(source, &mut context, glasswing_hlsl_check::built_in_role);
+    let (index, skimmed) = editor.map_or((None, &[][..]), |editor| (Some(editor.index), editor.skimmed));
+    let tree = glasswing_hlsl_syntax::parse(source, &mut context, glasswing_hlsl_check::built_in_role, skimmed);
     let has_syntax_errors = diagnostics.has_errors();
     let program = glasswing_hlsl_check::check(&tree, &rules, names, diagnostics, index);
     if has_syntax_errors {

@@ -123,10 +123,15 @@ impl Inputs {
     }
 
     pub fn are_current(&self, store: &Store) -> bool {
-        self.0.iter().all(|(path, then)| match (then, store.contents(path)) {
-            (Some(Ok(then)), Some(Ok(now))) => Arc::ptr_eq(then, &now) || *then == now,
-            (then, now) => *then == now,
-        })
+        self.changed(store).next().is_none()
+    }
+
+    pub fn changed(&self, store: &Store) -> impl Iterator<Item = &str> {
+        let differs = |&(path, then): &(&String, &Contents)| match (then, store.contents(path)) {
+            (Some(Ok(then)), Some(Ok(now))) => !Arc::ptr_eq(then, &now) && *then != now,
+            (then, now) => *then != now,
+        };
+        self.0.iter().filter(differs).map(|(path, _)| path.as_str())
     }
 }
 

@@ -114,7 +114,7 @@ impl Workspace {
 
     /// Those in every shader of the project that includes the declaration.
     pub fn references(&mut self, path: &str, offset: usize) -> Vec<Reference> {
-        let Some((unit, file)) = self.unit(path) else { return Vec::new() };
+        let Some((unit, file)) = self.whole_unit(path) else { return Vec::new() };
         let mut found = Vec::new();
         for symbol in unit.symbols_at(file, lexer::word_at(unit.text(file), offset)) {
             found.extend(unit.references(symbol, None));

@@ -17,14 +17,14 @@ type Starts = BTreeMap<String, BTreeSet<usize>>;
 impl Workspace {
     /// The name at `offset`, or why it cannot be renamed.
     pub fn prepare_rename(&mut self, path: &str, offset: usize) -> Result<Range<usize>, String> {
-        let (unit, file) = self.unit(path).ok_or("the file cannot be read")?;
+        let (unit, file) = self.whole_unit(path).ok_or("the file cannot be read")?;
         let word = lexer::word_at(unit.text(file), offset);
         unit.places_to_rename(unit.symbol_to_rename(file, word.clone())?).map(|_| word)
     }
 
     /// The places that must get the new name, or why none may.
     pub fn rename(&mut self, path: &str, offset: usize, new_name: &str) -> Result<Vec<Location>, String> {
-        let (unit, file) = self.unit(path).ok_or("the file cannot be read")?;
+        let (unit, file) = self.whole_unit(path).ok_or("the file cannot be read")?;
         let symbol = unit.symbol_to_rename(file, lexer::word_at(unit.text(file), offset))?;
         let old_name = unit.name(unit.declaration(symbol));
         if !lexer::is_identifier(new_name) {
@@ -135,7 +135,7 @@ impl Unit {
             inputs.replace(path, (text + &old[copied..]).into());
         }
         let text = inputs.text(&self.source.name).unwrap_or_default();
-        let (renamed, log) = Unit::new(&self.source.name, text, self.recipe.clone(), inputs, None);
+        let (renamed, log) = Unit::new(&self.source.name, text, self.recipe.clone(), inputs, None, Vec::new());
         let Some(renamed) = renamed.filter(|renamed| renamed.error_count <= self.error_count) else {
             let mut errors = log.0.iter().filter(|diagnostic| diagnostic.is_error());
             let error = errors.clone().find(|error| error.message.contains(new_name)).or_else(|| errors.next());

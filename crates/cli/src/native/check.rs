@@ -53,7 +53,7 @@ fn check_header(file: &File, job: &Job<'_>, input: &Input, options: &Options) ->
     let best = fewest_errors(Recipe::guesses(&name, &text, &choices, options), |recipe| {
         let (source, mut log) =
             (Source { name: name.to_string(), text: text.clone(), stage: recipe.stage }, Log::default());
-        glasswing_driver::analyze(&source, &recipe.settings, Some(&mut job.includer(input)), &mut log);
+        glasswing_driver::analyze(&source, &recipe.settings, Some(&mut job.includer(input)), &[], &mut log);
         (recipe.settings.warnings, log)
     });
     let (warnings, mut log) = best.unwrap_or_default();

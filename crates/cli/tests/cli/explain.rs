@@ -43,11 +43,13 @@ fn each_wrong_example_gives_its_code_and_each_mended_one_is_clean() {
             continue;
         };
         let (succeeded, messages) = run_example(wrong);
-        if succeeded != code.starts_with('W') || !messages.contains(&format!("[{code}]")) {
+        // glslc's form of a message has no code.
+        let mark = if wrong.contains("$ glasswing glslc") { "warning:".to_owned() } else { format!("[{code}]") };
+        if succeeded != code.starts_with('W') || !messages.contains(&mark) {
             misses.push(format!("{code}, wrong: {messages}"));
         }
         let (succeeded, messages) = run_example(mended);
-        if !succeeded || messages.contains("warning[") {
+        if !succeeded || messages.contains("warning") {
             misses.push(format!("{code}, mended: {messages}"));
         }
     }

@@ -203,8 +203,10 @@ impl Parser<'_> {
             let parameters = this.in_angle_brackets(Self::template_parameter)?;
             attributes.extend(this.attributes()?);
             this.declares_template = true;
+            let skimmed = std::mem::take(&mut this.skimmed);
             let declaration = this.declaration_with(attributes);
             this.declares_template = false;
+            this.skimmed = skimmed;
             let declaration = declaration?.ok_or_else(|| this.unexpected("a declaration"))?;
             Ok(Declaration::Template(Box::new(Template { parameters, declaration, span })))
         })

@@ -4,7 +4,10 @@ use glasswing_preprocess::TokenKind as T;
 
 use super::expressions::operator_sign;
 use super::{Parsed, Parser, Soft, Word};
-use crate::{Attribute, CONVERSION_NAME, Declaration, Function, Identifier, Modifiers, Parameter, Path, TypeName};
+use crate::{
+    Attribute, Block, CONVERSION_NAME, Declaration, Function, Identifier, Modifiers, Parameter, Path, Statement,
+    StatementKind, TypeName,
+};
 
 impl Parser<'_> {
     /// Whether the name of an operator begins at `place`. A variable may be called `operator` too.
@@ -48,7 +51,7 @@ impl Parser<'_> {
             let is_const = this.eat_word(Word::Modifier(Modifiers::CONST));
             let annotations = this.annotations()?;
             let body = if this.is_at(T::LeftBrace) {
-                Some(this.nested(Self::block)?)
+                Some(this.skim_body().map_or_else(|| this.nested(Self::block), Ok)?)
             } else {
                 this.close(T::Semicolon, "`;` or `{`")?;
                 None
@@ -57,6 +60,16 @@ impl Parser<'_> {
         });
         self.in_function = outer;
         function.map(|function| Declaration::Function(Box::new(function)))
+    }
+
+    /// Passes over a body in a skimmed file. To the checker it is one whose errors have been reported.
+    #[inline]
+    fn skim_body(&mut self) -> Option<Block> {
+        let open = self.skimmed.first().map(|_| self.peek().span)?;
+        self.skimmed.binary_search(&self.sources.physical(open)?.file).ok()?;
+        self.at = self.after_group(self.at, T::LeftBrace, T::RightBrace)?;
+        let statements = vec![Statement { kind: StatementKind::Error, span: open, last: open }];
+        Some(Block { statements, open, close: self.last_span() })
     }
 
     fn parameters(&mut self) -> Parsed<Vec<Parameter>> {

@@ -10,7 +10,7 @@ mod statements;
 mod tokens;
 mod types;
 
-use glasswing_base::{Diagnostics, Name, Names, SourceMap, Span};
+use glasswing_base::{Diagnostics, FileId, Name, Names, SourceMap, Span};
 use glasswing_preprocess::{Token, TokenKind as T};
 
 pub use self::tokens::Tokens;
@@ -37,6 +37,8 @@ pub struct Parser<'a> {
     names: &'a mut Names,
     sources: &'a SourceMap,
     diagnostics: &'a mut Diagnostics,
+    /// The files whose functions get no bodies. It is empty within a template.
+    skimmed: &'a [FileId],
     tree: Tree,
     hidden: Vec<Hidden>,
     /// A `>` ends the expression, as between `<` and `>`.
@@ -48,7 +50,13 @@ pub struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(tokens: Tokens, names: &'a mut Names, sources: &'a SourceMap, diagnostics: &'a mut Diagnostics) -> Self {
+    pub fn new(
+        tokens: Tokens,
+        names: &'a mut Names,
+        sources: &'a SourceMap,
+        diagnostics: &'a mut Diagnostics,
+        skimmed: &'a [FileId],
+    ) -> Self {
         let mut tree = Tree::default();
         tree.expressions.reserve(tokens.list.len() / 2);
         Parser {
@@ -56,6 +64,7 @@ impl<'a> Parser<'a> {
             at: 0,
             names,
             sources,
+            skimmed,
             assumed_before: None,
             diagnostics,
             tree,

@@ -33,6 +33,8 @@ pub struct Unit {
     pub sources: SourceMap,
     pub dialect: Dialect,
     pub error_count: usize,
+    /// The inclusions whose functions' bodies the index lacks; see [`Unit::settled_files`].
+    pub skimmed: Vec<FileId>,
     /// The first inclusion of each path, which stands for all of them.
     files: FxHashMap<Box<str>, FileId>,
     first_inclusions: Vec<FileId>,
@@ -49,11 +51,12 @@ impl Unit {
         recipe: Recipe,
         mut inputs: Inputs,
         store: Option<&Store>,
+        skimmed: Vec<FileId>,
     ) -> (Option<Unit>, Log) {
         let (source, mut log) = (Source { name: path.to_owned(), text, stage: recipe.stage }, Log::default());
         let mut reader = Reader::new(&recipe, &mut inputs, store);
         let Some(Analysis { index, names, sources, dialect }) =
-            driver::analyze(&source, &recipe.settings, Some(&mut reader), &mut log)
+            driver::analyze(&source, &recipe.settings, Some(&mut reader), &skimmed, &mut log)
         else {
             return (None, log);
         };
@@ -70,6 +73,7 @@ impl Unit {
             sources,
             dialect,
             error_count,
+            skimmed,
             files,
             first_inclusions,
             symbols,
@@ -121,6 +125,25 @@ impl Unit {
     pub fn location(&self, file: FileId, range: Range<usize>) -> Option<Location> {
         (self.sources.file(file).kind != FileKind::Preamble)
             .then(|| Location { path: self.path(file).to_owned(), range })
+    }
+
+    /// The inclusions that end before the first change since this unit was read, and that `is_wanted` does not pick.
+    ///
+    /// No edit can have changed what their functions mean. Headers are most of a real shader, so reading it again without
+    /// those bodies takes half the time.
+    pub fn settled_files(&self, store: &Store, is_wanted: &dyn Fn(&str) -> bool) -> Option<Vec<FileId>> {
+        let mut edits = Vec::new();
+        for path in self.inputs.changed(store) {
+            let (file, now) = (self.file(path)?, store.text(path)?);
+            let offset = self.text(file).bytes().zip(now.bytes()).take_while(|(old, new)| old == new).count();
+            // A change within an `#include` line changes what that line brings.
+            edits.push(Cursor { file, offset: crate::lexer::line_start(self.text(file), offset) });
+        }
+        let first = edits.into_iter().min_by(|&a, &b| self.compare(a, b)).filter(|_| self.dialect.is_hlsl())?;
+        let is_settled = |&(file, source): &(FileId, &glasswing_base::SourceFile)| {
+            self.compare(Cursor { file, offset: source.text.len() }, first).is_lt() && !is_wanted(&source.name)
+        };
+        Some(self.sources.files().filter(is_settled).map(|(file, _)| file).collect())
     }
 
     /// Runs another of the driver's steps on the same texts.

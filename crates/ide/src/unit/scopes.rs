@@ -55,7 +55,7 @@ impl Unit {
             .map(|place| Cursor { file: place.file, offset: place.range.start })
     }
 
-    fn compare(&self, first: Cursor, second: Cursor) -> Ordering {
+    pub(super) fn compare(&self, first: Cursor, second: Cursor) -> Ordering {
         let route = |cursor: Cursor| self.scopes().routes[cursor.file.index()].iter().copied().chain([cursor.offset]);
         if first.file == second.file { first.offset.cmp(&second.offset) } else { route(first).cmp(route(second)) }
     }

@@ -125,7 +125,7 @@ impl Workspace {
             if files.is_subset(&seen) {
                 continue;
             }
-            let Some(unit) = self.read_shader(shader, &mut Inputs::default()).unit else { continue };
+            let Some(unit) = self.read_shader(shader, &mut Inputs::default(), &[]).unit else { continue };
             seen.extend(unit.files().map(|file| Rc::from(unit.path(file))));
             if !visit(self, unit) {
                 return;

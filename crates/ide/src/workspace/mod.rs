@@ -150,8 +150,20 @@ impl Workspace {
         self.store.text(path)
     }
 
-    /// The shader that holds the file at `path`, up to date.
+    /// The shader that holds the file at `path`, up to date. Its index is complete for that file.
     pub(crate) fn unit(&mut self, path: &str) -> Option<(Rc<Unit>, FileId)> {
+        let (unit, file) = self.owner(path)?;
+        if unit.skimmed.contains(&file) { self.whole_unit(path) } else { Some((unit, file)) }
+    }
+
+    /// The same, with an index that is complete for every file.
+    pub(crate) fn whole_unit(&mut self, path: &str) -> Option<(Rc<Unit>, FileId)> {
+        let (unit, _) = self.owner(path)?;
+        self.units.retain(|other| !Rc::ptr_eq(other, &unit) || unit.skimmed.is_empty());
+        self.owner(path)
+    }
+
+    fn owner(&mut self, path: &str) -> Option<(Rc<Unit>, FileId)> {
         let holding = |unit: Rc<Unit>| unit.file(path).map(|file| (unit, file));
         let known = self.documents.get(path).and_then(|document| document.owner.clone());
         if let Some(found) = known.and_then(|owner| self.shader(&owner)).and_then(holding) {
@@ -202,8 +214,10 @@ impl Workspace {
     fn shader(&mut self, path: &str) -> Option<Rc<Unit>> {
         let position = self.units.iter().position(|unit| unit.source.name == path);
         let known = position.and_then(|position| self.units.remove(position));
-        let current = known.filter(|unit| unit.inputs.are_current(&self.store) && self.reports.contains_key(path));
-        let unit = current.or_else(|| self.analyze(path))?;
+        let unit = match known {
+            Some(unit) if unit.inputs.are_current(&self.store) && self.reports.contains_key(path) => unit,
+            earlier => self.analyze(path, earlier)?,
+        };
         self.units.push_front(unit.clone());
         self.units.truncate(MOST_UNITS);
         Some(unit)

@@ -8,6 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use glasswing_base::FileId;
 use glasswing_driver::{self as driver, Log, Source};
 use glasswing_project::{Recipe, Role, fewest_errors};
 use rustc_hash::FxHashSet;
@@ -89,7 +90,7 @@ pub struct Read {
 
 impl Workspace {
     /// Reads a shader without keeping anything of it.
-    pub(crate) fn read_shader(&self, path: &str, inputs: &mut Inputs) -> Read {
+    pub(crate) fn read_shader(&self, path: &str, inputs: &mut Inputs, skimmed: &[FileId]) -> Read {
         let Some(Ok(text)) = inputs.read(&self.store, path) else {
             return Read { unit: None, guess: 0, problems: Vec::new() };
         };
@@ -101,7 +102,8 @@ impl Workspace {
         }
         let is_settled = std::cell::Cell::new(false);
         let best = fewest_errors(recipes.into_iter().take_while(|_| !is_settled.get()), |(guess, recipe)| {
-            let (unit, log) = Unit::new(path, text.clone(), recipe, inputs.clone(), Some(&self.store));
+            let (unit, log) =
+                Unit::new(path, text.clone(), recipe, inputs.clone(), Some(&self.store), skimmed.to_vec());
             let is_half_typed = log.0.iter().any(|diagnostic| SYNTAX_ERRORS.contains(&diagnostic.code));
             is_settled.set(earlier.is_some_and(|report| is_half_typed || !report.is_small));
             ((guess, unit), log)
@@ -113,12 +115,19 @@ impl Workspace {
     }
 
     /// Reads a shader, and notes its problems.
-    pub(super) fn analyze(&mut self, path: &str) -> Option<Rc<Unit>> {
+    pub(super) fn analyze(&mut self, path: &str, before: Option<Rc<Unit>>) -> Option<Rc<Unit>> {
+        let settled =
+            before.zip(self.reports.get(path).filter(|report| !report.is_small)).and_then(|(unit, report)| {
+                let is_wanted =
+                    |file: &str| self.is_open(file) || report.early.iter().any(|it| it.location.path == file);
+                unit.settled_files(&self.store, &is_wanted)
+            });
+        let skimmed = settled.unwrap_or_default();
         let mut inputs = Inputs::default();
-        let Read { unit, guess, problems } = guarded(|| self.read_shader(path, &mut inputs))
+        let Read { unit, guess, problems } = guarded(|| self.read_shader(path, &mut inputs, &skimmed))
             .unwrap_or_else(|fault| Read { unit: None, guess: 0, problems: vec![Problem::error(path, 0..0, fault)] });
         let earlier = self.reports.remove(path).map(|report| report.late).unwrap_or_default();
-        let is_small = unit.as_ref().is_none_or(|unit| unit.index.expressions.len() <= SMALL);
+        let is_small = skimmed.is_empty() && unit.as_ref().is_none_or(|unit| unit.index.expressions.len() <= SMALL);
         let inputs = unit.as_ref().map_or(inputs, |unit| unit.inputs.clone());
         let mut report = Report {
             inputs,
@@ -199,7 +208,7 @@ impl Workspace {
         };
         if self.reports.get(&compiled.path).is_some_and(is_current) {
             let kept = self.units.iter().find(|unit| unit.source.name == compiled.path).cloned();
-            let unit = kept.or_else(|| self.read_shader(&compiled.path, &mut Inputs::default()).unit.map(Rc::new));
+            let unit = kept.or_else(|| self.read_shader(&compiled.path, &mut Inputs::default(), &[]).unit.map(Rc::new));
             self.take_results(compiled, unit.as_deref());
         }
     }

@@ -54,3 +54,19 @@ fn positions_count_utf_16_units_and_every_line_ending() {
     editor.edit("a.comp", "b;", "/* 😀 */ c;");
     assert_eq!(editor.problems("a.comp"), ["a.comp:3:c E0401"]);
 }
+
+#[test]
+fn the_headers_of_a_large_shader_stay_exact_through_edits() {
+    let header = format!("float heavy(float x) {{\n{}return x * GAIN + shared_value; }}", "x += x * 2;\n".repeat(2000));
+    let shader = "#define GAIN 2\nstatic float shared_value;\n#include \"lib.hlsli\"\nfloat f() { return heavy(1); }";
+    let mut editor = Editor::new(&[("a.hlsl", shader), ("lib.hlsli", &header)]);
+    editor.edit("a.hlsl", "heavy(1)", "heavy(2) + shared_value");
+    assert_eq!(editor.places("references", "a.hlsl", "|shared_value").len(), 3);
+    editor.edit("a.hlsl", "heavy(2)", "heavy(3)");
+    editor.open("lib.hlsli");
+    assert_eq!(editor.places("definition", "lib.hlsli", "|shared_value"), ["a.hlsl:2:shared_value"]);
+    editor.notify("textDocument/didClose", json!({"textDocument": {"uri": uri("lib.hlsli")}}));
+    editor.edit("a.hlsl", "GAIN", "LOSS");
+    editor.edit("a.hlsl", "heavy(3)", "heavy(4)");
+    assert_eq!(editor.problems("lib.hlsli"), ["lib.hlsli:2002:GAIN E1101"]);
+}
