@@ -39,10 +39,11 @@ local function mend_jump_and_rename(shader, header)
   wait_for("the rename", function() return text_of(shader):find("😀 %*/ luminance%(") ~= nil end)
   assert(text_of(header):find("float luminance%("))
 
-  -- The header is not saved, and the shader compiles against its buffer.
+  -- The header is not saved, and the shader compiles against its buffer. A request sends a buffer's changes first.
+vim.lsp.buf_request_sync(vim.fn.bufnr(header), "textDocument/foldingRange", { textDocument = vim.lsp.util.make_text_document_params() })
   local client, module = vim.lsp.get_clients({ name = "glasswing" })[1], nil
   local command = { command = "glasswing.showSpirv", arguments = { vim.uri_from_fname(vim.fn.fnamemodify(shader, ":p")) } }
-  client:exec_cmd(command, {}, function(failure, result) module = result or vim.inspect(failure) end)
+  client:exec_cmd(command, { bufnr = vim.fn.bufnr(shader) }, function(failure, result) module = result or vim.inspect(failure) end)
   wait_for("the module", function() return module ~= nil end)
   assert(module:find("OpEntryPoint Fragment"), module)
   print(shader .. ": mended, jumped and renamed")

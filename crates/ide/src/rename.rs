@@ -50,6 +50,17 @@ impl Workspace {
             }
         }
         outcome?;
+        // A header may use a name that each of its includers declares for itself.
+        let home = unit.written(unit.declaration(symbol).span).map_or("", |place| unit.path(place.file));
+        let others: Vec<&str> = starts.keys().map(String::as_str).filter(|&path| path != home).collect();
+        for shader in if others.is_empty() { Vec::new() } else { self.strangers(&others, home) } {
+            if let Some(other) = self.read_shader(&shader, &mut Default::default(), &[]).unit {
+                let name = glasswing_project::paths::file_name(&shader);
+                other
+                    .try_rename(&starts, old_name, new_name)
+                    .map_err(|why| format!("{name} includes a file that would change, and there {why}"))?;
+            }
+        }
         let location =
             |path: &String, start: usize| Location { path: path.clone(), range: start..start + old_name.len() };
         Ok(starts.iter().flat_map(|(path, own)| own.iter().map(move |&start| location(path, start))).collect())

@@ -40,11 +40,21 @@ pub fn run(compiler: &str, project: &str) -> Result<()> {
         }
     }
     let copy = std::env::temp_dir().join(format!("glasswing-renamed-{}", std::process::id()));
-    tally.write_copy(&project, &copy)?;
+    let alike = copy.with_extension("alike");
+    tally.write_copy(&project, &copy, &|name| name)?;
+    // A library merges what its entry points declare under one name, so namesakes must stay namesakes there.
+    tally.write_copy(&project, &alike, &|name| name.trim_end_matches(|digit: char| digit.is_ascii_digit()))?;
+    let is_library = |shader: &super::Shader| shader.arguments.iter().any(|word| word.starts_with("lib_"));
     let mut different = 0;
     for (module, shader) in &shaders {
         let problem = match shader.compile(&compiler, &copy) {
             Ok(renamed) if code(&renamed) == code(module) => continue,
+            Ok(_)
+                if is_library(shader)
+                    && shader.compile(&compiler, &alike).is_ok_and(|it| code(&it) == code(module)) =>
+            {
+                continue;
+            }
             Ok(_) => "other code".to_owned(),
             Err(messages) => messages.lines().take(3).collect::<Vec<_>>().join(" "),
         };
@@ -62,7 +72,7 @@ pub fn run(compiler: &str, project: &str) -> Result<()> {
     if different + clashes > 0 {
         return Err(format!("see the renamed copy in {}", copy.display()).into());
     }
-    Ok(std::fs::remove_dir_all(copy)?)
+    Ok([copy, alike].iter().try_for_each(std::fs::remove_dir_all)?)
 }
 
 /// A module's words without its names.
@@ -137,12 +147,12 @@ impl Tally {
         Ok(())
     }
 
-    fn write_copy(&self, from: &Path, to: &Path) -> Result<()> {
+    fn write_copy(&self, from: &Path, to: &Path, spell: &dyn Fn(&str) -> &str) -> Result<()> {
         if from.is_dir() {
             std::fs::create_dir_all(to)?;
             return std::fs::read_dir(from)?.try_for_each(|entry| {
                 let name = entry?.file_name();
-                self.write_copy(&from.join(&name), &to.join(name))
+                self.write_copy(&from.join(&name), &to.join(name), spell)
             });
         }
         let Some(edits) = self.edits.get(from) else { return Ok(std::fs::copy(from, to).map(drop)?) };
@@ -150,7 +160,7 @@ impl Tally {
         edits
             .iter()
             .rev()
-            .for_each(|(&start, edit)| text.replace_range(start..start + edit.old_length, &edit.new_name));
+            .for_each(|(&start, edit)| text.replace_range(start..start + edit.old_length, spell(&edit.new_name)));
         Ok(std::fs::write(to, text)?)
     }
 }

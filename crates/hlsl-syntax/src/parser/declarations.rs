@@ -4,7 +4,7 @@ use glasswing_preprocess::TokenKind as T;
 
 use super::{Key, Parsed, Parser, Soft, Word};
 use crate::{
-    Attribute, Buffer, Declaration, Declarator, Modifiers, NameRole, Path, Template, TemplateParameter,
+    Attribute, Buffer, Declaration, Declarator, Modifiers, NameRole, Path, Specifier, Template, TemplateParameter,
     TemplateParameterKind, TypeName, Variables, code,
 };
 
@@ -63,7 +63,9 @@ impl Parser<'_> {
 
     fn variables_or_function(&mut self, attributes: Vec<Attribute>, modifiers: Modifiers) -> Parsed<Declaration> {
         let ty = self.type_name_with(modifiers)?;
-        if self.eat(T::Semicolon) {
+        let is_definition = matches!(ty.specifier, Specifier::Struct(_) | Specifier::Enum(_));
+        if self.is_at(T::Semicolon) || (is_definition && self.has_broken_off()) {
+            self.close(T::Semicolon, "`;`")?;
             return Ok(Declaration::Variables(Variables { attributes, ty, declarators: Vec::new() }));
         }
         let name = self.declared_name()?;

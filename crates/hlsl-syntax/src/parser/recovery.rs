@@ -74,7 +74,7 @@ impl Parser<'_> {
     }
 
     /// Whether nothing of the current statement follows.
-    fn has_broken_off(&self) -> bool {
+    pub(super) fn has_broken_off(&self) -> bool {
         matches!(self.peek().kind, T::Semicolon | T::RightBrace | T::End) || self.is_at_new_statement()
     }
 

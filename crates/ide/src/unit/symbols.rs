@@ -81,8 +81,9 @@ impl Symbols {
         found.extend(declarations.iter().enumerate().map(|(position, declaration)| (declaration.span, position, true)));
         let occurrence = |(span, position, is_declaration): (Span, usize, bool)| {
             let written = unit.written(span)?;
-            let is_made =
-                unit.text(written.file).get(written.range.clone()) != Some(unit.name(&declarations[position]));
+            let name = unit.name(&declarations[position]);
+            let is_made = unit.text(written.file).get(written.range.clone()) != Some(name)
+                || name.starts_with("operator") && !crate::lexer::is_identifier(name);
             let place = if is_made { unit.seen(span)? } else { written };
             let symbol = SymbolId::at(symbols.root(position));
             Some(Occurrence { file: place.file, range: place.range, symbol, is_declaration, is_made })

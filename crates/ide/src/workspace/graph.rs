@@ -109,6 +109,14 @@ impl Workspace {
         found
     }
 
+    /// The shaders that include one of `paths`, but not `home`.
+    pub(crate) fn strangers(&mut self, paths: &[&str], home: &str) -> Vec<String> {
+        let graph = self.graph();
+        let is_stranger =
+            |files: &BTreeSet<Rc<str>>| !files.contains(home) && paths.iter().any(|&path| files.contains(path));
+        graph.0.iter().filter(|(_, files)| is_stranger(files)).map(|(shader, _)| shader.clone()).collect()
+    }
+
     /// Reads shaders until each file that `is_wanted` has been seen in one. Only those that include `through` count.
     /// `seen` holds the files that need no more.
     pub(crate) fn visit_shaders(

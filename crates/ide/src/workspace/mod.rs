@@ -102,7 +102,7 @@ impl Workspace {
     pub fn open(&mut self, path: &str, text: Arc<str>, is_hlsl: bool) {
         self.documents.insert(path.to_owned(), Document { is_hlsl, owner: None });
         self.change(path, text);
-        if !self.graph.as_ref().is_some_and(|graph| graph.includers(path).next().is_some()) {
+        if self.graph.as_ref().is_none_or(|graph| graph.includers(path).next().is_none()) {
             self.forget_project();
         }
     }

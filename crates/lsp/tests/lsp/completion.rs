@@ -32,6 +32,7 @@ fn locals_in_text_that_breaks_off() {
     offers_in_both("void f(int p) { for (int i = 0; i < |", "p i");
     offers_in_both("void f(int p) {\n    int a = min(p, |\n    int b;\n\nvoid g(int q) {}", "p a !b !q");
     offers("a.hlsl", "template <class T> T f(T p) { T a; for (int i;;) { |", "T p a i");
+    offers("a.hlsl", "struct S { int early; void f(int p) { |", "early p");
     offers("a.hlsl", "struct S { int early; void f(int p) { | } int late; };", "early late p");
 }
 

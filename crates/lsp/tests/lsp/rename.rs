@@ -103,3 +103,11 @@ fn what_would_change_the_meaning_is_refused() {
         "leaves out",
     );
 }
+
+#[test]
+fn a_header_that_serves_two_declarations_keeps_its_name() {
+    let user = "int old;\n#include \"lib.hlsli\"";
+    let mut editor = Editor::new(&[("a.hlsl", user), ("b.hlsl", user), ("lib.hlsli", "int f() { return old; }")]);
+    let error = editor.ask_with("rename", "a.hlsl", "|old", json!({"newName": "fresh"})).unwrap_err();
+    assert!(error["message"].as_str().unwrap().starts_with("b.hlsl includes"), "{error}");
+}
