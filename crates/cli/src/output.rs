@@ -96,7 +96,7 @@ impl<'a> Files<'a> {
         }
         match destination(path).map_err(|error| unwritable(path, &error))? {
             Some(destination) => self.replacements.push(Replacement { destination, bytes }),
-            None => fs::write(path, bytes).map_err(|error| unwritable(path, &error))?,
+            None => write_in_place(path, &bytes).map_err(|error| unwritable(path, &error))?,
         }
         Ok(())
     }
@@ -116,6 +116,11 @@ impl<'a> Files<'a> {
         temporaries.0.clear();
         Ok(())
     }
+}
+
+/// Wine refuses to truncate a device.
+fn write_in_place(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    File::options().write(true).create(true).truncate(!cfg!(windows)).open(path)?.write_all(bytes)
 }
 
 /// The file that an output replaces. A device or a pipe has none, and no old contents to harm.

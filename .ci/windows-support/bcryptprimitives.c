@@ -1,0 +1,5 @@
+/* Rust's standard library imports ProcessPrng, which Windows 10 has and Wine 8 lacks. */
+#include <windows.h>
+#include <ntsecapi.h>
+
+__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE data, SIZE_T size) { return RtlGenRandom(data, (ULONG)size); }
