@@ -11,11 +11,17 @@ pub fn is_well_formed(module: &Module) -> bool {
         block.insts.split_last().is_some_and(|(&last, body)| {
             let body = &body[..body.len() - usize::from(merge_inst(module, block).is_some())];
             let is_misplaced = |op: Op| op.is_terminator() || matches!(op, Op::SelectionMerge | Op::LoopMerge);
+            let is_malformed = |inst| lacks_operands(module, inst) || has_stray_result(module, inst);
             module[last].op.is_terminator()
-                && !body.iter().any(|&inst| is_misplaced(module[inst].op) || lacks_operands(module, inst))
+                && !body.iter().any(|&inst| is_misplaced(module[inst].op) || is_malformed(inst))
         })
     };
     module.functions.iter().flat_map(|function| &function.blocks).all(block_is_sound)
+}
+
+/// The passes move and drop these as if nothing could use them.
+fn has_stray_result(module: &Module, inst: InstId) -> bool {
+    matches!(module[inst].op, Op::Nop | Op::Line | Op::NoLine | Op::Store) && module[inst].result.is_some()
 }
 
 fn lacks_operands(module: &Module, inst: InstId) -> bool {
