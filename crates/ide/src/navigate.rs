@@ -118,7 +118,7 @@ impl Workspace {
         let mut found = Vec::new();
         for symbol in unit.symbols_at(file, lexer::word_at(unit.text(file), offset)) {
             found.extend(unit.references(symbol, None));
-            self.visit_other_users(&unit, symbol, &mut |other, symbol| {
+            self.visit_other_users(&unit, symbol, &mut |_, other, symbol| {
                 found.extend(other.references(symbol, None));
                 true
             });
@@ -131,7 +131,7 @@ impl Workspace {
         &mut self,
         unit: &Unit,
         symbol: SymbolId,
-        visit: &mut dyn FnMut(&Unit, SymbolId) -> bool,
+        visit: &mut dyn FnMut(&Workspace, &Unit, SymbolId) -> bool,
     ) {
         let identity = unit.identity(symbol);
         let Some(home) = identity.places.first().filter(|_| !identity.is_private) else { return };
@@ -139,8 +139,9 @@ impl Workspace {
         let has_name = |workspace: &Workspace, path: &str| {
             workspace.text(path).is_some_and(|text| lexer::find_word(&text, &identity.name).next().is_some())
         };
-        let mut visit =
-            |_: &mut Workspace, other: Unit| other.symbol_with(&identity).is_none_or(|symbol| visit(&other, symbol));
+        let mut visit = |workspace: &mut Workspace, other: Unit| {
+            other.symbol_with(&identity).is_none_or(|symbol| visit(workspace, &other, symbol))
+        };
         self.visit_shaders(Some(&home.path), seen, &has_name, &mut visit);
     }
 }

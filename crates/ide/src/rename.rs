@@ -8,18 +8,29 @@ use glasswing_base::index::{Kind, Scope};
 use glasswing_base::{FileId, Span};
 use rustc_hash::FxHashMap;
 
-use crate::unit::{SymbolId, Unit};
+use crate::files::Store;
+use crate::unit::{Guess, SymbolId, Unit};
 use crate::{Location, Workspace, lexer};
 
 /// For each path, where the old name starts.
 type Starts = BTreeMap<String, BTreeSet<usize>>;
+
+/// Decides whether a name in a skipped group means the symbol that is being renamed, where the scopes cannot tell.
+#[derive(Default)]
+struct SkippedNames {
+    /// By path and offset, as many shaders skip the same lines of a header.
+    decided: FxHashMap<(String, usize), bool>,
+    /// The last reading with other branches taken. The next name is often in them too.
+    reading: Option<Unit>,
+}
 
 impl Workspace {
     /// The name at `offset`, or why it cannot be renamed.
     pub fn prepare_rename(&mut self, path: &str, offset: usize) -> Result<Range<usize>, String> {
         let (unit, file) = self.whole_unit(path).ok_or("the file cannot be read")?;
         let word = lexer::word_at(unit.text(file), offset);
-        unit.places_to_rename(unit.symbol_to_rename(file, word.clone())?).map(|_| word)
+        let symbol = unit.symbol_to_rename(file, word.clone())?;
+        unit.places_to_rename(symbol, &mut SkippedNames::default(), &self.store).map(|_| word)
     }
 
     /// The places that must get the new name, or why none may.
@@ -30,12 +41,13 @@ impl Workspace {
         if !lexer::is_identifier(new_name) {
             return Err(format!("`{new_name}` is not an identifier"));
         }
-        let mut starts = unit.places_to_rename(symbol)?;
+        let mut skipped = SkippedNames::default();
+        let mut starts = unit.places_to_rename(symbol, &mut skipped, &self.store)?;
         let mut outcome = unit.try_rename(&starts, old_name, new_name);
         if outcome.is_ok() {
             let mut added = Starts::new();
-            self.visit_other_users(&unit, symbol, &mut |other, symbol| {
-                outcome = other.places_to_rename(symbol).and_then(|own| {
+            self.visit_other_users(&unit, symbol, &mut |workspace, other, symbol| {
+                outcome = other.places_to_rename(symbol, &mut skipped, &workspace.store).and_then(|own| {
                     for (path, own) in own {
                         let known = starts.entry(path.clone()).or_default();
                         added.entry(path).or_default().extend(own.into_iter().filter(|&start| known.insert(start)));
@@ -67,6 +79,40 @@ impl Workspace {
     }
 }
 
+impl SkippedNames {
+    /// `None` if the name at `range` stays unclear even with its branches taken.
+    fn means(
+        &mut self,
+        unit: &Unit,
+        symbol: SymbolId,
+        file: FileId,
+        range: Range<usize>,
+        store: &Store,
+    ) -> Option<bool> {
+        let (path, start) = (unit.path(file), range.start);
+        if let Some(&known) = self.decided.get(&(path.to_owned(), start)) {
+            return Some(known);
+        }
+        let identity = unit.identity(symbol);
+        let means_in = |reading: &Unit| {
+            let file =
+                reading.file(path).filter(|&file| !reading.skipped(file).iter().any(|it| it.contains(&start)))?;
+            let mut meanings: Vec<_> = reading.occurrences_at(file, start).map(|it| it.symbol).collect();
+            if meanings.is_empty() {
+                meanings = reading.candidates_at(file, range.clone());
+            }
+            let is_among = reading.symbol_with(&identity).is_some_and(|symbol| meanings.contains(&symbol));
+            (!is_among || meanings.len() == 1).then_some(is_among)
+        };
+        let means = self.reading.as_ref().and_then(means_in).or_else(|| {
+            self.reading = unit.entering(file, start, store);
+            self.reading.as_ref().and_then(means_in)
+        })?;
+        self.decided.insert((path.to_owned(), start), means);
+        Some(means)
+    }
+}
+
 impl Unit {
     fn symbol_to_rename(&self, file: FileId, word: Range<usize>) -> Result<SymbolId, String> {
         let name = &self.text(file)[word.clone()];
@@ -87,7 +133,7 @@ impl Unit {
         )
     }
 
-    fn places_to_rename(&self, symbol: SymbolId) -> Result<Starts, String> {
+    fn places_to_rename(&self, symbol: SymbolId, skipped: &mut SkippedNames, store: &Store) -> Result<Starts, String> {
         let declaration = self.declaration(symbol);
         let name = self.name(declaration);
         let is_entry_point = declaration.scope == Some(Scope::GLOBAL) && name == self.recipe.entry_point();
@@ -122,13 +168,19 @@ impl Unit {
         for (file, guess) in
             self.files().flat_map(|file| self.guesses(file, symbol).into_iter().map(move |guess| (file, guess)))
         {
-            if guess.is_sure {
-                starts.entry(self.path(file).to_owned()).or_default().insert(guess.range.start);
-            } else if guess.is_skipped {
+            let undecided = || {
                 let line = self.line(file, guess.range.start);
-                return Err(format!(
+                format!(
                     "`{name}` cannot be renamed: at {line}, which `#if` leaves out, it may mean this or another `{name}`"
-                ));
+                )
+            };
+            let means_symbol = match guess {
+                Guess { is_sure: true, .. } => true,
+                Guess { is_skipped: false, .. } => false,
+                _ => skipped.means(self, symbol, file, guess.range.clone(), store).ok_or_else(undecided)?,
+            };
+            if means_symbol {
+                starts.entry(self.path(file).to_owned()).or_default().insert(guess.range.start);
             }
         }
         Ok(starts)
@@ -159,7 +211,7 @@ impl Unit {
                 error.map_or("", |error| &error.message)
             ));
         };
-        let (before, after) = (self.bindings(), renamed.bindings());
+        let (before, after) = (self.bindings([old_name, new_name]), renamed.bindings([old_name, new_name]));
         let Some(first) = (0..before.len().max(after.len()))
             .find(|&at| before.get(at).map(|it| it.number) != after.get(at).map(|it| it.number))
         else {
@@ -171,9 +223,16 @@ impl Unit {
     }
 
     /// Who means whom, in a form that no spelling and no offset changes.
-    fn bindings(&self) -> Vec<Binding> {
-        let uses = self.index.uses.iter().flat_map(|it| [(it.span, it.span), (it.target, it.span)]);
-        let all = self.index.declarations.iter().map(|it| (it.span, it.span)).chain(uses);
+    ///
+    /// Only these `names`, and those that macros make of them, can come to mean something else. The others are left
+    /// out, because the index also has the names of each template that a call merely tried.
+    fn bindings(&self, names: [&str; 2]) -> Vec<Binding> {
+        let names = names.map(|name| self.names.get(name));
+        let matters = |name, span| names.contains(&Some(name)) || self.sources.is_expanded(span);
+        let declared = self.index.declarations.iter().filter(|it| matters(it.name, it.span));
+        let uses = self.index.uses.iter().filter(|it| matters(it.name, it.span));
+        let uses = uses.flat_map(|it| [(it.span, it.span), (it.target, it.span)]);
+        let all = declared.map(|it| (it.span, it.span)).chain(uses);
         let mut numbers = FxHashMap::default();
         let bind = |(token, named_at): (Span, Span)| {
             let next = numbers.len();

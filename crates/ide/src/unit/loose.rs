@@ -54,12 +54,12 @@ impl Unit {
     pub fn guess_at(&self, file: FileId, range: Range<usize>) -> Vec<SymbolId> {
         let is_loose =
             self.skipped(file).into_iter().chain(self.unchecked(file)).any(|loose| loose.contains(&range.start));
-        let code = if is_loose { lexer::code_before(self.text(file), range.start) } else { return Vec::new() };
-        self.candidates(file, &code, range)
+        if is_loose { self.candidates_at(file, range) } else { Vec::new() }
     }
 
-    /// `code` is what stands before the name.
-    fn candidates(&self, file: FileId, code: &[Token<'_>], range: Range<usize>) -> Vec<SymbolId> {
+    /// What the name at `range` may mean, by the scopes around it and the code before it.
+    pub fn candidates_at(&self, file: FileId, range: Range<usize>) -> Vec<SymbolId> {
+        let code = &lexer::code_before(self.text(file), range.start)[..];
         let (name, cursor) = (&self.text(file)[range.clone()], Cursor { file, offset: range.start });
         let declarations = &self.index.declarations;
         let is_named = |&position: &usize| self.name(&declarations[position]) == name;
@@ -119,7 +119,7 @@ impl Unit {
             let is_local = matches!(declaration.kind, Kind::Local | Kind::Parameter);
             for start in free_uses(text, region, name, is_local).into_iter().filter(|start| unknown.contains(start)) {
                 let range = start..start + name.len();
-                let candidates = self.candidates(file, &lexer::code_before(text, start), range.clone());
+                let candidates = self.candidates_at(file, range.clone());
                 if candidates.contains(&symbol) && guesses.iter().all(|known| known.range != range) {
                     guesses.push(Guess { range, is_sure: candidates.len() == 1, is_skipped });
                 }

@@ -2,6 +2,7 @@
 //!
 //! What each question needs beyond the index is worked out when it is first asked, so that errors come quickly.
 
+mod branches;
 mod layout;
 mod loose;
 mod scopes;
@@ -19,6 +20,7 @@ use glasswing_project::Recipe;
 use rustc_hash::FxHashMap;
 
 pub use self::layout::Placement;
+pub use self::loose::Guess;
 pub use self::scopes::Cursor;
 pub use self::symbols::{Occurrence, SymbolId};
 use crate::Location;

@@ -67,6 +67,29 @@ fn in_groups_that_are_left_out() {
 }
 
 #[test]
+fn a_skipped_member_or_overload_is_told_by_taking_its_branch() {
+    let structs = "struct A { int @old; }; struct B { int old; };\n";
+    for (before, after) in [
+        ("#if 0", "#endif"),
+        ("#if 1\n#else", "#endif"),
+        ("#ifdef X\n#elif Y /* why */ > \\\n 1", "#else\n#endif"),
+        ("#define X\n#ifndef X\n#if defined(Y) && Z", "#endif\n#endif"),
+    ] {
+        renames_in_both(&format!("{structs}{before}\nint f(A a, B b) {{ return a.@old + b.old; }}\n{after}"));
+    }
+    let outer = "struct C { int c;\n#ifdef MORE\nA a; B b;\n#endif\n};\n";
+    let user = "void f(C c) {\n#if !defined(MORE)\n#else\nc.a.@old = c.b.old;\n#endif\n}";
+    renames_in_both(&format!("{structs}{outer}{user}"));
+    renames_in_both("void @old(int x) {} void old(float x) {}\n#if 0\nvoid f() { @old(1); old(1.0); }\n#endif");
+}
+
+#[test]
+fn a_template_among_overloads() {
+    let templates = "template <class T> T @old(T a) { return a; } template <class T> T old(T a, T b) { return b; }";
+    renames("a.hlsl", &format!("{templates} int f() {{ return @old(1) + old(2, 3); }}"));
+}
+
+#[test]
 fn in_every_shader_that_includes_the_declaration() {
     let user = "#include \"lib.hlsli\"\nint f() { return old; }";
     let mut editor =
@@ -98,7 +121,7 @@ fn what_would_change_the_meaning_is_refused() {
     refuses("void |main() {}", "other", "entry point");
     refuses("float f() { return |sin(1.0); }", "other", "not a name that the shader declares");
     refuses(
-        "struct A { int |size; }; struct B { int size; };\n#if 0\nint f(A a) { return a.size; }\n#endif",
+        "struct A { int |size; }; struct B { int size; };\n#if 0\nint f(Unknown a) { return a.size; }\n#endif",
         "y",
         "leaves out",
     );
