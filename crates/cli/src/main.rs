@@ -36,7 +36,12 @@ const TOOLS: &[(&str, Tool)] = &[
 fn main() -> std::process::ExitCode {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     memory::prefer_huge_pages();
-    run().into()
+    let arguments: Vec<OsString> = std::env::args_os().collect();
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if arguments.get(1).is_none_or(|command| command != "lsp") {
+        memory::keep_small_blocks();
+    }
+    run(&arguments).into()
 }
 
 /// Windows and macOS start `dxc` for `DXC` too.
@@ -44,13 +49,12 @@ fn is_called(name: &OsStr, tool: &str) -> bool {
     if cfg!(any(windows, target_os = "macos")) { name.eq_ignore_ascii_case(tool) } else { name == tool }
 }
 
-fn run() -> u8 {
-    let arguments: Vec<OsString> = std::env::args_os().collect();
+fn run(arguments: &[OsString]) -> u8 {
     let tool = |name: Option<&OsStr>| TOOLS.iter().find(|tool| name.is_some_and(|name| is_called(name, tool.0)));
     let own_name = arguments.first().and_then(|path| Path::new(path).file_stem());
     match (tool(own_name), tool(arguments.get(1).map(OsString::as_os_str))) {
         (Some((_, run)), _) => run(&arguments[1..]),
         (None, Some((_, run))) => run(&arguments[2..]),
-        (None, None) => native::run(&arguments),
+        (None, None) => native::run(arguments),
     }
 }

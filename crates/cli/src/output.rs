@@ -111,11 +111,24 @@ impl<'a> Files<'a> {
             temporaries.write(destination, bytes).map_err(|error| unwritable(destination, &error))?;
         }
         for (temporary, Replacement { destination, .. }) in temporaries.0.iter().zip(&self.replacements) {
-            fs::rename(temporary, destination).map_err(|error| unwritable(destination, &error))?;
+            replace(temporary, destination).map_err(|error| unwritable(destination, &error))?;
         }
         temporaries.0.clear();
         Ok(())
     }
+}
+
+fn replace(temporary: &Path, destination: &Path) -> io::Result<()> {
+    // ext4 starts to write a file out when it is renamed over another, which takes a third of a millisecond. A swap is
+    // just as atomic, and does not wait.
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        if renameat_with(CWD, temporary, CWD, destination, RenameFlags::EXCHANGE).is_ok() {
+            return fs::remove_file(temporary);
+        }
+    }
+    fs::rename(temporary, destination)
 }
 
 /// Wine refuses to truncate a device.
