@@ -60,6 +60,8 @@ pub(crate) struct Emitter<'a> {
     /// The model that loads, stores and decorations are written for.
     pub memory_model: MemoryModel,
     pub has_coherent_decoration: bool,
+    /// Some operation has a scope that the shader may have chosen.
+    pub has_scopes: bool,
 }
 
 impl<'a> Emitter<'a> {
@@ -101,6 +103,7 @@ impl<'a> Emitter<'a> {
             is_too_large: false,
             memory_model,
             has_coherent_decoration: false,
+            has_scopes: false,
         }
     }
 

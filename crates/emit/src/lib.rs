@@ -71,6 +71,7 @@ fn emit_for(unit: &Unit, options: &Options, model: MemoryModel, diagnostics: &mu
     emitter.forget_dropped();
     emitter.turn_odd_matrices_into_arrays();
     emitter.check_interface();
+    emitter.check_scopes_in_stage();
     emitter.require_narrow_arithmetic();
     emitter.check_version();
     emitter.within(limits::IDS, emitter.module.bound() as usize);

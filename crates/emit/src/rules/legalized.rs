@@ -3,7 +3,7 @@
 
 use glasswing_base::{Diagnostics, Span};
 use glasswing_lang::Stage;
-use glasswing_spirv::{Decoration, Glsl, Id, ImageOperands, InstId, Module, Op, Scope, Section};
+use glasswing_spirv::{Decoration, Glsl, Id, ImageOperands, InstId, Module, Op, Section};
 use glasswing_tree::{ModeFlags, Unit};
 
 use crate::{Options, code};
@@ -15,11 +15,13 @@ pub fn check_legalized(module: &Module, unit: &Unit, options: &Options, diagnost
         diagnostics.error(code::NO_SPIRV_FORM, span(inst), message).note("use an array of vectors");
     }
     let stage = unit.dialect.stage;
+    if options.strict {
+        super::check_scopes(module, stage, diagnostics);
+    }
     let has_derivatives = stage == Stage::Fragment
         || unit.modes.has(
             ModeFlags::DERIVATIVE_GROUP_KHR | ModeFlags::DERIVATIVE_GROUP_LINEAR | ModeFlags::DERIVATIVE_GROUP_QUADS,
         );
-    let has_groups = matches!(stage, Stage::Compute | Stage::Task | Stage::Mesh | Stage::TessControl);
     let is_unset = |id: Id| is_undefined_resource(module, id);
     let has_unset = module.section(Section::Globals).iter().any(|&inst| is_unset(module[inst].result));
     let blocks = module.functions.iter().flat_map(|function| &function.blocks).filter(|_| options.strict);
@@ -29,8 +31,6 @@ pub fn check_legalized(module: &Module, unit: &Unit, options: &Options, diagnost
             ("this texel offset must be a constant".to_owned(), "add it to the coordinates instead")
         } else if has_unset && module.operands(inst).iter().any(|operand| is_unset(operand.id())) {
             ("this uses a resource that was never set".to_owned(), "assign a global resource to the variable first")
-        } else if !has_groups && waits_for_group(module, inst) {
-            (format!("a {} shader has no group to wait for", stage.name()), "use a barrier without `WithGroupSync`")
         } else if !has_derivatives && ((Op::DPdx..=Op::FwidthCoarse).contains(&op) || op == Op::ImageQueryLod) {
             (format!("this {} shader has no derivatives", stage.name()), "compute the difference or the level yourself")
         } else if stage != Stage::Fragment && interpolates(module, inst) {
@@ -46,11 +46,6 @@ pub fn check_legalized(module: &Module, unit: &Unit, options: &Options, diagnost
 fn is_undefined_resource(module: &Module, id: Id) -> bool {
     const RESOURCES: [Op; 4] = [Op::TypeImage, Op::TypeSampler, Op::TypeSampledImage, Op::TypeAccelerationStructureKHR];
     module.op_of(id) == Op::Undef && RESOURCES.contains(&module.op_of(module.type_of(id)))
-}
-
-fn waits_for_group(module: &Module, inst: InstId) -> bool {
-    let (Op::ControlBarrier, &[scope, ..]) = (module[inst].op, module.operands(inst)) else { return false };
-    module.op_of(scope.id()) == Op::Constant && module.operands_of(scope.id()) == [Scope::Workgroup.into()]
 }
 
 fn interpolates(module: &Module, inst: InstId) -> bool {

@@ -6,12 +6,14 @@ mod interface;
 mod legalized;
 mod offsets;
 mod operations;
+mod scopes;
 mod variables;
 mod versions;
 
 use glasswing_base::{Diagnostic, Span};
 
 pub use self::legalized::check_legalized;
+use self::scopes::check_scopes;
 use crate::{Emitter, code};
 
 impl Emitter<'_> {

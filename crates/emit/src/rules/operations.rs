@@ -50,6 +50,14 @@ impl Emitter<'_> {
                 .note("use one of the `gl_Scope*` constants");
         }
         self.check_fixed(scope);
+        self.has_scopes = true;
+    }
+
+    /// For the whole module. HLSL waits until it is legalized, since a branch that is never taken may hold anything.
+    pub(crate) fn check_scopes_in_stage(&mut self) {
+        if self.has_scopes && self.is_strict() && !self.unit.dialect.is_hlsl() {
+            super::check_scopes(&self.module, self.unit.dialect.stage, self.diagnostics);
+        }
     }
 
     /// For the invocations that a barrier waits for.
