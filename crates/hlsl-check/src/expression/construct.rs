@@ -31,6 +31,7 @@ impl Checker<'_> {
                 self.spell(ty)
             );
         }
+        self.check_dealt_resources(&items, ty, *span)?;
         Ok(self.add(ExpressionKind::List(items), ty, *span))
     }
 
@@ -130,6 +131,7 @@ impl Checker<'_> {
                 self.spell(ty)
             );
         }
+        self.check_dealt_resources(&arguments, ty, span)?;
         Ok(self.add(ExpressionKind::Construct(arguments), ty, span))
     }
 
@@ -196,6 +198,7 @@ impl Checker<'_> {
                 self.spell(to)
             );
         }
+        self.check_dealt_resources(&[operand], to, span)?;
         Ok(self.add(ExpressionKind::Cast(operand), to, span))
     }
 

@@ -5,6 +5,7 @@ mod call;
 mod construct;
 mod convert;
 mod cost;
+mod dealt_resources;
 mod operators;
 mod overloads;
 mod places;

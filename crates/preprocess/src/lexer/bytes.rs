@@ -1,9 +1,4 @@
 //! Finds the ends of lines, continuations, comments and strings.
-//!
-//! The searches are `memchr`'s portable ones. Its vector code would first ask the processor what it has, and in a
-//! virtual machine that takes longer than all the searching.
-
-use memchr::arch::all::memchr::{One, Two};
 
 use crate::scan::byte_at;
 
@@ -22,7 +17,7 @@ pub(super) fn continuation_length(bytes: &[u8], index: usize) -> usize {
 }
 
 pub(crate) fn line_end(bytes: &[u8], start: usize) -> usize {
-    Two::new(b'\n', b'\r').find(&bytes[start..]).map_or(bytes.len(), |length| start + length)
+    memchr::memchr2(b'\n', b'\r', &bytes[start..]).map_or(bytes.len(), |length| start + length)
 }
 
 /// The first position from `index` on that is not in a line continuation.
@@ -41,8 +36,7 @@ pub(super) fn following(bytes: &[u8], index: usize) -> usize {
 /// The positions of the `*` and the `/` that end the `/*` comment at `start`.
 pub(super) fn closing_marks(bytes: &[u8], start: usize) -> Option<[usize; 2]> {
     let body = following(bytes, start) + 1;
-    let finder = One::new(b'*');
-    let stars = finder.iter(&bytes[body..]).map(|offset| body + offset);
+    let stars = memchr::memchr_iter(b'*', &bytes[body..]).map(|offset| body + offset);
     stars.map(|star| [star, following(bytes, star)]).find(|&[_, next]| byte_at(bytes, next) == b'/')
 }
 

@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use glasswing_base::{FileId, Names, SourceMap, Span};
 use glasswing_lang::{Extension, Gate};
-use memchr::arch::all::memchr::One;
 
 use self::bytes::{after_continuations, closing_marks, closing_quote, continuation_length, following, newline_length};
 pub(crate) use self::bytes::{comment_end, line_end, without_continuations};
@@ -119,7 +118,7 @@ impl Lexer {
     /// Gives the offsets from here to the next `#`. If there is none, it skips the file.
     pub fn search_for_hash(&mut self) -> std::ops::Range<u32> {
         let start = self.here().start;
-        let distance = One::new(b'#').find(&self.text.as_bytes()[self.position..]);
+        let distance = memchr::memchr(b'#', &self.text.as_bytes()[self.position..]);
         if distance.is_none() {
             self.skip_file();
         }

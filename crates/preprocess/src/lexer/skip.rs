@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use glasswing_base::Span;
-use memchr::arch::all::memchr::Three;
 
 use super::Lexer;
 use super::bytes::*;
@@ -50,7 +49,7 @@ impl Lexer {
         let (bytes, start) = (self.text.as_bytes(), self.position);
         let mut position = start;
         let mut end = line_end(bytes, position);
-        while let Some(offset) = Three::new(b'/', b'\\', b'"').find(&bytes[position..end]) {
+        while let Some(offset) = memchr::memchr3(b'/', b'\\', b'"', &bytes[position..end]) {
             position += offset;
             position = match (bytes[position], byte_at(bytes, following(bytes, position))) {
                 (b'/', b'/') => self.line_comment_end(following(bytes, position), false, cx),
