@@ -67,6 +67,10 @@ impl<H, T> Default for Arena<H, T> {
 }
 
 impl<H: Handle, T> Arena<H, T> {
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self { items: Vec::with_capacity(capacity), handle: PhantomData }
+    }
+
     #[inline]
     pub fn push(&mut self, item: T) -> H {
         self.items.push(item);

@@ -13,7 +13,11 @@ use crate::table::{Condition, FunctionRow, function_index};
 const VARIADIC: u16 = 0x100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BuiltinFunction(u32);
+pub struct BuiltinFunction {
+    /// Its overloads in the catalog.
+    start: u32,
+    end: u32,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Overload {
@@ -39,30 +43,21 @@ impl Overload {
     }
 }
 
-/// It serves one dialect: that of the first look-up.
 #[derive(Default)]
 pub struct Catalog {
-    /// For each row of `FUNCTIONS`, its visible overloads once they are listed.
-    listed: Vec<Option<Range<u32>>>,
     overloads: Vec<Overload>,
     parameters: Vec<Parameter>,
 }
 
 impl Catalog {
-    /// `None` unless an overload of that name is visible.
+    /// `None` unless an overload of that name is visible. Each call lists them anew, so keep the result.
     pub fn function(&mut self, name: &str, dialect: &Dialect) -> Option<BuiltinFunction> {
-        let index = function_index(name)?;
-        self.listed.resize(FUNCTIONS.len(), None);
-        if self.listed[index].is_none() {
-            self.listed[index] = Some(self.list(&FUNCTIONS[index], dialect));
-        }
-        let function = BuiltinFunction(index as u32);
-        (!self.overloads(function).is_empty()).then_some(function)
+        let Range { start, end } = self.list(&FUNCTIONS[function_index(name)?], dialect);
+        (start < end).then_some(BuiltinFunction { start, end })
     }
 
     pub fn overloads(&self, function: BuiltinFunction) -> &[Overload] {
-        let range = self.listed[function.0 as usize].as_ref();
-        range.map_or(&[], |range| &self.overloads[range.start as usize..range.end as usize])
+        &self.overloads[function.start as usize..function.end as usize]
     }
 
     #[inline]
@@ -72,7 +67,8 @@ impl Catalog {
 
     fn list(&mut self, row: &FunctionRow, dialect: &Dialect) -> Range<u32> {
         let start = self.overloads.len() as u32;
-        self.overloads.reserve(row.len.into());
+        self.overloads.reserve(usize::from(row.len).max(32));
+        self.parameters.reserve(32);
         for (condition, signature) in visible_overloads(row, dialect) {
             let (count, result_row) = (SIGNATURES[signature], SIGNATURES[signature + 1]);
             let overload = Overload {

@@ -1,5 +1,7 @@
 //! The rows of the generated tables, and look-ups in them.
 
+use std::cmp::Ordering;
+
 use glasswing_base::{Diagnostics, Span};
 use glasswing_lang::{Client, Dialect, Limit, Profile, Stages, Target};
 use glasswing_tree::{BuiltIn, Flags, Op, Precision, Storage, Type};
@@ -14,6 +16,11 @@ pub struct Text(pub u16, pub u8);
 impl Text {
     pub fn get(self) -> &'static str {
         &TEXT[self.0.into()..][..self.1.into()]
+    }
+
+    /// Names mostly differ in their first bytes, which is too soon for a call of `memcmp` to pay.
+    fn compare(self, name: &str) -> Ordering {
+        TEXT.as_bytes()[self.0.into()..][..self.1.into()].iter().cmp(name.as_bytes())
     }
 }
 
@@ -60,7 +67,7 @@ impl Condition {
         self.gates
             .into_iter()
             .map_while(gate)
-            .all(|gate| dialect.require(&gate, &format!("`{name}`"), span, diagnostics))
+            .all(|gate| dialect.require(&gate, format_args!("`{name}`"), span, diagnostics))
     }
 }
 
@@ -74,7 +81,7 @@ pub struct FunctionRow {
 }
 
 pub fn function_index(name: &str) -> Option<usize> {
-    FUNCTIONS.binary_search_by(|row| row.name.get().cmp(name)).ok()
+    FUNCTIONS.binary_search_by(|row| row.name.compare(name)).ok()
 }
 
 #[derive(Clone, Copy)]
@@ -122,7 +129,7 @@ impl VariableRow {
         if !name.starts_with("gl_") {
             return None;
         }
-        let first = VARIABLES.partition_point(|row| row.name.get() < name);
+        let first = VARIABLES.partition_point(|row| row.name.compare(name).is_lt());
         VARIABLES[first..].iter().take_while(|row| row.name.get() == name).find(|row| row.is_visible(dialect))
     }
 

@@ -27,7 +27,7 @@ pub unsafe fn string(text: *const c_char) -> String {
 }
 
 pub fn c_string(text: &str) -> CString {
-    CString::new(text.replace('\0', "\\0")).unwrap_or_default()
+    CString::new(text).or_else(|_| CString::new(text.replace('\0', "\\0"))).unwrap_or_default()
 }
 
 pub fn create<T>(value: T) -> *mut T {

@@ -1,5 +1,7 @@
 //! Gates: the conditions under which a feature exists, and the error for using it outside them.
 
+use std::fmt::Display;
+
 use glasswing_base::{Diagnostics, Severity, Span};
 
 use crate::{Behavior, Dialect, Extension, Profile, Stage, Stages, code};
@@ -145,13 +147,13 @@ impl Dialect {
 
     /// Reports an error unless `gate` is open. `what` names the feature, as in "`switch`" or "an array of arrays".
     #[inline]
-    pub fn require(&self, gate: &Gate, what: &str, span: Span, diagnostics: &mut Diagnostics) -> bool {
+    pub fn require(&self, gate: &Gate, what: impl Display, span: Span, diagnostics: &mut Diagnostics) -> bool {
         if !self.allows(gate) {
-            return self.refuse(gate, what, span, diagnostics);
+            return self.refuse(gate, &what, span, diagnostics);
         }
         let versions = self.versions(gate);
         if self.version < versions.since {
-            self.warn_of_extension(versions.extensions, what, span, diagnostics);
+            self.warn_of_extension(versions.extensions, &what, span, diagnostics);
         }
         true
     }
@@ -179,7 +181,13 @@ impl Dialect {
         }
     }
 
-    fn warn_of_extension(&self, extensions: &[Extension], what: &str, span: Span, diagnostics: &mut Diagnostics) {
+    fn warn_of_extension(
+        &self,
+        extensions: &[Extension],
+        what: &dyn Display,
+        span: Span,
+        diagnostics: &mut Diagnostics,
+    ) {
         let mut on = extensions.iter().filter(|&&extension| self.has(extension));
         if on.clone().all(|&extension| self.extensions.behavior(extension) == Behavior::Warn)
             && let Some(extension) = on.next()
@@ -190,7 +198,7 @@ impl Dialect {
 
     /// Says why a gate is shut. Gives `true` if relaxed errors let the use through.
     #[cold]
-    fn refuse(&self, gate: &Gate, what: &str, span: Span, diagnostics: &mut Diagnostics) -> bool {
+    fn refuse(&self, gate: &Gate, what: &dyn Display, span: Span, diagnostics: &mut Diagnostics) -> bool {
         let versions = self.versions(gate);
         if !gate.stages.contains(self.stage) {
             let stages: Vec<_> = gate.stages.iter().map(Stage::name).collect();
@@ -214,7 +222,13 @@ impl Dialect {
         false
     }
 
-    fn refuse_version(&self, versions: &Versions, what: &str, span: Span, diagnostics: &mut Diagnostics) -> bool {
+    fn refuse_version(
+        &self,
+        versions: &Versions,
+        what: &dyn Display,
+        span: Span,
+        diagnostics: &mut Diagnostics,
+    ) -> bool {
         let extension = self.helpful_extensions(versions).first();
         let version = Some(versions.since).filter(|&since| since != Gate::NEVER).or_else(|| {
             let later = extension.is_none() && !versions.extensions.is_empty();

@@ -24,7 +24,7 @@ pub(crate) fn walk(unit: &Unit, reach: Reach, mut visit: impl FnMut(NodeId)) {
         Some(function) => find(function, &mut roots),
         None => unit.functions.handles().for_each(|function| find(function, &mut roots)),
     }
-    let mut pending = Vec::new();
+    let mut pending = Vec::with_capacity(32);
     while let Some(node) = pending.pop().or_else(|| roots.pop()) {
         visit(node);
         match unit[node].kind {
@@ -38,7 +38,7 @@ pub(crate) fn walk(unit: &Unit, reach: Reach, mut visit: impl FnMut(NodeId)) {
             }
             _ => {}
         }
-        pending.extend(unit.children(node).into_iter().rev());
+        unit.push_children(node, &mut pending);
     }
 }
 

@@ -3,6 +3,7 @@
 use glasswing_base::{Diagnostics, SourceFile, Span};
 use glasswing_lang::{Behavior, DESKTOP_VERSIONS, Dialect, Extension, Language, Profile, Stage, Target};
 
+use crate::lexer::line_end;
 use crate::lexer::{Across, comment_end};
 use crate::scan::word_length;
 use crate::{Options, code};
@@ -39,15 +40,11 @@ fn skip_blanks(text: &str, mut position: usize, across: Across) -> usize {
     }
 }
 
-fn line_end(text: &str, position: usize) -> usize {
-    crate::lexer::line_end(text.as_bytes(), position)
-}
-
 /// As [`line_end`], but a backslash carries the line on.
 fn continued_line_end(text: &str, position: usize) -> usize {
-    let mut end = line_end(text, position);
+    let mut end = line_end(text.as_bytes(), position);
     while end < text.len() && text[..end].ends_with('\\') {
-        end = line_end(text, end + if text[end..].starts_with("\r\n") { 2 } else { 1 });
+        end = line_end(text.as_bytes(), end + if text[end..].starts_with("\r\n") { 2 } else { 1 });
     }
     end
 }
@@ -82,7 +79,7 @@ fn find_line(text: &str, mut position: usize) -> Option<Line> {
         if let Some(line) = version_line(text, position) {
             return Some(line);
         }
-        position = line_end(text, position);
+        position = line_end(text.as_bytes(), position);
     }
     None
 }

@@ -154,7 +154,10 @@ impl Module {
             version,
             generator: 0,
             functions: Vec::new(),
-            sections: Default::default(),
+            sections: Section::ALL.map(|section| match section {
+                Section::Names | Section::Decorations | Section::Globals => Vec::with_capacity(64),
+                _ => Vec::new(),
+            }),
             insts: Vec::with_capacity(insts),
             pool: Vec::with_capacity(insts * 2 + 256),
             defs,

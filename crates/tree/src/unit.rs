@@ -53,15 +53,15 @@ impl Unit {
             sources,
             types: Types::default(),
             nodes: Arena::default(),
-            lists: Vec::new(),
-            values: Vec::new(),
+            lists: Vec::with_capacity(64),
+            values: Vec::with_capacity(32),
             loops: Arena::default(),
-            layouts: Arena::default(),
+            layouts: Arena::with_capacity(8),
             spirv_decorations: Arena::default(),
-            variables: Arena::default(),
+            variables: Arena::with_capacity(16),
             functions: Arena::default(),
             items: Vec::new(),
-            globals: Vec::new(),
+            globals: Vec::with_capacity(16),
             global_calls: Vec::new(),
             entry_point: None,
             modes: Modes::default(),
@@ -174,31 +174,43 @@ impl Unit {
 
     /// The children of a node, in the order of the dump. A function's child is its body.
     pub fn children(&self, node: NodeId) -> SmallVec<[NodeId; 4]> {
-        let some = |nodes: &[Option<NodeId>]| nodes.iter().flatten().copied().collect();
+        let mut children = SmallVec::new();
+        self.push_children(node, &mut children);
+        children.reverse();
+        children
+    }
+
+    /// Puts the children of a node on a stack, so that they come off it in order.
+    #[inline]
+    pub fn push_children(&self, node: NodeId, stack: &mut impl Extend<NodeId>) {
+        let mut push = |nodes: [Option<NodeId>; 3]| stack.extend(nodes.into_iter().rev().flatten());
         match self[node].kind {
-            NodeKind::Error | NodeKind::Constant(_) | NodeKind::Symbol(_) | NodeKind::FunctionName(_) => some(&[]),
+            NodeKind::Error | NodeKind::Constant(_) | NodeKind::Symbol(_) | NodeKind::FunctionName(_) => {}
             NodeKind::Unary { operand: only, .. }
             | NodeKind::Member { base: only, .. }
-            | NodeKind::Swizzle { base: only, .. } => some(&[Some(only)]),
+            | NodeKind::Swizzle { base: only, .. } => stack.extend([only]),
             NodeKind::Binary { left, right, .. } | NodeKind::Switch { selector: left, body: right, .. } => {
-                some(&[Some(left), Some(right)])
+                stack.extend([right, left]);
             }
             NodeKind::Operation { arguments: list, .. }
             | NodeKind::Call { arguments: list, .. }
-            | NodeKind::Sequence { statements: list, .. } => self.list(list).into(),
-            NodeKind::Select { condition, then, otherwise, .. } => some(&[Some(condition), then, otherwise]),
-            NodeKind::Declaration { initializer: only, .. } | NodeKind::Branch { value: only, .. } => some(&[only]),
-            NodeKind::Loop(id) => some(&[self.loops[id].condition, self.loops[id].body, self.loops[id].step]),
-            NodeKind::Function(function) => some(&[self.functions[function].body]),
+            | NodeKind::Sequence { statements: list, .. } => stack.extend(self.list(list).iter().rev().copied()),
+            NodeKind::Select { condition, then, otherwise, .. } => push([Some(condition), then, otherwise]),
+            NodeKind::Declaration { initializer: only, .. } | NodeKind::Branch { value: only, .. } => {
+                stack.extend(only)
+            }
+            NodeKind::Loop(id) => push([self.loops[id].condition, self.loops[id].body, self.loops[id].step]),
+            NodeKind::Function(function) => stack.extend(self.functions[function].body),
         }
     }
 
     /// Visits `root` and everything below it, parents first, without recursion.
     pub fn walk(&self, root: NodeId, mut visit: impl FnMut(NodeId)) {
-        let mut pending = vec![root];
+        let mut pending = Vec::with_capacity(32);
+        pending.push(root);
         while let Some(node) = pending.pop() {
             visit(node);
-            pending.extend(self.children(node).into_iter().rev());
+            self.push_children(node, &mut pending);
         }
     }
 

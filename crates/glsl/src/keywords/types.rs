@@ -117,9 +117,18 @@ fn split_shape(text: &str) -> Option<(&str, Type)> {
     Some((&text[..prefix.len()], shape))
 }
 
+/// As `strip_prefix`. Every name of a shader comes here, and nearly all differ too soon for a call of `memcmp` to pay.
+#[inline]
+fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    text.bytes().zip(prefix.bytes()).all(|(own, wanted)| own == wanted).then(|| text.get(prefix.len()..))?
+}
+
 fn numeric(text: &str) -> Option<Keyword> {
     let (stem, shape) = split_shape(text).unwrap_or((text, Type::FLOAT));
-    let spells = |name: &str, prefix: &str| stem == if shape.is_scalar() { name } else { prefix };
+    let spells = |name: &str, prefix: &str| {
+        let word = if shape.is_scalar() { name } else { prefix };
+        stem.len() == word.len() && after(stem, word).is_some()
+    };
     let alias = ALIASES.iter().find(|(_, name, prefix)| spells(name, prefix)).map(|&(scalar, ..)| scalar);
     let scalar = alias.or_else(|| Scalar::all().find(|scalar| spells(scalar.name(), scalar.prefix())))?;
     if shape.is_matrix() && (!scalar.is_float() || scalar.is_storage_only()) {
@@ -181,9 +190,8 @@ pub fn spellings() -> Vec<String> {
 
 fn split_sampler(text: &str) -> Option<Sampler> {
     let (scalar, kind, mut rest) = TEXEL_TYPES.into_iter().find_map(|scalar| {
-        // Comparing with an empty prefix would cost more than all the rest: it makes the processor probe a bad address.
-        let rest = if scalar == Scalar::Float { text } else { text.strip_prefix(scalar.prefix())? };
-        KINDS.into_iter().find_map(|(stem, kind)| Some((scalar, kind, rest.strip_prefix(stem)?)))
+        let rest = after(text, scalar.prefix())?;
+        KINDS.into_iter().find_map(|(stem, kind)| Some((scalar, kind, after(rest, stem)?)))
     })?;
     let mut take = |part: &str| rest.strip_prefix(part).map(|after| rest = after).is_some();
     let dim = match kind {

@@ -30,6 +30,8 @@ struct Hidden {
 
 pub struct Parser<'a> {
     tokens: Tokens,
+    /// The last token, which stands for all places after it too.
+    end: Token,
     /// The place of the next token.
     at: usize,
     /// The last place before which something missing was assumed.
@@ -60,6 +62,7 @@ impl<'a> Parser<'a> {
         let mut tree = Tree::default();
         tree.expressions.reserve(tokens.list.len() / 2);
         Parser {
+            end: tokens.list.last().copied().unwrap_or(Token::END),
             tokens,
             at: 0,
             names,
@@ -88,12 +91,12 @@ impl<'a> Parser<'a> {
 
     #[inline]
     fn token_at(&self, place: usize) -> Token {
-        self.tokens.list[place.min(self.tokens.list.len() - 1)]
+        *self.tokens.list.get(place).unwrap_or(&self.end)
     }
 
     #[inline]
     fn kind_at(&self, place: usize) -> T {
-        self.token_at(place).kind
+        self.tokens.list.get(place).map_or(T::End, |token| token.kind)
     }
 
     #[inline]
@@ -108,7 +111,7 @@ impl<'a> Parser<'a> {
 
     #[inline]
     fn is_at(&self, kind: T) -> bool {
-        self.peek().kind == kind
+        self.kind_at(self.at) == kind
     }
 
     #[inline]
@@ -137,8 +140,8 @@ impl<'a> Parser<'a> {
     /// The default for anything that is not an identifier.
     #[inline]
     fn facts_at(&self, place: usize) -> NameFacts {
-        let token = self.token_at(place);
-        if token.kind == T::Identifier { self.tokens.facts[token.name().index()] } else { NameFacts::default() }
+        let name = self.tokens.list.get(place).filter(|token| token.kind == T::Identifier);
+        name.map_or(NameFacts::default(), |token| self.tokens.facts[token.name().index()])
     }
 
     #[inline]

@@ -79,8 +79,11 @@ fn objects(stages: &[Unit], mapping: &Mapping) -> Vec<Object> {
     let mut objects = Vec::new();
     for (stage, unit) in stages.iter().enumerate() {
         let reach = if mapping.cross_stage { Reach::Static } else { Reach::Runnable };
-        let is_live =
-            if mapping.auto_bindings || mapping.cross_stage { live::variables(unit, reach) } else { Vec::new() };
+        let lacks_binding = |(_, it): (_, &Variable)| {
+            it.qualifiers.storage.is_uniform_or_buffer() && unit.layout(it.qualifiers).binding.is_none()
+        };
+        let use_matters = mapping.cross_stage || (mapping.auto_bindings && object::globals(unit).any(lacks_binding));
+        let is_live = if use_matters { live::variables(unit, reach) } else { Vec::new() };
         let is_mapped = |variable: &Variable| {
             matches!(variable.qualifiers.storage, Storage::In | Storage::Out | Storage::Uniform | Storage::Buffer)
                 && !object::is_built_in(unit, variable)

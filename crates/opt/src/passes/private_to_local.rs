@@ -77,11 +77,7 @@ fn localize(ir: &mut Ir, function: &mut Function, variables: &[Id], moved: &mut 
         }
     }
     for &inst in function.blocks.iter().flat_map(|block| &block.insts).filter(|_| has_copies) {
-        for operand in ir.operands_mut(inst) {
-            if let Operand::Id(id) = operand {
-                *id = renamed.rename(*id);
-            }
-        }
+        ir.rename_operands(inst, &renamed);
     }
     function.blocks[0].insts.splice(0..0, locals);
     ir.retype_chains(function);

@@ -1,5 +1,6 @@
 //! Finds the ends of lines, continuations, comments and strings.
 
+use super::search::{find, find_either};
 use crate::scan::byte_at;
 
 /// The length of the line ending at `index`, or 0.
@@ -17,7 +18,7 @@ pub(super) fn continuation_length(bytes: &[u8], index: usize) -> usize {
 }
 
 pub(crate) fn line_end(bytes: &[u8], start: usize) -> usize {
-    memchr::memchr2(b'\n', b'\r', &bytes[start..]).map_or(bytes.len(), |length| start + length)
+    find_either([b'\n', b'\r'], &bytes[start..]).map_or(bytes.len(), |length| start + length)
 }
 
 /// The first position from `index` on that is not in a line continuation.
@@ -36,7 +37,8 @@ pub(super) fn following(bytes: &[u8], index: usize) -> usize {
 /// The positions of the `*` and the `/` that end the `/*` comment at `start`.
 pub(super) fn closing_marks(bytes: &[u8], start: usize) -> Option<[usize; 2]> {
     let body = following(bytes, start) + 1;
-    let stars = memchr::memchr_iter(b'*', &bytes[body..]).map(|offset| body + offset);
+    let star_from = |start: usize| find(b'*', &bytes[start..]).map(|offset| start + offset);
+    let stars = std::iter::successors(star_from(body), |star| star_from(star + 1));
     stars.map(|star| [star, following(bytes, star)]).find(|&[_, next]| byte_at(bytes, next) == b'/')
 }
 

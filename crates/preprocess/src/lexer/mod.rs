@@ -1,6 +1,7 @@
 //! Turns one file into tokens.
 
 mod bytes;
+mod search;
 mod skip;
 
 use std::sync::Arc;
@@ -118,7 +119,7 @@ impl Lexer {
     /// Gives the offsets from here to the next `#`. If there is none, it skips the file.
     pub fn search_for_hash(&mut self) -> std::ops::Range<u32> {
         let start = self.here().start;
-        let distance = memchr::memchr(b'#', &self.text.as_bytes()[self.position..]);
+        let distance = search::find(b'#', &self.text.as_bytes()[self.position..]);
         if distance.is_none() {
             self.skip_file();
         }

@@ -6,6 +6,7 @@ use glasswing_base::Span;
 
 use super::Lexer;
 use super::bytes::*;
+use super::search::find_any;
 use crate::Context;
 use crate::scan::{self, byte_at};
 
@@ -49,7 +50,7 @@ impl Lexer {
         let (bytes, start) = (self.text.as_bytes(), self.position);
         let mut position = start;
         let mut end = line_end(bytes, position);
-        while let Some(offset) = memchr::memchr3(b'/', b'\\', b'"', &bytes[position..end]) {
+        while let Some(offset) = find_any([b'/', b'\\', b'"'], &bytes[position..end]) {
             position += offset;
             position = match (bytes[position], byte_at(bytes, following(bytes, position))) {
                 (b'/', b'/') => self.line_comment_end(following(bytes, position), false, cx),
