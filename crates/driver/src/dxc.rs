@@ -22,7 +22,9 @@ const STAGE_MACROS: [(&str, u32); 9] = [
 const LIBRARY: u32 = 6;
 
 /// The release of DXC whose behaviour this is.
-const RELEASE: [(&str, u32); 4] = [("MAJOR", 1), ("MINOR", 9), ("RELEASE", 2602), ("COMMITS", 17)];
+pub const DXC_VERSION: [u32; 2] = [1, 9];
+const RELEASE: [(&str, u32); 4] =
+    [("MAJOR", DXC_VERSION[0]), ("MINOR", DXC_VERSION[1]), ("RELEASE", 2602), ("COMMITS", 17)];
 
 /// For the ways in that name no profile.
 const NEWEST_MODEL: ShaderModel = ShaderModel { major: 6, minor: 9 };

@@ -24,6 +24,7 @@ mod processes;
 mod render;
 mod settings;
 mod target;
+mod text;
 #[cfg(feature = "validator")]
 mod validation;
 mod warnings;
@@ -31,6 +32,8 @@ mod warnings;
 #[cfg(feature = "hlsl")]
 pub use analysis::{Analysis, analyze};
 pub use diagnostic::{COMMAND_LINE, Diagnostic, Fix, Label, Location, Log, Logical, Origin, Severity, printable};
+#[cfg(feature = "hlsl")]
+pub use dxc::DXC_VERSION;
 pub use files::{FileIncluder, Suffixes, TextCache, cause, classify, decode, join, read_bytes, read_text, unreadable};
 pub use glasswing_base::Code;
 pub use glasswing_emit::PathPrefix;
@@ -39,12 +42,10 @@ pub use glasswing_glsl::code as glsl_code;
 pub use glasswing_hlsl as hlsl;
 pub use glasswing_lint::code as lint_code;
 pub use glasswing_preprocess::{IncludeRequest, Included, Includer, StringStart, Style};
-pub use pipeline::{
-    Source, Tokens, compile, dialect, generate, generate_last, link, map, parse, preprocess, reborrow, run_directives,
-    tokens,
-};
+pub use pipeline::{compile, generate, generate_last, link, map, parse, reborrow};
 pub use settings::{Optimization, Settings, Validation};
 pub use target::TargetChoice;
+pub use text::{Source, Tokens, dialect, preprocess, run_directives, tokens};
 #[cfg(feature = "validator")]
 pub use validation::validate;
 pub use warnings::{Level, Warnings};

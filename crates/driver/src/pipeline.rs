@@ -1,137 +1,16 @@
 //! The steps from text to words. Each adds to a [`Log`], and gives `None` if it found an error.
 
-use std::borrow::Cow;
-use std::sync::Arc;
-
 use glasswing_base::index::Index;
-use glasswing_base::{Diagnostics, FileId, FileKind, Names, SourceMap, Span};
-use glasswing_lang::{Dialect, Language, Stage};
+use glasswing_base::{Diagnostics, SourceMap, Span};
+use glasswing_lang::Language;
 use glasswing_link::{Observer, Problems};
-use glasswing_preprocess::{Context, Includer, Preprocessor, Purpose, Style, Token, TokenKind};
+use glasswing_preprocess::{Includer, Preprocessor};
+use glasswing_spirv::Module;
 use glasswing_tree::{ModeFlags, Unit};
 
 use crate::optimize::optimize;
+use crate::text::{Opened, Source, Tokens, open, tokens};
 use crate::{Diagnostic, Label, Log, Settings, code};
-
-/// One shader's text.
-#[derive(Clone, Debug)]
-pub struct Source {
-    /// Empty for a text that messages call `0`.
-    pub name: String,
-    pub text: Arc<str>,
-    pub stage: Stage,
-}
-
-/// A unit's texts before any token is read.
-struct Opened {
-    sources: SourceMap,
-    dialect: Dialect,
-    diagnostics: Diagnostics,
-    preamble: Option<FileId>,
-    main: FileId,
-}
-
-fn open(source: &Source, settings: &Settings, log: &mut Log) -> Option<Opened> {
-    let mut sources = SourceMap::default();
-    let Some(main) = sources.add_file(&source.name, source.text.clone(), FileKind::Main(0)) else {
-        log.error(code::TOO_LARGE, "the shader has more than the limit of a gigabyte of text");
-        return None;
-    };
-    for (number, string) in (1..).zip(&settings.preprocess.later_strings) {
-        sources.set_line(sources.file(main).start + string.offset, 1, Some(number), Some(&string.name));
-    }
-    let preamble = preamble(source, settings);
-    let preamble = (!preamble.is_empty()).then(|| sources.add_file("", preamble.into(), FileKind::Preamble)).flatten();
-    let purpose = Purpose { language: settings.language, stage: source.stage, target: settings.target.resolve() };
-    let mut diagnostics = Diagnostics::default();
-    #[cfg_attr(not(feature = "hlsl"), expect(unused_mut))]
-    let mut dialect = glasswing_preprocess::deduce(sources.file(main), purpose, &settings.preprocess, &mut diagnostics);
-    #[cfg(feature = "hlsl")]
-    if dialect.is_hlsl() && (settings.hlsl.version >= glasswing_hlsl::Version::V2021 || settings.follows_dxc()) {
-        // HLSL 2021 and DXC came with shader model 6.
-        dialect.version = 600;
-    }
-    Some(Opened { sources, dialect, diagnostics, preamble, main })
-}
-
-/// The text that is read before a shader.
-#[cfg_attr(not(feature = "hlsl"), expect(unused_variables))]
-fn preamble<'a>(source: &Source, settings: &'a Settings) -> Cow<'a, str> {
-    #[cfg(feature = "hlsl")]
-    if settings.follows_dxc() {
-        return (crate::dxc::predefined_macros(settings, source.stage) + &settings.preprocess.preamble).into();
-    }
-    Cow::Borrowed(&settings.preprocess.preamble)
-}
-
-impl Opened {
-    fn preprocessor<'a>(&self, settings: &Settings, includer: Option<&'a mut dyn Includer>) -> Preprocessor<'a> {
-        let preprocessor = match self.preamble {
-            Some(preamble) => Preprocessor::new(preamble, &[self.main], &self.sources, includer),
-            None => Preprocessor::new(self.main, &[], &self.sources, includer),
-        };
-        preprocessor.with_options(&settings.preprocess)
-    }
-}
-
-/// The dialect that a shader starts in.
-pub fn dialect(source: &Source, settings: &Settings) -> Option<Dialect> {
-    open(source, settings, &mut Log::default()).map(|opened| opened.dialect)
-}
-
-pub fn preprocess(
-    source: &Source,
-    settings: &Settings,
-    includer: Option<&mut dyn Includer>,
-    style: Style,
-    log: &mut Log,
-) -> Option<String> {
-    let opened = open(source, settings, log)?;
-    let preprocessor = opened.preprocessor(settings, includer);
-    let Opened { mut sources, mut dialect, mut diagnostics, .. } = opened;
-    let names = &mut Names::default();
-    let mut context = Context { names, sources: &mut sources, dialect: &mut dialect, diagnostics: &mut diagnostics };
-    let text = preprocessor.print(style, &mut context);
-    log.add(&sources, diagnostics).then_some(text)
-}
-
-/// Reads the includes and checks the directives, at a fraction of the cost of [`preprocess`].
-pub fn run_directives(
-    source: &Source,
-    settings: &Settings,
-    includer: Option<&mut dyn Includer>,
-    log: &mut Log,
-) -> Option<()> {
-    let opened = open(source, settings, log)?;
-    let preprocessor = opened.preprocessor(settings, includer);
-    let Opened { mut sources, mut dialect, mut diagnostics, .. } = opened;
-    let names = &mut Names::default();
-    let mut context = Context { names, sources: &mut sources, dialect: &mut dialect, diagnostics: &mut diagnostics };
-    preprocessor.run_directives(&mut context);
-    log.add(&sources, diagnostics).then_some(())
-}
-
-/// The tokens that a parser would get, with what gives them a meaning.
-pub struct Tokens {
-    pub list: Vec<Token>,
-    pub names: Names,
-    pub sources: SourceMap,
-    pub dialect: Dialect,
-}
-
-/// Preprocesses a shader, whatever errors it has.
-pub fn tokens(source: &Source, settings: &Settings, includer: Option<&mut dyn Includer>) -> Option<Tokens> {
-    let opened = open(source, settings, &mut Log::default())?;
-    let mut preprocessor = opened.preprocessor(settings, includer);
-    let Opened { mut sources, mut dialect, mut diagnostics, .. } = opened;
-    let mut names = Names::default();
-    let mut context =
-        Context { names: &mut names, sources: &mut sources, dialect: &mut dialect, diagnostics: &mut diagnostics };
-    let all =
-        std::iter::repeat_with(|| preprocessor.next(&mut context)).take_while(|token| token.kind != TokenKind::End);
-    let list = all.filter(|token| token.kind != TokenKind::Pragma).collect();
-    Some(Tokens { list, names, sources, dialect })
-}
 
 /// What a front end has made of a shader, errors or not.
 pub(crate) struct Read {
@@ -158,8 +37,8 @@ pub(crate) fn begin<'a>(
 ) -> Option<(Read, Preprocessor<'a>)> {
     let opened = open(source, settings, log)?;
     let preprocessor = opened.preprocessor(settings, includer);
-    let Opened { sources, dialect, diagnostics, .. } = opened;
-    let mut unit = Unit::new(dialect, Names::default(), sources);
+    let Opened { names, sources, dialect, diagnostics, .. } = opened;
+    let mut unit = Unit::new(dialect, names, sources);
     // Growing would copy the nodes, while room that stays unused costs no memory.
     unit.nodes.reserve((source.text.len() / 2).min(1 << 20));
     unit.entry_point_name = unit.names.intern(settings.entry_point_name());
@@ -243,8 +122,8 @@ pub(crate) fn check_library(
 ) -> Option<(Unit, glasswing_hlsl::Checked)> {
     let opened = open(source, settings, log)?;
     let mut text = opened.preprocessor(settings, includer);
-    let Opened { sources, dialect, mut diagnostics, .. } = opened;
-    let mut unit = Unit::new(dialect, Names::default(), sources);
+    let Opened { names, sources, dialect, mut diagnostics, .. } = opened;
+    let mut unit = Unit::new(dialect, names, sources);
     let checked = glasswing_hlsl::check(&mut unit, &mut text, &settings.for_hlsl(source.stage), &mut diagnostics, None);
     let is_clean = log.add(&unit.sources, diagnostics);
     checked.filter(|_| is_clean).map(|checked| (unit, checked))
@@ -312,37 +191,39 @@ pub fn generate_last(unit: &mut Unit, settings: &Settings, log: &mut Log) -> Opt
     let options = settings.for_emit(&unit.dialect);
     let module = glasswing_emit::emit(unit, &options, &mut diagnostics);
     unit.nodes = Default::default();
-    let words = module.and_then(|module| finish(module, unit, settings, &options, &mut diagnostics));
-    log.add(&unit.sources, diagnostics).then_some(words)?
+    finish(module, unit, settings, &options, diagnostics, log)
 }
 
 pub(crate) fn generate_unchecked(unit: &Unit, settings: &Settings, log: &mut Log) -> Option<Vec<u32>> {
     let mut diagnostics = Diagnostics::default();
     let options = settings.for_emit(&unit.dialect);
     let module = glasswing_emit::emit(unit, &options, &mut diagnostics);
-    let words = module.and_then(|module| finish(module, unit, settings, &options, &mut diagnostics));
-    log.add(&unit.sources, diagnostics).then_some(words)?
+    finish(module, unit, settings, &options, diagnostics, log)
 }
 
-/// Optimizes a module and writes it. It looks at no node of `unit`.
+/// Optimizes what the emitter has given, and writes it. It looks at no node of `unit`.
 fn finish(
-    mut module: glasswing_spirv::Module,
+    module: Option<Module>,
     unit: &Unit,
     settings: &Settings,
     options: &glasswing_emit::Options,
-    diagnostics: &mut Diagnostics,
+    mut diagnostics: Diagnostics,
+    log: &mut Log,
 ) -> Option<Vec<u32>> {
-    optimize(&mut module, unit, settings, diagnostics);
-    if unit.dialect.is_hlsl() && settings.optimization != crate::Optimization::Off {
-        glasswing_emit::check_legalized(&module, unit, options, diagnostics);
-    }
-    #[cfg(feature = "hlsl")]
-    check_extensions(&module, unit, &settings.hlsl.allowed_extensions, diagnostics);
-    module.write().map_err(|error| diagnostics.error(code::TOO_LARGE, Span::NONE, error.to_string())).ok()
+    let words = module.and_then(|mut module| {
+        optimize(&mut module, unit, settings, &mut diagnostics);
+        if unit.dialect.is_hlsl() && settings.optimization != crate::Optimization::Off {
+            glasswing_emit::check_legalized(&module, unit, options, &mut diagnostics);
+        }
+        #[cfg(feature = "hlsl")]
+        check_extensions(&module, unit, &settings.hlsl.allowed_extensions, &mut diagnostics);
+        module.write().map_err(|error| diagnostics.error(code::TOO_LARGE, Span::NONE, error.to_string())).ok()
+    });
+    log.add(&unit.sources, diagnostics).then_some(words)?
 }
 
 #[cfg(feature = "hlsl")]
-fn check_extensions(module: &glasswing_spirv::Module, unit: &Unit, allowed: &[String], diagnostics: &mut Diagnostics) {
+fn check_extensions(module: &Module, unit: &Unit, allowed: &[String], diagnostics: &mut Diagnostics) {
     for &inst in module.section(glasswing_spirv::Section::Extensions).iter().filter(|_| !allowed.is_empty()) {
         let name = module.text(inst, 0);
         let is_named = unit.modes.spirv_requirements.extensions.iter().any(|&it| unit.names[it] == name);

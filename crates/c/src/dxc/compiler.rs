@@ -160,8 +160,9 @@ unsafe extern "system" fn compile_with_debug(
 
 /// The release of DXC whose behaviour this is.
 unsafe extern "system" fn version(_: Own, major: *mut u32, minor: *mut u32) -> Status {
-    unsafe { ffi::store(major, 1) };
-    unsafe { ffi::store(minor, 9) };
+    let [own_major, own_minor] = glasswing_driver::DXC_VERSION;
+    unsafe { ffi::store(major, own_major) };
+    unsafe { ffi::store(minor, own_minor) };
     com::OK
 }
 
