@@ -86,7 +86,7 @@ impl Call<'_> {
     }
 
     fn require(&mut self, gate: &Gate, what: &str) {
-        self.unit.dialect.require(gate, &format!("`{}` {what}", self.name), self.span, self.diagnostics);
+        self.unit.dialect.require(gate, format!("`{}` {what}", self.name), self.span, self.diagnostics);
     }
 
     /// Requires a constant or a specialization constant.

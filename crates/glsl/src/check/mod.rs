@@ -115,7 +115,7 @@ impl<'a> Checker<'a> {
     #[inline(never)]
     pub fn require_keyword(&mut self, gate: &Gate, keyword: Name, span: Span) -> bool {
         let dialect = &self.unit.dialect;
-        dialect.allows(gate) || dialect.require(gate, &format!("`{}`", self.text(keyword)), span, self.diagnostics)
+        dialect.allows(gate) || dialect.require(gate, format!("`{}`", self.text(keyword)), span, self.diagnostics)
     }
 
     fn site(&mut self) -> Site<'_> {
