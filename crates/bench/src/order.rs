@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::Result;
-use crate::samples::{DXC, ENGINE, Folder};
+use crate::samples::{DXC, ENGINE, Folder, VALIDATE};
 
 /// The functions of an earlier run come first.
 fn command_lines() -> Vec<String> {
@@ -13,6 +13,7 @@ fn command_lines() -> Vec<String> {
     }
     lines.push("glslc -O --target-env=vulkan1.2 multiply.comp -o out.spv".to_owned());
     lines.extend([format!("{DXC} -T ps_6_5 shade.hlsl"), format!("{DXC} {ENGINE}")]);
+    lines.push(VALIDATE.to_owned());
     lines
 }
 

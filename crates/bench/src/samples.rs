@@ -12,6 +12,9 @@ const PARTS: u32 = 40;
 pub const DXC: &str = "dxc -spirv -fspv-target-env=vulkan1.2 -Fo out.spv";
 pub const ENGINE: &str = "-T cs_6_5 -D SHADOWS=1 -D LAYERS=1 lighting.hlsl";
 
+/// For the module that [`DXC`] has written.
+pub const VALIDATE: &str = "spirv-val --target-env vulkan1.2 --scalar-block-layout out.spv";
+
 /// 48 permutations, half of which repeat another.
 pub const BATCH: &str = "compile multiply.comp --target-env vulkan1.2 -q -j 1 --out-dir out \
     --permute BITS=4,5,8 --permute STEP=1,2,3,4,5,6,7,8 --permute UNUSED=0,1";

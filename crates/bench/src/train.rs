@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use crate::Result;
-use crate::samples::{BATCH, DXC, ENGINE, Folder};
+use crate::samples::{BATCH, DXC, ENGINE, Folder, VALIDATE};
 use crate::shapes::SHAPES;
 
 /// The small shaders run this often, so that the large ones do not drown them out.
@@ -22,6 +22,7 @@ fn command_lines() -> Vec<String> {
         lines.push("glslc -O --target-env=vulkan1.2 multiply.comp -o out.spv".to_owned());
         lines.push(format!("{DXC} -T ps_6_5 shade.hlsl"));
         lines.push(format!("{DXC} {ENGINE}"));
+        lines.push(VALIDATE.to_owned());
     }
     lines
 }
