@@ -118,20 +118,29 @@ fn structure(text: &str) -> Option<&'static [(&'static str, u32)]> {
     }
 }
 
+/// The templates of sampler feedback and of work graphs. The parser must know them for their error to be the clear one.
+fn is_unsupported_template(name: &str) -> bool {
+    matches!(
+        name.strip_prefix("RW").unwrap_or(name),
+        "FeedbackTexture2D"
+            | "FeedbackTexture2DArray"
+            | "DispatchNodeInputRecord"
+            | "GroupNodeInputRecords"
+            | "ThreadNodeInputRecord"
+            | "GroupNodeOutputRecords"
+            | "ThreadNodeOutputRecords"
+            | "NodeOutput"
+            | "NodeOutputArray"
+    )
+}
+
 /// Whether HLSL has something of this name that we lack.
 pub fn is_unsupported(name: &str) -> bool {
-    const STEMS: [&str; 8] = [
-        "FeedbackTexture",
-        "GetRenderTargetSample",
-        "Process",
-        "CreateResourceFromHeap",
-        "NodeOutput",
-        "ThreadNode",
-        "GroupNode",
-        "DispatchNode",
-    ];
-    let is_tessellator = |stem: &str| stem != "Process" || name.contains("TessFactors");
-    STEMS.iter().any(|stem| name.starts_with(stem) && is_tessellator(stem)) || matches!(name, "dx" | "abort")
+    const STEMS: [&str; 3] = ["GetRenderTargetSample", "CreateResourceFromHeap", "EmptyNode"];
+    is_unsupported_template(name)
+        || STEMS.iter().any(|stem| name.starts_with(stem))
+        || (name.starts_with("Process") && name.contains("TessFactors"))
+        || matches!(name, "dx" | "abort")
 }
 
 /// What a misspelt name may have been meant as.
@@ -146,7 +155,9 @@ pub fn built_in_role(text: &str) -> NameRole {
     }
     match Class::from_name(text).or_else(|| Class::from_vulkan_name(text)) {
         Some(class) => NameRole { is_type: true, is_template: class.takes_arguments() },
-        None if matches!(text, "vector" | "matrix") => NameRole { is_type: true, is_template: true },
+        None if matches!(text, "vector" | "matrix") || is_unsupported_template(text) => {
+            NameRole { is_type: true, is_template: true }
+        }
         None => NameRole { is_type: false, is_template: intrinsics::takes_types(text) },
     }
 }
