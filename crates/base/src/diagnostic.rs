@@ -107,6 +107,11 @@ impl Diagnostics {
         self.errors -= dropped.filter(|diagnostic| diagnostic.severity == Severity::Error).count();
     }
 
+    pub fn retain(&mut self, keeps: impl FnMut(&Diagnostic) -> bool) {
+        self.list.retain(keeps);
+        self.errors = self.list.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
+    }
+
     pub fn error_count(&self) -> usize {
         self.errors
     }

@@ -1,7 +1,7 @@
 //! Shaders as files: their text, their names, and an includer that reads them. Nothing else here touches files.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -165,19 +165,52 @@ impl Includer for FileIncluder {
                 Err(error) => return Err(unreadable(&path, &error)),
             }
         }
-        let spell = |directory: &PathBuf| match directory.as_os_str().is_empty() {
-            true => "`.`".to_owned(),
-            false => format!("`{}`", directory.display()),
-        };
-        Err(match directories.is_empty() {
-            true => "no include directory was given".to_owned(),
-            false => {
-                format!("there is no such file in {}", directories.iter().map(spell).collect::<Vec<_>>().join(", "))
-            }
-        })
+        Err(not_found(&name, &directories))
     }
 
     fn identity(&mut self, name: &str) -> String {
         std::fs::canonicalize(name).map_or_else(|_| name.to_owned(), |path| path.to_string_lossy().into_owned())
     }
+}
+
+/// Why no file called `name` is in any of the `directories`.
+fn not_found(name: &str, directories: &[PathBuf]) -> String {
+    let mut searched: Vec<String> = Vec::new();
+    for directory in directories {
+        let spelt =
+            format!("`{}`", if directory.as_os_str().is_empty() { Path::new(".") } else { directory }.display());
+        if !searched.contains(&spelt) {
+            searched.push(spelt);
+        }
+    }
+    if searched.is_empty() {
+        return "no include directory was given".to_owned();
+    }
+    // Shaders that were written on Windows often spell a name otherwise than its file does.
+    let near = directories.iter().find_map(|directory| ignoring_case(directory, Path::new(name)));
+    let hint = near.map(|path| format!("; `{}` differs only in letter case", path.display())).unwrap_or_default();
+    format!("there is no such file in {}{hint}", searched.join(", "))
+}
+
+fn ignoring_case(directory: &Path, name: &Path) -> Option<PathBuf> {
+    let step = |folder: PathBuf, part: &OsStr| {
+        if folder.join(part).exists() {
+            return Some(folder.join(part));
+        }
+        let names = Path::new(".").join(&folder).read_dir().ok()?.flatten().map(|entry| entry.file_name());
+        Some(folder.join(names.filter(|own| own.eq_ignore_ascii_case(part)).min()?))
+    };
+    name.iter().try_fold(directory.to_owned(), step).filter(|path| path.is_file())
+}
+
+#[cfg(all(test, target_os = "linux"))]
+#[test]
+fn a_name_in_other_letter_case_is_pointed_out() {
+    let root = PathBuf::from(env!("CARGO_MANIFEST_DIR"));
+    let message = not_found("SRC/Files.rs", &[root.clone(), root.clone()]);
+    assert_eq!(
+        message,
+        format!("there is no such file in `{0}`; `{0}/src/files.rs` differs only in letter case", root.display())
+    );
+    assert!(!not_found("SRC/other.rs", &[root]).contains("letter case"));
 }

@@ -98,6 +98,7 @@ pub(crate) fn finish_parsing(
     mut diagnostics: Diagnostics,
     log: &mut Log,
 ) -> Option<Unit> {
+    drop_consequences(&mut diagnostics);
     if settings.warnings.lints && !diagnostics.has_errors() {
         glasswing_lint::check(&unit, &mut diagnostics);
     }
@@ -105,6 +106,16 @@ pub(crate) fn finish_parsing(
         glasswing_link::rewrite(&mut unit, &settings.rewrites, &settings.mapping, &mut diagnostics);
     }
     log.add(&unit.sources, diagnostics).then_some(unit)
+}
+
+/// After a header that cannot be read, most messages would be about what it declares. Only other such headers stay.
+fn drop_consequences(diagnostics: &mut Diagnostics) {
+    let mut lacks_header = false;
+    diagnostics.retain(|diagnostic| {
+        let is_header = diagnostic.code == glasswing_preprocess::code::INCLUDE_FAILED;
+        lacks_header |= is_header;
+        is_header || !lacks_header
+    });
 }
 
 #[cfg(feature = "hlsl")]
@@ -125,6 +136,7 @@ pub(crate) fn check_library(
     let Opened { names, sources, dialect, mut diagnostics, .. } = opened;
     let mut unit = Unit::new(dialect, names, sources);
     let checked = glasswing_hlsl::check(&mut unit, &mut text, &settings.for_hlsl(source.stage), &mut diagnostics, None);
+    drop_consequences(&mut diagnostics);
     let is_clean = log.add(&unit.sources, diagnostics);
     checked.filter(|_| is_clean).map(|checked| (unit, checked))
 }
