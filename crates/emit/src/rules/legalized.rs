@@ -16,7 +16,7 @@ pub fn check_legalized(module: &Module, unit: &Unit, options: &Options, diagnost
     }
     let stage = unit.dialect.stage;
     if options.strict {
-        super::check_scopes(module, stage, diagnostics);
+        super::check_scopes(module, &unit.dialect, diagnostics);
     }
     let has_derivatives = stage == Stage::Fragment
         || unit.modes.has(

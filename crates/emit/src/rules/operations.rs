@@ -44,9 +44,11 @@ impl Emitter<'_> {
 
     /// For a barrier or an atomic operation.
     pub(crate) fn check_scope(&mut self, scope: Id) {
-        let is_known = |word| (Scope::Device.0..=Scope::ShaderCallKHR.0).contains(&word);
-        if let Some(word) = self.constant_word(scope).filter(|&word| self.is_strict() && !is_known(word)) {
-            self.forbid(self.span, format!("Vulkan has no scope numbered {}", word as i32))
+        let (target, widest) =
+            if self.unit.dialect.is_vulkan() { ("Vulkan", Scope::Device) } else { ("OpenGL", Scope::CrossDevice) };
+        let is_known = |word| (widest.0..=Scope::ShaderCallKHR.0).contains(&word);
+        if let Some(word) = self.constant_word(scope).filter(|&word| self.options.strict && !is_known(word)) {
+            self.forbid(self.span, format!("{target} has no scope numbered {}", word as i32))
                 .note("use one of the `gl_Scope*` constants");
         }
         self.check_fixed(scope);
@@ -55,8 +57,8 @@ impl Emitter<'_> {
 
     /// For the whole module. HLSL waits until it is legalized, since a branch that is never taken may hold anything.
     pub(crate) fn check_scopes_in_stage(&mut self) {
-        if self.has_scopes && self.is_strict() && !self.unit.dialect.is_hlsl() {
-            super::check_scopes(&self.module, self.unit.dialect.stage, self.diagnostics);
+        if self.has_scopes && self.options.strict && !self.unit.dialect.is_hlsl() {
+            super::check_scopes(&self.module, &self.unit.dialect, self.diagnostics);
         }
     }
 
@@ -70,7 +72,10 @@ impl Emitter<'_> {
 
     /// For a scope or for semantics. Only NVIDIA's cooperative matrices lift this rule.
     pub(crate) fn check_fixed(&mut self, value: Id) {
-        if self.is_strict() && self.constant_word(value).is_none() && !self.requests(Extension::NV_cooperative_matrix) {
+        if self.options.strict
+            && self.constant_word(value).is_none()
+            && !self.requests(Extension::NV_cooperative_matrix)
+        {
             self.forbid(self.span, "a scope or semantics must be a constant, and not a specialization constant");
         }
     }

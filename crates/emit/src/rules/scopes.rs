@@ -1,7 +1,7 @@
 //! Which scopes a barrier or an atomic operation may have in which stage.
 
 use glasswing_base::{Diagnostics, Span};
-use glasswing_lang::{Stage, Stages};
+use glasswing_lang::{Dialect, Stage, Stages};
 use glasswing_spirv::{Capability, InstId, MemorySemantics, Module, Op, Scope, Version};
 
 use crate::code;
@@ -25,12 +25,12 @@ struct Problem {
     advice: &'static str,
 }
 
-/// Reports the first instruction whose scopes Vulkan forbids.
-pub(crate) fn check_scopes(module: &Module, stage: Stage, diagnostics: &mut Diagnostics) {
+/// Reports the first instruction whose scopes the target forbids.
+pub(crate) fn check_scopes(module: &Module, dialect: &Dialect, diagnostics: &mut Diagnostics) {
     let insts = module.functions.iter().flat_map(|function| &function.blocks).flat_map(|block| &block.insts);
     for &inst in insts {
         if let Some(Problem { message, advice }) =
-            synchronization(module, inst).and_then(|it| it.problem(module, stage))
+            synchronization(module, inst).and_then(|it| it.problem(module, dialect))
         {
             let span = Span::new(module[inst].location, module[inst].location + 1);
             diagnostics.error(code::FORBIDDEN_BY_TARGET, span, message).note(advice);
@@ -61,11 +61,17 @@ fn synchronization(module: &Module, inst: InstId) -> Option<Synchronization> {
 }
 
 impl Synchronization {
-    fn problem(&self, module: &Module, stage: Stage) -> Option<Problem> {
+    fn problem(&self, module: &Module, dialect: &Dialect) -> Option<Problem> {
+        let stage = dialect.stage;
         let problem = |message: &str, advice| Some(Problem { message: message.to_owned(), advice });
         let lacks = |what: &str, advice| problem(&format!("a {} shader has no {what}", stage.name()), advice);
         let (has_group, is_vulkan_1_0) = (WITH_GROUPS.contains(stage), module.version < Version::V1_3);
         let orders = MemorySemantics::Acquire | MemorySemantics::Release | MemorySemantics::AcquireRelease;
+        if !dialect.is_vulkan() {
+            let waits_alone = self.is_control_barrier && !has_group && module.version < Version::V1_3;
+            return lacks("barrier that waits in OpenGL", "use a barrier that only orders memory")
+                .filter(|_| waits_alone);
+        }
         match self.memory? {
             _ if self.execution == Some(Scope::Workgroup) && !has_group => {
                 lacks("group to wait for", "use a barrier that only orders memory")
