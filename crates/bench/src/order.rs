@@ -30,14 +30,18 @@ fn functions(folder: &Folder, compiler: &str, line: &str) -> Result<Vec<String>>
     Ok(patterns)
 }
 
-/// A mangled name with wildcards for its hashes, which differ from build to build.
+/// A mangled name with wildcards for what differs from build to build: the hash of a crate (`Cs..._`), and a reference
+/// to an earlier position in the name (`B..._`), which moves with the length of a hash.
 fn pattern(name: &str) -> Option<String> {
-    if name.starts_with("_ZN") {
-        return name.rsplit_once("17h").map(|(path, _)| format!("{path}17h*"));
+    let mut pattern = String::new();
+    for piece in name.split_inclusive('_') {
+        let reference = piece.rfind('B').filter(|at| piece.len() - at <= "B00_".len());
+        match piece.find("Cs").map(|at| at + "Cs".len()).or(reference.map(|at| at + 1)) {
+            Some(kept) if piece.ends_with('_') => pattern.extend([&piece[..kept], "*_"]),
+            _ => pattern.push_str(piece),
+        }
     }
-    let mut parts = name.strip_prefix("_R")?.split("Cs");
-    let first = format!("_R{}", parts.next()?);
-    Some(parts.fold(first, |all, part| format!("{all}Cs*{}", part.trim_start_matches(char::is_alphanumeric))))
+    name.starts_with("_R").then_some(pattern)
 }
 
 pub fn run(compiler: &str) -> Result<()> {

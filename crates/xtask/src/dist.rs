@@ -8,6 +8,9 @@ use crate::Result;
 /// No shared library is loaded, and at a fixed address the tables of pointers need no relocation.
 const STATIC_LINK: [&str; 2] = ["-Ctarget-feature=+crt-static", "-Crelocation-model=static"];
 
+/// Each instance of a generic function then has a name of its own, by which `typical.ld` can pick it.
+const FULL_NAMES: &str = "-Csymbol-mangling-version=v0";
+
 pub fn run(root: &Path) -> Result<()> {
     let Some(profdata) = find_profdata()? else {
         eprintln!(
@@ -52,9 +55,11 @@ fn measure(root: &Path, profdata: &Path) -> Result<PathBuf> {
 }
 
 /// The flags for linking go to the last crate alone. For all, `crt-static` would rule out the procedural macros.
-fn build(root: &Path, flag_for_all: Option<String>) -> Result<()> {
+fn build(root: &Path, profile_flag: Option<String>) -> Result<()> {
+    let of_user = std::env::var("RUSTFLAGS").unwrap_or_default();
+    let for_all: Vec<&str> = of_user.split_whitespace().chain([FULL_NAMES]).chain(profile_flag.as_deref()).collect();
     let mut cargo = cargo(root);
-    cargo.envs(flag_for_all.map(|flag| ("CARGO_ENCODED_RUSTFLAGS", flag)));
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", for_all.join("\x1f"));
     cargo.args(["rustc", "--locked", "--profile", "dist", "--package", "glasswing-cli", "--bin", "glasswing", "--"]);
     if cfg!(target_os = "linux") {
         cargo.args(STATIC_LINK);
