@@ -20,7 +20,7 @@ pub struct Reference {
 pub(crate) struct Identity {
     pub name: String,
     /// Where its name is written in each declaration.
-    places: Vec<Location>,
+    pub places: Vec<Location>,
     /// No other shader can see more of it.
     is_private: bool,
 }

@@ -9,6 +9,7 @@ use glasswing_base::{FileId, Span};
 use rustc_hash::FxHashMap;
 
 use crate::files::Store;
+use crate::navigate::Identity;
 use crate::unit::{Guess, SymbolId, Unit};
 use crate::{Location, Workspace, lexer};
 
@@ -84,7 +85,7 @@ impl SkippedNames {
     fn means(
         &mut self,
         unit: &Unit,
-        symbol: SymbolId,
+        identity: &Identity,
         file: FileId,
         range: Range<usize>,
         store: &Store,
@@ -93,7 +94,6 @@ impl SkippedNames {
         if let Some(&known) = self.decided.get(&(path.to_owned(), start)) {
             return Some(known);
         }
-        let identity = unit.identity(symbol);
         let means_in = |reading: &Unit| {
             let file =
                 reading.file(path).filter(|&file| !reading.skipped(file).iter().any(|it| it.contains(&start)))?;
@@ -101,7 +101,7 @@ impl SkippedNames {
             if meanings.is_empty() {
                 meanings = reading.candidates_at(file, range.clone());
             }
-            let is_among = reading.symbol_with(&identity).is_some_and(|symbol| meanings.contains(&symbol));
+            let is_among = reading.symbol_with(identity).is_some_and(|symbol| meanings.contains(&symbol));
             (!is_among || meanings.len() == 1).then_some(is_among)
         };
         let means = self.reading.as_ref().and_then(means_in).or_else(|| {
@@ -165,22 +165,24 @@ impl Unit {
             };
             return Err(format!("`{name}` cannot be renamed: at {}, {problem}", self.line(it.file, it.range.start)));
         }
-        for (file, guess) in
-            self.files().flat_map(|file| self.guesses(file, symbol).into_iter().map(move |guess| (file, guess)))
-        {
+        let guesses =
+            self.files().flat_map(|file| self.guesses(file, symbol).into_iter().map(move |guess| (file, guess)));
+        let (sure, unsure): (Vec<_>, Vec<_>) = guesses.partition(|(_, guess)| guess.is_sure);
+        // Among the sure ones is what other branches declare in the symbol's stead.
+        let mut identity = self.identity(symbol);
+        for (file, guess) in sure {
+            starts.entry(self.path(file).to_owned()).or_default().insert(guess.range.start);
+            identity.places.extend(self.location(file, guess.range));
+        }
+        for (file, Guess { range, .. }) in unsure.into_iter().filter(|(_, guess)| guess.is_skipped) {
             let undecided = || {
-                let line = self.line(file, guess.range.start);
+                let line = self.line(file, range.start);
                 format!(
                     "`{name}` cannot be renamed: at {line}, which `#if` leaves out, it may mean this or another `{name}`"
                 )
             };
-            let means_symbol = match guess {
-                Guess { is_sure: true, .. } => true,
-                Guess { is_skipped: false, .. } => false,
-                _ => skipped.means(self, symbol, file, guess.range.clone(), store).ok_or_else(undecided)?,
-            };
-            if means_symbol {
-                starts.entry(self.path(file).to_owned()).or_default().insert(guess.range.start);
+            if skipped.means(self, &identity, file, range.clone(), store).ok_or_else(undecided)? {
+                starts.entry(self.path(file).to_owned()).or_default().insert(range.start);
             }
         }
         Ok(starts)

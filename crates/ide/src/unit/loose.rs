@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use glasswing_base::index::Kind;
+use glasswing_base::index::{Kind, TypeId};
 use glasswing_base::{FileId, Span};
 
 use super::{Cursor, SymbolId, Unit};
@@ -64,7 +64,7 @@ impl Unit {
         let declarations = &self.index.declarations;
         let is_named = |&position: &usize| self.name(&declarations[position]) == name;
         let mut found = match code.last().map(|token| token.text) {
-            Some("." | "::") => match self.type_before(file, code).filter(|&ty| self.index.types[ty].name != "?") {
+            Some("." | "::") => match self.known_type_before(file, code) {
                 Some(ty) => self.members_named(ty, name),
                 None if name.len() <= 4 && name.bytes().all(|letter| b"xyzwrgbastpq".contains(&letter)) => Vec::new(),
                 None => {
@@ -100,6 +100,17 @@ impl Unit {
         symbols
     }
 
+    fn known_type_before(&self, file: FileId, code: &[Token<'_>]) -> Option<TypeId> {
+        self.type_before(file, code).filter(|&ty| self.index.types[ty].name != "?")
+    }
+
+    /// Whether the name at `offset` is a member of who knows what. That may be a structure which is skipped too.
+    fn has_unknown_owner(&self, file: FileId, offset: usize) -> bool {
+        let code = lexer::code_before(self.text(file), offset);
+        code.last().is_some_and(|token| matches!(token.text, "." | "::"))
+            && self.known_type_before(file, &code).is_none()
+    }
+
     /// The loose names in `file` that may mean `symbol`.
     pub fn guesses(&self, file: FileId, symbol: SymbolId) -> Vec<Guess> {
         let (text, declaration) = (self.text(file), self.declaration(symbol));
@@ -114,19 +125,30 @@ impl Unit {
             .into_iter()
             .map(|range| (range, true))
             .chain(self.unchecked(file).map(|range| (range, false)));
+        let field = self.written(declaration.span).filter(|at| at.file == file && declaration.kind == Kind::Field);
+        let field = field.map(|at| at.range.start);
         let mut guesses: Vec<Guess> = Vec::new();
         for (region, is_skipped) in regions.filter(|(region, _)| unknown.iter().any(|start| region.contains(start))) {
             let is_local = matches!(declaration.kind, Kind::Local | Kind::Parameter);
             for start in free_uses(text, region, name, is_local).into_iter().filter(|start| unknown.contains(start)) {
                 let range = start..start + name.len();
-                let candidates = self.candidates_at(file, range.clone());
+                // Another branch within a structure's braces may declare the same field.
+                let is_twin = field.is_some_and(|field| share_brackets(text, field.min(start)..field.max(start)));
+                let candidates = if is_twin { vec![symbol] } else { self.candidates_at(file, range.clone()) };
                 if candidates.contains(&symbol) && guesses.iter().all(|known| known.range != range) {
-                    guesses.push(Guess { range, is_sure: candidates.len() == 1, is_skipped });
+                    let is_sure = candidates.len() == 1 && !(is_skipped && self.has_unknown_owner(file, start));
+                    guesses.push(Guess { range, is_sure, is_skipped });
                 }
             }
         }
         guesses
     }
+}
+
+/// Whether the same brackets are open at both ends of `range`.
+fn share_brackets(text: &str, range: Range<usize>) -> bool {
+    let mut code = lexer::code_from(&text[..range.end], range.start).filter(|token| !token.in_directive);
+    code.try_fold(0, |depth, token| Some(depth + token.nesting()).filter(|&depth| depth >= 0)) == Some(0)
 }
 
 /// How many arguments or parameters follow the name that ends at `offset`.

@@ -84,6 +84,14 @@ fn a_skipped_member_or_overload_is_told_by_taking_its_branch() {
 }
 
 #[test]
+fn a_skipped_member_may_have_a_skipped_namesake() {
+    let skipped = "#ifdef X\nstruct B { int old; };\nint f(A a, B b) { return a.@old + b.old; }\n#endif";
+    renames_in_both(&format!("struct A {{ int @old; }};\n{skipped}"));
+    let either = "struct A {\n#ifndef X\nint @old;\n#else\nfloat @old;\n#endif\n};";
+    renames_in_both(&format!("{either}\n#ifdef X\nfloat f(A a) {{ return a.@old; }}\n#endif"));
+}
+
+#[test]
 fn a_template_among_overloads() {
     let templates = "template <class T> T @old(T a) { return a; } template <class T> T old(T a, T b) { return b; }";
     renames("a.hlsl", &format!("{templates} int f() {{ return @old(1) + old(2, 3); }}"));
