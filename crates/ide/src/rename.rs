@@ -63,6 +63,11 @@ impl Workspace {
             }
         }
         outcome?;
+        if let Some(other) = unit.without_declaration(symbol, &starts, &self.store) {
+            other
+                .try_rename(&starts, old_name, new_name)
+                .map_err(|why| format!("where `#if` leaves out this `{old_name}`, {why}"))?;
+        }
         // A header may use a name that each of its includers declares for itself.
         let home = unit.written(unit.declaration(symbol).span).map_or("", |place| unit.path(place.file));
         let others: Vec<&str> = starts.keys().map(String::as_str).filter(|&path| path != home).collect();
@@ -186,6 +191,14 @@ impl Unit {
             }
         }
         Ok(starts)
+    }
+
+    /// The build that leaves out the declaration of `symbol` but not all its uses, which then mean something else.
+    fn without_declaration(&self, symbol: SymbolId, starts: &Starts, store: &Store) -> Option<Unit> {
+        let declaration = self.declaration(symbol);
+        // A macro is named in the very directives that such a reading rewrites.
+        let place = self.written(declaration.span).filter(|_| declaration.kind != Kind::Macro)?;
+        self.leaving(place.file, place.range.start, starts.get(self.path(place.file))?, store)
     }
 
     fn try_rename(&self, starts: &Starts, old_name: &str, new_name: &str) -> Result<(), String> {

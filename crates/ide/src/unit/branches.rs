@@ -1,7 +1,8 @@
-//! Reads a shader as another build would: with `#if` and its kin taking the branches that lead to a skipped place.
+//! Reads a shader as another build would: with `#if` and its kin taking other branches.
 //!
 //! Only the directives are rewritten, and each keeps its length, so an offset means the same in both readings.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use glasswing_base::FileId;
@@ -35,29 +36,50 @@ impl Unit {
     /// since they often declare what those branches use. `None` if `offset` is not skipped.
     pub fn entering(&self, file: FileId, offset: usize, store: &Store) -> Option<Unit> {
         let group = self.skipped(file).into_iter().find(|group| group.contains(&offset))?;
-        let answers = answers_to_reach(self.text(file), group.start, offset);
+        self.answering(&answers_to_reach(self.text(file), group.start, offset), store)
+    }
+
+    /// The shader without the innermost branch around `offset`. `None` if that branch holds all of `others` too.
+    pub fn leaving(&self, file: FileId, offset: usize, others: &BTreeSet<usize>, store: &Store) -> Option<Unit> {
+        let text = self.text(file);
+        let branches_at = |offset| open_chains(&text[..offset]).into_iter().filter_map(|mut chain| chain.pop());
+        let chain = open_chains(&text[..offset]).pop()?;
+        let own = chain.last()?;
+        let is_inside = |&other: &usize| branches_at(other).any(|branch| branch.range == own.range);
+        if others.first().into_iter().chain(others.last()).all(is_inside) {
+            return None;
+        }
+        let (asked, is_taken) = if own.role == Role::Else { (&chain[0], true) } else { (own, false) };
+        self.answering(&FxHashMap::from_iter([(asked.question.clone(), is_taken != asked.is_negated)]), store)
+    }
+
+    fn answering(&self, answers: &FxHashMap<String, bool>, store: &Store) -> Option<Unit> {
         let mut inputs = self.inputs.clone();
         for file in self.files() {
-            inputs.replace(self.path(file), with_answers(self.text(file), &answers).into());
+            inputs.replace(self.path(file), with_answers(self.text(file), answers).into());
         }
         let text = inputs.text(&self.source.name)?;
         Unit::new(&self.source.name, text, self.recipe.clone(), inputs, Some(store), Vec::new()).0
     }
 }
 
-/// `skipped_from` is where the group starts that holds `offset`. What leads there is taken already.
-fn answers_to_reach(text: &str, skipped_from: usize, offset: usize) -> FxHashMap<String, bool> {
-    // For each `#if` that is open, its directives so far.
+/// For each `#if` that is open at the end of `text`, its directives so far.
+fn open_chains(text: &str) -> Vec<Vec<Directive>> {
     let mut open: Vec<Vec<Directive>> = Vec::new();
-    for directive in directives(&text[..offset]) {
+    for directive in directives(text) {
         match directive.role {
             Role::If => open.push(vec![directive]),
             Role::Elif | Role::Else => open.last_mut().into_iter().for_each(|chain| chain.push(directive.clone())),
             Role::Endif => drop(open.pop()),
         }
     }
+    open
+}
+
+/// `skipped_from` is where the group starts that holds `offset`. What leads there is taken already.
+fn answers_to_reach(text: &str, skipped_from: usize, offset: usize) -> FxHashMap<String, bool> {
     let mut answers = FxHashMap::default();
-    for chain in open {
+    for chain in open_chains(&text[..offset]) {
         let own = chain.len() - 1;
         if lexer::directive_end(text, chain[own].range.end) < skipped_from {
             continue;

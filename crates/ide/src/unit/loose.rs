@@ -68,10 +68,7 @@ impl Unit {
                 Some(ty) => self.members_named(ty, name),
                 None if name.len() <= 4 && name.bytes().all(|letter| b"xyzwrgbastpq".contains(&letter)) => Vec::new(),
                 None => {
-                    let is_member = |&position: &usize| {
-                        matches!(declarations[position].kind, Kind::Field | Kind::Method | Kind::Enumerator)
-                    };
-                    (0..declarations.len()).filter(is_member).filter(is_named).collect()
+                    (0..declarations.len()).filter(|&at| is_member(declarations[at].kind)).filter(is_named).collect()
                 }
             },
             _ => match self.look_up(name, cursor) {
@@ -104,7 +101,7 @@ impl Unit {
         self.type_before(file, code).filter(|&ty| self.index.types[ty].name != "?")
     }
 
-    /// Whether the name at `offset` is a member of who knows what. That may be a structure which is skipped too.
+    /// Whether the name at `offset` is a member of who knows what.
     fn has_unknown_owner(&self, file: FileId, offset: usize) -> bool {
         let code = lexer::code_before(self.text(file), offset);
         code.last().is_some_and(|token| matches!(token.text, "." | "::"))
@@ -135,14 +132,19 @@ impl Unit {
                 // Another branch within a structure's braces may declare the same field.
                 let is_twin = field.is_some_and(|field| share_brackets(text, field.min(start)..field.max(start)));
                 let candidates = if is_twin { vec![symbol] } else { self.candidates_at(file, range.clone()) };
-                if candidates.contains(&symbol) && guesses.iter().all(|known| known.range != range) {
-                    let is_sure = candidates.len() == 1 && !(is_skipped && self.has_unknown_owner(file, start));
-                    guesses.push(Guess { range, is_sure, is_skipped });
+                // Its owner may be a structure that is skipped too, and what looks like a swizzle may be a field.
+                let is_open = is_skipped && is_member(declaration.kind) && self.has_unknown_owner(file, start);
+                if (is_open || candidates.contains(&symbol)) && guesses.iter().all(|known| known.range != range) {
+                    guesses.push(Guess { range, is_sure: !is_open && candidates.len() == 1, is_skipped });
                 }
             }
         }
         guesses
     }
+}
+
+fn is_member(kind: Kind) -> bool {
+    matches!(kind, Kind::Field | Kind::Method | Kind::Enumerator)
 }
 
 /// Whether the same brackets are open at both ends of `range`.

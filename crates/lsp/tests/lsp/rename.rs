@@ -92,6 +92,26 @@ fn a_skipped_member_may_have_a_skipped_namesake() {
 }
 
 #[test]
+fn a_skipped_member_may_look_like_a_swizzle_or_a_built_in_method() {
+    let text = "struct A { int sss; int Load(int x) { return x; } };\n#if 0\n\
+        float f(A a, Buffer<float> b) { return a.sss + a.Load(0) + b.Load(0); }\n#endif";
+    for (place, changed) in [("|sss", "a.fresh + a.Load(0) + b.Load(0)"), ("|Load", "a.sss + a.fresh(0) + b.Load(0)")] {
+        let mut editor = Editor::new(&[("a.hlsl", text)]);
+        let edit = editor.ask_with("rename", "a.hlsl", place, json!({"newName": "fresh"})).unwrap();
+        assert!(editor.edited(&edit)["a.hlsl"].contains(changed), "{edit}");
+    }
+}
+
+#[test]
+fn a_use_may_mean_another_name_where_the_declaration_is_left_out() {
+    let reason = "where `#if` leaves out this `old`";
+    refuses("int old; int f() {\n#ifndef SHARED\nint |old = 1;\n#endif\nreturn old; }", "fresh", reason);
+    refuses("#ifdef X\nint f() { int old = 1;\n#else\nint g() { int |old = 2;\n#endif\nreturn old; }", "fresh", reason);
+    renames_in_both("int f() {\n#ifndef X\nint @old = 1;\n#else\nint @old = 2;\n#endif\nreturn @old; }");
+    renames_in_both("int old; void f() {\n#ifndef X\nint @old;\n#endif\n;\n#ifndef X\n@old++;\n#endif\n}");
+}
+
+#[test]
 fn a_template_among_overloads() {
     let templates = "template <class T> T @old(T a) { return a; } template <class T> T old(T a, T b) { return b; }";
     renames("a.hlsl", &format!("{templates} int f() {{ return @old(1) + old(2, 3); }}"));
