@@ -277,7 +277,9 @@ impl Checker<'_> {
             None => {
                 if let Some((effect, gate)) = layout_without_value(name) {
                     let is_ignored = matches!(name, "shared" | "packed") && self.unit.dialect.is_relaxed_vulkan();
-                    if !is_ignored && self.require_keyword(&gate, id.name, id.span) {
+                    // An image keeps a format that is refused, or it would be blamed for having none.
+                    let is_format = matches!(effect, Effect::Format(_));
+                    if !is_ignored && (self.require_keyword(&gate, id.name, id.span) || is_format) {
                         self.apply_layout(layout, all, id, effect);
                     }
                     return;
