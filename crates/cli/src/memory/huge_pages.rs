@@ -22,8 +22,8 @@ const HUGE_PAGE: usize = 2 << 20;
 /// The address space that the heap takes at once. Only what is touched costs memory.
 const HEAP: usize = 64 << 20;
 
-/// The heap starts with this much in small pages. A small shader needs no more, and a huge page takes long to clear.
-const SMALL_START: usize = 384 << 10;
+/// The heap starts with this much in small pages. Most shaders need no more, and a huge page takes long to clear.
+const SMALL_START: usize = 768 << 10;
 
 /// About what is left of the heap with which glibc starts.
 const FIRST_HEAP: usize = 128 << 10;
