@@ -103,11 +103,12 @@ impl SkippedNames {
             let file =
                 reading.file(path).filter(|&file| !reading.skipped(file).iter().any(|it| it.contains(&start)))?;
             let mut meanings: Vec<_> = reading.occurrences_at(file, start).map(|it| it.symbol).collect();
+            let is_blind = meanings.is_empty() && reading.has_unknown_owner(file, start);
             if meanings.is_empty() {
                 meanings = reading.candidates_at(file, range.clone());
             }
             let is_among = reading.symbol_with(identity).is_some_and(|symbol| meanings.contains(&symbol));
-            (!is_among || meanings.len() == 1).then_some(is_among)
+            (!is_among || (meanings.len() == 1 && !is_blind)).then_some(is_among)
         };
         let means = self.reading.as_ref().and_then(means_in).or_else(|| {
             self.reading = unit.entering(file, start, store);

@@ -102,7 +102,7 @@ impl Unit {
     }
 
     /// Whether the name at `offset` is a member of who knows what.
-    fn has_unknown_owner(&self, file: FileId, offset: usize) -> bool {
+    pub fn has_unknown_owner(&self, file: FileId, offset: usize) -> bool {
         let code = lexer::code_before(self.text(file), offset);
         code.last().is_some_and(|token| matches!(token.text, "." | "::"))
             && self.known_type_before(file, &code).is_none()

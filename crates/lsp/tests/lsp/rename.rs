@@ -103,6 +103,11 @@ fn a_skipped_member_may_look_like_a_swizzle_or_a_built_in_method() {
 }
 
 #[test]
+fn a_skipped_member_of_an_undeclared_owner_is_unclear() {
+    refuses("struct A { int |old; };\n#if 0\nint f() { return elsewhere.old; }\n#endif", "fresh", "it may mean");
+}
+
+#[test]
 fn a_use_may_mean_another_name_where_the_declaration_is_left_out() {
     let reason = "where `#if` leaves out this `old`";
     refuses("int old; int f() {\n#ifndef SHARED\nint |old = 1;\n#endif\nreturn old; }", "fresh", reason);
