@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use glasswing::{Optimization, Options, Shader, Stage, Target};
 
 use crate::Result;
+use crate::samples::Folder;
 
 /// Other processes only ever add time, so the least of some runs is the steadiest figure.
 const RUNS: usize = 7;
@@ -26,16 +27,31 @@ fn process(program: &str, arguments: &[&str]) -> Result<Duration> {
     })
 }
 
-/// Whole processes of both validators, on modules that both pass.
+/// Whole processes of both validators, on modules that both pass. A process's start-up is its time on an empty shader.
 pub fn beside(compiler: &str, spirv_val: &str, modules: &[&str]) -> Result<()> {
+    let both = |module: &str| -> Result<[Duration; 2]> {
+        let arguments = ["spirv-val", "--target-env", "vulkan1.4", "--scalar-block-layout", module];
+        Ok([process(compiler, &arguments)?, process(spirv_val, &arguments[1..])?])
+    };
+    let folder = Folder::new()?;
+    let empty = folder.path.join("empty.spv");
+    let shader = Shader::new("empty.comp", "#version 450\nvoid main() {}", Stage::Compute);
+    std::fs::write(&empty, glasswing::compile(&shader, &Options::new())?.to_bytes())?;
+    let [our_start, their_start] = both(&empty.to_string_lossy())?;
+    println!("start-up: {our_start:.2?} against {their_start:.2?}");
+
     let (mut our_total, mut their_total) = (Duration::ZERO, Duration::ZERO);
     for module in modules {
-        let arguments = ["spirv-val", "--target-env", "vulkan1.4", "--scalar-block-layout", module];
-        let (ours, theirs) = (process(compiler, &arguments)?, process(spirv_val, &arguments[1..])?);
+        let [ours, theirs] = both(module)?;
         println!("{module}: {ours:.2?} against {theirs:.2?}");
         (our_total, their_total) = (our_total + ours, their_total + theirs);
     }
-    println!("{:.1} times as fast", their_total.div_duration_f64(our_total));
+    let work = |total: Duration, start: Duration| total.saturating_sub(start * modules.len() as u32);
+    let (whole, without_start) = (
+        their_total.div_duration_f64(our_total),
+        work(their_total, their_start).div_duration_f64(work(our_total, our_start)),
+    );
+    println!("{whole:.1} times as fast, and {without_start:.1} without start-up");
     Ok(())
 }
 
