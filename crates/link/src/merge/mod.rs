@@ -5,7 +5,7 @@ mod import;
 mod modes;
 
 use glasswing_base::{FileKind, Span};
-use glasswing_lang::{Profile, Stage};
+use glasswing_lang::Stage;
 use glasswing_tree::{
     Function, FunctionId, NodeKind, Primitive, Size, Storage, Type, TypeKind, Unit, Variable, VariableId,
 };
@@ -118,9 +118,6 @@ fn size_vertex_arrays(unit: &mut Unit, count: u32, problems: &mut Problems) {
 fn merge_dialects(stage: &mut Unit, unit: &Unit) {
     let (own, other) = (&mut stage.dialect, &unit.dialect);
     own.version = own.version.max(other.version);
-    if own.profile == Profile::None || other.profile == Profile::Compatibility {
-        own.profile = other.profile;
-    }
     for &extension in other.extensions.requested() {
         if !own.has(extension) {
             own.extensions.set(extension, glasswing_lang::Behavior::Enable);
