@@ -13,8 +13,6 @@ const STEP: usize = 16;
 const LARGEST_SMALL: usize = 1024;
 const SIZES: usize = LARGEST_SMALL / STEP + 1;
 const CHUNK: usize = 32 << 10;
-/// Unless all blocks are kept, a thread's lists hold at most this much.
-const MOST_WAITING: usize = 16 << 20;
 
 #[global_allocator]
 static ALLOCATOR: Pools = Pools;
@@ -32,8 +30,6 @@ struct Pools;
 struct Pool {
     /// For each size in steps, the block that was freed last. It holds the address of the one before.
     freed: [Cell<*mut u8>; SIZES],
-    /// The bytes in all those lists.
-    waiting: Cell<usize>,
     /// What is left of the current chunk.
     rest: Cell<*mut u8>,
     rest_size: Cell<usize>,
@@ -41,7 +37,7 @@ struct Pool {
 
 thread_local! {
     static POOL: Pool = const {
-        Pool { freed: [const { Cell::new(null_mut()) }; SIZES], waiting: Cell::new(0), rest: Cell::new(null_mut()), rest_size: Cell::new(0) }
+        Pool { freed: [const { Cell::new(null_mut()) }; SIZES], rest: Cell::new(null_mut()), rest_size: Cell::new(0) }
     };
 }
 
@@ -63,7 +59,6 @@ impl Pool {
         let (freed, rest, size) = (self.freed[steps].get(), self.rest.get(), steps * STEP);
         if !freed.is_null() {
             self.freed[steps].set(unsafe { freed.cast::<*mut u8>().read() });
-            self.waiting.set(self.waiting.get() - size);
             freed
         } else if size <= self.rest_size.get() {
             self.rest.set(unsafe { rest.add(size) });
@@ -71,16 +66,6 @@ impl Pool {
             rest
         } else {
             unsafe { self.take_from_system(size) }
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn give_back(&self, block: *mut u8, steps: usize) {
-        if self.waiting.get() < MOST_WAITING || KEEPS_BLOCKS.load(Relaxed) {
-            self.waiting.set(self.waiting.get() + steps * STEP);
-            unsafe { block.cast::<*mut u8>().write(self.freed[steps].replace(block)) };
-        } else {
-            unsafe { System.dealloc(block, aligned(steps * STEP)) };
         }
     }
 
@@ -123,7 +108,10 @@ unsafe impl GlobalAlloc for Pools {
     #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         match steps(layout) {
-            Some(steps) => POOL.with(|pool| unsafe { pool.give_back(block, steps) }),
+            Some(steps) if KEEPS_BLOCKS.load(Relaxed) => {
+                POOL.with(|pool| unsafe { block.cast::<*mut u8>().write(pool.freed[steps].replace(block)) });
+            }
+            Some(steps) => unsafe { System.dealloc(block, aligned(steps * STEP)) },
             None => unsafe { System.dealloc(block, layout) },
         }
     }
