@@ -65,18 +65,18 @@ impl Synchronization {
         let stage = dialect.stage;
         let problem = |message: &str, advice| Some(Problem { message: message.to_owned(), advice });
         let lacks = |what: &str, advice| problem(&format!("a {} shader has no {what}", stage.name()), advice);
-        let (has_group, is_vulkan_1_0) = (WITH_GROUPS.contains(stage), module.version < Version::V1_3);
+        let (has_group, is_before_1_3) = (WITH_GROUPS.contains(stage), module.version < Version::V1_3);
         let orders = MemorySemantics::Acquire | MemorySemantics::Release | MemorySemantics::AcquireRelease;
+        let cannot_wait = self.is_control_barrier && !has_group && is_before_1_3;
         if !dialect.is_vulkan() {
-            let waits_alone = self.is_control_barrier && !has_group && module.version < Version::V1_3;
-            return lacks("barrier that waits in OpenGL", "use a barrier that only orders memory")
-                .filter(|_| waits_alone);
+            return cannot_wait
+                .then(|| lacks("barrier that waits in OpenGL", "use a barrier that only orders memory"))?;
         }
         match self.memory? {
             _ if self.execution == Some(Scope::Workgroup) && !has_group => {
                 lacks("group to wait for", "use a barrier that only orders memory")
             }
-            _ if self.is_control_barrier && !has_group && is_vulkan_1_0 => {
+            _ if cannot_wait => {
                 lacks("barrier that waits in Vulkan 1.0", "set the target environment to `vulkan1.1` or later")
             }
             Scope::Workgroup if !has_group => lacks("group that shares memory", "use the scope of the device"),
@@ -88,7 +88,7 @@ impl Synchronization {
             Scope::ShaderCallKHR if !Stages::RAY_TRACING.contains(stage) => {
                 lacks("shader calls", "only the stages of ray tracing have that scope")
             }
-            Scope::Subgroup if is_vulkan_1_0 && !SUBGROUP_CAPABILITIES.iter().any(|&it| module.has_capability(it)) => {
+            Scope::Subgroup if is_before_1_3 && !SUBGROUP_CAPABILITIES.iter().any(|&it| module.has_capability(it)) => {
                 problem("Vulkan 1.0 has no subgroup scope", "set the target environment to `vulkan1.1` or later")
             }
             Scope::Invocation if self.semantics? & orders.0 != 0 => {
