@@ -105,6 +105,7 @@ pub(crate) fn finish_parsing(
     if !diagnostics.has_errors() {
         glasswing_link::rewrite(&mut unit, &settings.rewrites, &settings.mapping, &mut diagnostics);
     }
+    settings.warnings.drop_allowed(&mut diagnostics);
     log.add(&unit.sources, diagnostics).then_some(unit)
 }
 

@@ -1,5 +1,7 @@
 //! Which warnings are looked for, and what becomes of each.
 
+use glasswing_base as base;
+
 use crate::{Log, Severity};
 
 /// What becomes of a warning.
@@ -43,11 +45,19 @@ impl Warnings {
         }
     }
 
+    fn level_of(&self, code: &str) -> Level {
+        self.own_levels.iter().rfind(|&&(own, _)| own == code).map_or(self.level, |&(_, level)| level)
+    }
+
+    /// Drops the warnings that are allowed before their lines are looked up, which takes a search of their files.
+    pub(crate) fn drop_allowed(&self, found: &mut base::Diagnostics) {
+        found.retain(|found| found.severity == base::Severity::Error || self.level_of(found.code.id) != Level::Allow);
+    }
+
     /// Drops the warnings that are allowed, and makes errors of those that are denied.
     pub fn apply(&self, log: &mut Log) {
         log.0.retain_mut(|diagnostic| {
-            let own = self.own_levels.iter().rfind(|&&(code, _)| code == diagnostic.code);
-            let level = own.map_or(self.level, |&(_, level)| level);
+            let level = self.level_of(diagnostic.code);
             if level == Level::Deny {
                 diagnostic.severity = Severity::Error;
             }

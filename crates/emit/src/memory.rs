@@ -175,8 +175,14 @@ impl Emitter<'_> {
     pub(crate) fn load_pointer(&mut self, pointer: Id, memory: Memory) -> Id {
         let ty = self.pointee_type(pointer);
         if self.is_plain(memory) {
-            return self.op(Op::Load, ty, &operands![pointer]);
+            self.op(Op::Load, ty, &operands![pointer])
+        } else {
+            self.load_with_operands(ty, pointer, memory)
         }
+    }
+
+    #[inline(never)]
+    fn load_with_operands(&mut self, ty: Id, pointer: Id, memory: Memory) -> Id {
         let mut operands = self.memory_operands(pointer, memory, Direction::Read);
         operands.insert(0, pointer.into());
         self.op(Op::Load, ty, &operands)
@@ -186,8 +192,13 @@ impl Emitter<'_> {
     pub(crate) fn store_pointer(&mut self, pointer: Id, value: Id, memory: Memory) {
         if self.is_plain(memory) {
             self.effect(Op::Store, &operands![pointer, value]);
-            return;
+        } else {
+            self.store_with_operands(pointer, value, memory);
         }
+    }
+
+    #[inline(never)]
+    fn store_with_operands(&mut self, pointer: Id, value: Id, memory: Memory) {
         let mut operands = self.memory_operands(pointer, memory, Direction::Write);
         operands.insert_from_slice(0, &operands![pointer, value]);
         self.effect(Op::Store, &operands);

@@ -191,6 +191,24 @@ impl Module {
     /// Makes an instruction without placing it. `result` is [`Id::NONE`] or comes from [`new_id`](Self::new_id).
     #[inline(always)]
     pub fn create(&mut self, op: Op, ty: Id, result: Id, operands: &[Operand]) -> InstId {
+        let inst = self.store(op, ty, result, operands);
+        if result.is_some() {
+            self.defs[result.index()] = Some(inst);
+        }
+        inst
+    }
+
+    /// As [`create`](Self::create), with a new id as the result.
+    #[inline(always)]
+    pub fn create_value(&mut self, op: Op, ty: Id, operands: &[Operand]) -> (InstId, Id) {
+        let result = Id(self.bound());
+        let inst = self.store(op, ty, result, operands);
+        self.defs.push(Some(inst));
+        (inst, result)
+    }
+
+    #[inline(always)]
+    fn store(&mut self, op: Op, ty: Id, result: Id, operands: &[Operand]) -> InstId {
         let inst = InstId::at(self.insts.len());
         let (start, len) = (self.pool.len() as u32, operands.len() as u32);
         self.insts.push(Inst { op, ty, result, location: 0, start, len });
@@ -199,10 +217,8 @@ impl Module {
             [] => {}
             [a] => self.pool.push(a),
             [a, b] => self.pool.extend([a, b]),
+            [a, b, c] => self.pool.extend([a, b, c]),
             _ => self.pool.extend_from_slice(operands),
-        }
-        if result.is_some() {
-            self.defs[result.index()] = Some(inst);
         }
         inst
     }
@@ -312,8 +328,7 @@ impl Module {
 
     /// Appends a global that is never merged with an equal one: a struct, a variable, a specialization constant.
     pub fn add_global(&mut self, op: Op, ty: Id, operands: &[Operand]) -> Id {
-        let result = self.new_id();
-        let inst = self.create(op, ty, result, operands);
+        let (inst, result) = self.create_value(op, ty, operands);
         self.section_mut(Section::Globals).push(inst);
         result
     }
@@ -338,8 +353,7 @@ impl Module {
         if let Some(found) = self.find_interned(hash, key, op, ty, operands) {
             return (found, false);
         }
-        let result = self.new_id();
-        let inst = self.create(op, ty, result, operands);
+        let (inst, result) = self.create_value(op, ty, operands);
         self.section_mut(section).push(inst);
         self.remember(Interned { hash, key, inst });
         (result, true)

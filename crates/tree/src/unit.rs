@@ -40,6 +40,7 @@ pub struct Unit {
     pub entry_point_name: Name,
     pub modes: Modes,
     size_nodes: FxHashMap<VariableId, NodeId>,
+    component_indices: [Option<NodeId>; 4],
     /// What the unit has cost beyond its arenas, counted in nodes.
     charged: usize,
 }
@@ -66,6 +67,7 @@ impl Unit {
             entry_point: None,
             modes: Modes::default(),
             size_nodes: FxHashMap::default(),
+            component_indices: [None; 4],
             charged: 0,
         }
     }
@@ -165,6 +167,15 @@ impl Unit {
             NodeKind::Symbol(variable) => *self.size_nodes.entry(variable).or_insert(node),
             _ => node,
         }
+    }
+
+    /// One node for the index in all swizzles such as `.y`, which are many. It has no position.
+    #[inline]
+    pub(crate) fn component_index(&mut self, component: u8) -> NodeId {
+        self.component_indices[usize::from(component)].unwrap_or_else(|| {
+            let node = self.add_constant(&[Value::Int(component.into())], Type::INT, Span::NONE);
+            *self.component_indices[usize::from(component)].insert(node)
+        })
     }
 
     /// Whether `&&`, `||` and `?:` evaluate all their operands, as in HLSL before 2021.

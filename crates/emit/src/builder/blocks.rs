@@ -131,10 +131,11 @@ impl Emitter<'_> {
     pub(crate) fn terminate(&mut self, op: Op, operands: &[Operand]) {
         self.effect(op, operands);
         if self.body.current.label.is_some() {
-            // The next block reuses the room that this one has grown.
-            let Block { label, insts } = &mut self.body.current;
-            self.body.finished.push(Block { label: std::mem::take(label), insts: insts.clone() });
-            insts.clear();
+            // The next block reuses the room that this one has grown, unless that would keep much memory twice.
+            let Block { label, insts: room } = &mut self.body.current;
+            let insts = if room.len() > 4096 { std::mem::take(room) } else { room.clone() };
+            room.clear();
+            self.body.finished.push(Block { label: std::mem::take(label), insts });
         }
     }
 

@@ -41,11 +41,20 @@ impl Emitter<'_> {
     /// becomes an `OpSpecConstantOp`.
     #[inline]
     pub(crate) fn op(&mut self, op: Op, ty: Id, operands: &[Operand]) -> Id {
+        if self.specializing | self.known.combines_samplers | (op == Op::SampledImage) {
+            return self.careful_op(op, ty, operands);
+        }
+        let (inst, result) = self.module.create_value(op, ty, operands);
+        self.push(inst);
+        result
+    }
+
+    #[inline(never)]
+    fn careful_op(&mut self, op: Op, ty: Id, operands: &[Operand]) -> Id {
         if self.specializing && self.is_specializable(op, operands) {
             return self.specialized_op(op, ty, operands);
         }
-        let result = self.module.new_id();
-        let inst = self.module.create(op, ty, result, operands);
+        let (inst, result) = self.module.create_value(op, ty, operands);
         if self.known.combines_samplers && !matches!(op, Op::Load | Op::AccessChain) {
             self.renew_sampled_images(inst);
         }
@@ -184,16 +193,21 @@ impl Emitter<'_> {
     }
 
     /// Marks a result if `flags` has `NON_UNIFORM`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn mark_non_uniform(&mut self, id: Id, flags: Flags) {
         if flags.contains(Flags::NON_UNIFORM) {
-            self.require_descriptor_indexing(Capability::ShaderNonUniform);
-            // With descriptor heaps, every access may be non-uniform.
-            if self.requests(Extension::EXT_descriptor_heap) {
-                self.require(Capability::DescriptorHeapEXT, "SPV_EXT_descriptor_heap");
-            } else {
-                self.mark(id, NON_UNIFORM);
-            }
+            self.declare_non_uniform(id);
+        }
+    }
+
+    #[cold]
+    fn declare_non_uniform(&mut self, id: Id) {
+        self.require_descriptor_indexing(Capability::ShaderNonUniform);
+        // With descriptor heaps, every access may be non-uniform.
+        if self.requests(Extension::EXT_descriptor_heap) {
+            self.require(Capability::DescriptorHeapEXT, "SPV_EXT_descriptor_heap");
+        } else {
+            self.mark(id, NON_UNIFORM);
         }
     }
 

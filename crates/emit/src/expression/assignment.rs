@@ -1,15 +1,32 @@
 //! Assignments and increments.
 
 use glasswing_spirv::Id;
-use glasswing_tree::{Flags, NodeId, Op, Scalar, ScalarClass, Value};
+use glasswing_tree::{Flags, Node, NodeId, NodeKind, Op, Scalar, ScalarClass, Value};
 
 use super::convert::with_class;
 use super::operation_qualifiers;
 use crate::Emitter;
 use crate::access::Access;
+use crate::memory::Memory;
 
 impl Emitter<'_> {
     pub(crate) fn assignment(&mut self, id: NodeId, op: Op, left: NodeId, right: NodeId) -> Id {
+        // Most assignments store a number in a local variable, which needs no access chain.
+        if let Node { kind: NodeKind::Symbol(variable), ty, qualifiers, .. } = self.unit[left]
+            && op == Op::Assign
+            && (ty.is_scalar() || ty.is_vector())
+            && ty.component() != Some(Scalar::Bool)
+            && self.is_plain_variable(variable, qualifiers)
+        {
+            let value = self.value(right);
+            self.store_pointer(self.variables[variable.index()], value, Memory::default());
+            return value;
+        }
+        self.assignment_through_access(id, op, left, right)
+    }
+
+    #[inline(never)]
+    fn assignment_through_access(&mut self, id: NodeId, op: Op, left: NodeId, right: NodeId) -> Id {
         let mut target = self.access(left);
         let mut value = self.value(right);
         if let Some(applied) = op.without_assignment() {

@@ -12,7 +12,7 @@ mod relay;
 mod select;
 
 use glasswing_spirv::{self as spirv, Id, operands};
-use glasswing_tree::{Node, NodeId, NodeKind, Op, Precision, Qualifiers};
+use glasswing_tree::{Flags, Node, NodeId, NodeKind, Op, Precision, Qualifiers, Scalar};
 use smallvec::SmallVec;
 
 pub(crate) use relay::Relays;
@@ -38,21 +38,52 @@ fn is_chainable(op: Op) -> bool {
 impl Emitter<'_> {
     /// Emits an expression and loads its result. A string gives its `OpString`, and a function's name its id.
     pub(crate) fn value(&mut self, node: NodeId) -> Id {
-        let Node { kind, ty, qualifiers, .. } = self.unit[node];
+        let Node { ref kind, ty, qualifiers, .. } = self.unit[node];
         // Most nodes need no access chain.
-        match kind {
-            NodeKind::Constant(values) => return self.constant(values, ty),
+        match *kind {
+            NodeKind::Constant(values) => self.constant(values, ty),
             NodeKind::Symbol(variable) if self.is_plain_variable(variable, qualifiers) => {
-                let (outer, pointer) = (self.enter(node), self.variables[variable.index()]);
-                let value = self.op(spirv::Op::Load, self.pointee_type(pointer), &operands![pointer]);
-                self.span = outer;
-                return self.with_precision(value, qualifiers.precision);
+                self.load_plain(node, self.variables[variable.index()])
             }
             NodeKind::Binary { op, .. } | NodeKind::Operation { op, .. } if is_chainable(op) && op != Op::Comma => {
-                return self.within_node(node, Self::computed);
+                self.within_node(node, Self::computed)
             }
-            _ => {}
+            NodeKind::Binary { op: Op::IndexDirect, left, right }
+                if !qualifiers.has(Flags::MEMORY | Flags::NON_UNIFORM) =>
+            {
+                self.plain_component(node, left, right).unwrap_or_else(|| self.load_access(node))
+            }
+            _ => self.load_access(node),
         }
+    }
+
+    /// Gives `node` its value from a pointer that needs no memory operands.
+    #[inline]
+    fn load_plain(&mut self, node: NodeId, pointer: Id) -> Id {
+        let outer = self.enter(node);
+        let value = self.op(spirv::Op::Load, self.pointee_type(pointer), &operands![pointer]);
+        self.span = outer;
+        self.with_precision(value, self.unit[node].qualifiers.precision)
+    }
+
+    /// A swizzle such as `v.y`, if `v` is a plain variable of numbers.
+    #[inline(never)]
+    fn plain_component(&mut self, node: NodeId, vector: NodeId, index: NodeId) -> Option<Id> {
+        let Node { kind: NodeKind::Symbol(variable), ty, qualifiers, .. } = self.unit[vector] else { return None };
+        let is_plain = ty.rows() > 1 && ty.is_vector() && ty.component() != Some(Scalar::Bool);
+        if !is_plain || !self.is_plain_variable(variable, qualifiers) {
+            return None;
+        }
+        let (base, component) = (self.variables[variable.index()], self.unit.constant_int(index)?);
+        let (outer, component) = (self.enter(node), self.uint(component as u32 & 3));
+        let pointer_type = self.pointer_type(self.storage_class_of(base), self.part_type(self.pointee_type(base), 0));
+        let pointer = self.op(spirv::Op::AccessChain, pointer_type, &operands![base, component]);
+        self.span = outer;
+        Some(self.load_plain(node, pointer))
+    }
+
+    #[inline(never)]
+    fn load_access(&mut self, node: NodeId) -> Id {
         let mut access = self.access(node);
         let outer = self.enter(node);
         let value = self.load(&mut access, node);

@@ -60,10 +60,7 @@ impl Unit {
             qualifiers = qualifiers.specialized();
         }
         let kind = match components.as_slice() {
-            &[only] => {
-                let right = self.add_constant(&[Value::Int(only.into())], Type::INT, span);
-                NodeKind::Binary { op: Op::IndexDirect, left: base, right }
-            }
+            &[only] => NodeKind::Binary { op: Op::IndexDirect, left: base, right: self.component_index(only) },
             _ => NodeKind::Swizzle { base, components },
         };
         Some(self.add(kind, ty, qualifiers, span))

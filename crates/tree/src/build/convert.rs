@@ -170,6 +170,10 @@ impl Unit {
     /// The component type of anything that arithmetic applies to: not an array, a structure or a tensor.
     #[inline(always)]
     pub(super) fn arithmetic_scalar(&self, ty: Type) -> Option<Scalar> {
-        ty.component().or_else(|| self.types.as_parametric(ty).and(self.types.element(ty))?.component())
+        if ty.is_numeric() { ty.component() } else { self.parametric_scalar(ty) }
+    }
+
+    fn parametric_scalar(&self, ty: Type) -> Option<Scalar> {
+        self.types.as_parametric(ty).and(self.types.element(ty))?.component()
     }
 }

@@ -97,6 +97,13 @@ impl Unit {
 
     /// An operator other than an assignment. `Multiply` becomes the product that the operands' shapes call for.
     pub fn binary(&mut self, op: Op, left: NodeId, right: NodeId, span: Span) -> Option<NodeId> {
+        // Most operations are arithmetic within one type of scalar or vector.
+        let ty = self[left].ty;
+        let is_arithmetic = matches!(op, Op::Add | Op::Subtract | Op::Multiply | Op::Divide);
+        let is_number = ty.component().is_some_and(|scalar| scalar != Scalar::Bool && !scalar.is_storage_only());
+        if is_arithmetic && is_number && ty == self[right].ty && !ty.is_matrix() {
+            return Some(self.componentwise(op, left, right, ty, span));
+        }
         let (left, right) = if op.is_shift_operator() { (left, right) } else { self.balance(left, right)? };
         let TypedOp { op, ty } = self.binary_type(op, self[left].ty, self[right].ty)?;
         Some(self.componentwise(op, left, right, ty, span))
@@ -194,6 +201,7 @@ impl Unit {
         self.types.contents(ty).intersects(Contents::COOPERATIVE_MATRIX | Contents::COOPERATIVE_VECTOR)
     }
 
+    #[inline(always)]
     fn binary_qualifiers(&mut self, op: Op, ty: Type, left: NodeId, right: NodeId) -> Qualifiers {
         // An assignment takes its type from a vector or a matrix on its right, and some of its qualifiers with it.
         let follows_right = op == Op::Assign && self[right].ty.is_numeric() && !self[right].ty.is_scalar();

@@ -47,6 +47,7 @@ impl Unit {
     }
 
     /// Gives `operands` their highest precision where they have none, and returns it.
+    #[inline(always)]
     pub(super) fn unify_precision(&mut self, operands: &[NodeId]) -> Precision {
         let highest = operands.iter().map(|&operand| self[operand].qualifiers.precision).max().unwrap_or_default();
         for &operand in operands {

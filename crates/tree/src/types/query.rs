@@ -130,10 +130,12 @@ impl Types {
     /// The component type, seen through arrays and parametric types.
     #[inline(always)]
     pub fn scalar_of(&self, ty: Type) -> Option<Scalar> {
-        ty.component().or_else(|| {
-            let ty = self.innermost(ty);
-            self.as_parametric(ty).map_or(ty, |parametric| parametric.component).component()
-        })
+        if ty.is_numeric() { ty.component() } else { self.inner_scalar(ty) }
+    }
+
+    fn inner_scalar(&self, ty: Type) -> Option<Scalar> {
+        let ty = self.innermost(ty);
+        self.as_parametric(ty).map_or(ty, |parametric| parametric.component).component()
     }
 
     /// The type of `x[i]`, if `x` can be indexed.

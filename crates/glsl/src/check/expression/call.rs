@@ -241,6 +241,41 @@ impl Checker<'_> {
         arguments: &mut [NodeId],
         span: Span,
     ) -> NodeId {
+        let needs_nothing = |(parameter, &argument): (&Parameter, &NodeId)| {
+            let ty = self.unit[argument].ty;
+            ty == parameter.ty && ty.is_numeric() && !parameter.storage.is_written_parameter()
+        };
+        if !self.catalog.parameters(overload).iter().zip(&*arguments).all(needs_nothing) || overload.is_variadic {
+            return self.call_built_in_with_copies(callee, overload, arguments, span);
+        }
+        for &argument in &*arguments {
+            self.require_arithmetic(self.unit[argument].ty, span);
+        }
+        self.check_placement(overload.op, callee.name, callee.span);
+        self.add_built_in_call(callee, overload, arguments, span)
+    }
+
+    fn add_built_in_call(
+        &mut self,
+        callee: Identifier,
+        overload: &Overload,
+        arguments: &mut [NodeId],
+        span: Span,
+    ) -> NodeId {
+        let (limits, obeys_precision) = (self.options.limits, self.obeys_precision);
+        let mut site = Site { unit: self.unit, limits, diagnostics: self.diagnostics, obeys_precision };
+        self.catalog.call(&mut site, callee.name, overload, arguments, span)
+    }
+
+    /// For arguments that are converted, written, or not numbers.
+    #[inline(never)]
+    fn call_built_in_with_copies(
+        &mut self,
+        callee: Identifier,
+        overload: &Overload,
+        arguments: &mut [NodeId],
+        span: Span,
+    ) -> NodeId {
         // These two write a long vector in place.
         let is_direct = matches!(overload.op, Op::Frexp | Op::SaturatedConvertEXT);
         let formal = |(parameter, &argument): (&Parameter, &NodeId)| Formal {
@@ -258,10 +293,7 @@ impl Checker<'_> {
         self.check_placement(overload.op, callee.name, callee.span);
         let written = Arguments::from_slice(arguments);
         let copies = self.pass_arguments(&formals, arguments, span);
-
-        let (limits, obeys_precision) = (self.options.limits, self.obeys_precision);
-        let mut site = Site { unit: self.unit, limits, diagnostics: self.diagnostics, obeys_precision };
-        let call = self.catalog.call(&mut site, callee.name, overload, arguments, span);
+        let call = self.add_built_in_call(callee, overload, arguments, span);
         if !copies.is_empty() {
             // The call's precision does not reach the temporaries.
             for (&argument, _) in arguments.iter().zip(&written).filter(|(now, before)| now != before) {

@@ -135,7 +135,7 @@ impl Checker<'_> {
     }
 
     pub fn assign(&mut self, op: Op, left: NodeId, right: NodeId, span: Span) -> NodeId {
-        if op.without_assignment().is_some_and(needs_integers) {
+        if op != Op::Assign && op.without_assignment().is_some_and(needs_integers) {
             self.require(&features::BIT_OPERATORS, span);
         }
         if self.is_faulty(left) || !self.check_writable(left, span) || self.is_faulty(right) {
