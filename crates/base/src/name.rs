@@ -1,9 +1,8 @@
 //! Interned identifiers and strings.
 
 use std::hash::BuildHasher;
-use std::ops::Index;
+use std::ops::{Index, Range};
 
-use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use crate::mix;
@@ -24,43 +23,59 @@ pub struct Names {
     text: String,
     /// Name `i` is `text[bounds[i]..bounds[i + 1]]`.
     bounds: Vec<u32>,
-    /// Each name with its [`key`].
-    table: HashTable<(u64, Name)>,
+    /// The [`key`] of each name.
+    keys: Vec<u64>,
+    /// A name is in the first free slot from the hash of its key on. Their number is a power of two, and half are free.
+    slots: Vec<Option<Name>>,
 }
 
 impl Default for Names {
     fn default() -> Self {
-        let mut bounds = Vec::with_capacity(128);
-        bounds.push(0);
-        let mut names = Self { text: String::with_capacity(1024), bounds, table: HashTable::with_capacity(100) };
+        const ROOM: usize = 128;
+        let mut names = Self {
+            text: String::with_capacity(8 * ROOM),
+            bounds: Vec::with_capacity(ROOM),
+            keys: Vec::with_capacity(ROOM),
+            slots: vec![None; 2 * ROOM],
+        };
+        names.bounds.push(0);
         names.intern("");
         names
     }
 }
 
 impl Names {
-    #[inline(always)]
     pub fn intern(&mut self, text: &str) -> Name {
-        let key = key(text.as_bytes());
-        self.find(key, text).unwrap_or_else(|| self.add(key, text))
+        self.intern_part(text, 0..text.len())
+    }
+
+    /// Interns `text[part]`. It is quicker with the text around it, of which it can read several bytes at once.
+    #[inline(always)]
+    pub fn intern_part(&mut self, text: &str, part: Range<usize>) -> Name {
+        let (bytes, length) = (&text.as_bytes()[part.start..], part.end - part.start);
+        let key = key(bytes, length);
+        self.find(key, &bytes[..length]).unwrap_or_else(|| self.add(key, &text[part]))
     }
 
     /// The name for `text`, if it has been interned.
     pub fn get(&self, text: &str) -> Option<Name> {
-        self.find(key(text.as_bytes()), text)
+        self.find(key(text.as_bytes(), text.len()), text.as_bytes())
     }
 
     pub fn count(&self) -> usize {
-        self.bounds.len() - 1
+        self.keys.len()
     }
 
     #[inline(always)]
-    fn find(&self, key: u64, text: &str) -> Option<Name> {
-        let entry = match text.len() {
-            ..=SHORT => self.table.find(mix(key), move |entry| entry.0 == key),
-            _ => self.table.find(mix(key), |entry| entry.0 == key && self[entry.1] == *text),
-        };
-        entry.map(|entry| entry.1)
+    fn find(&self, key: u64, bytes: &[u8]) -> Option<Name> {
+        let mut slot = mix(key) as usize;
+        loop {
+            let name = self.slots[slot & (self.slots.len() - 1)]?;
+            if self.keys[name.index()] == key && (bytes.len() <= SHORT || self[name].as_bytes() == bytes) {
+                return Some(name);
+            }
+            slot = slot.wrapping_add(1);
+        }
     }
 
     #[inline(never)]
@@ -68,8 +83,23 @@ impl Names {
         let name = Name::at(self.count());
         self.text.push_str(text);
         self.bounds.push(self.text.len() as u32);
-        self.table.insert_unique(mix(key), (key, name), |entry| mix(entry.0));
+        self.keys.push(key);
+        if 2 * self.count() > self.slots.len() {
+            self.slots = vec![None; 4 * self.slots.len()];
+            (0..name.index()).for_each(|index| self.place(Name::at(index)));
+        }
+        self.place(name);
         name
+    }
+
+    #[inline(always)]
+    fn place(&mut self, name: Name) {
+        let mask = self.slots.len() - 1;
+        let mut slot = mix(self.keys[name.index()]) as usize & mask;
+        while self.slots[slot].is_some() {
+            slot = (slot + 1) & mask;
+        }
+        self.slots[slot] = Some(name);
     }
 }
 
@@ -85,21 +115,16 @@ impl Index<Name> for Names {
 /// The longest text that its key spells out.
 const SHORT: usize = 7;
 
-/// The bytes and the length of a short text, so that equal keys mean equal texts. A longer one has a hash instead.
+/// For the first `length` of `bytes`. A short text has its bytes and its length, so that equal keys mean equal texts.
+/// A longer one has a hash instead.
 #[inline(always)]
-fn key(bytes: &[u8]) -> u64 {
-    let length = bytes.len() as u64;
-    let spelling = match *bytes {
-        _ if bytes.len() > SHORT => return FxBuildHasher.hash_one(bytes) | 1 << 63,
-        // Where there are fewer than seven, some bytes are taken twice.
-        [a, b, c, d, ..] => {
-            let last = bytes.last_chunk().map_or(0, |&chunk| u32::from_le_bytes(chunk) >> 8);
-            u64::from(u32::from_le_bytes([a, b, c, d])) | u64::from(last) << 32
-        }
-        [first, ..] => u32::from_le_bytes([first, bytes[bytes.len() / 2], bytes[bytes.len() - 1], 0]).into(),
-        [] => 0,
+fn key(bytes: &[u8], length: usize) -> u64 {
+    let spelling = match bytes.first_chunk() {
+        _ if length > SHORT => return FxBuildHasher.hash_one(&bytes[..length]) | 1 << 63,
+        Some(&chunk) => u64::from_le_bytes(chunk) & ((1 << (8 * length)) - 1),
+        None => bytes[..length].iter().rev().fold(0, |spelling, &byte| spelling << 8 | u64::from(byte)),
     };
-    spelling | length << 56
+    spelling | (length as u64) << 56
 }
 
 #[cfg(test)]
@@ -125,6 +150,7 @@ mod tests {
                 assert_eq!(names.get(&text), None);
                 let name = names.intern(&text);
                 assert_eq!(names[name], text);
+                assert_eq!(names.intern_part(&format!("-{text} and more"), 1..1 + length), name);
             }
         }
     }

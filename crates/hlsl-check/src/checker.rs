@@ -76,7 +76,7 @@ impl Context {
 }
 
 pub struct Checker<'a> {
-    pub tree: &'a Tree,
+    pub tree: &'a Tree<'a>,
     pub rules: &'a Rules,
     pub names: &'a mut Names,
     diagnostics: &'a mut Diagnostics,
@@ -99,16 +99,16 @@ pub struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(tree: &'a Tree, rules: &'a Rules, names: &'a mut Names, diagnostics: &'a mut Diagnostics) -> Self {
+    pub fn new(tree: &'a Tree<'a>, rules: &'a Rules, names: &'a mut Names, diagnostics: &'a mut Diagnostics) -> Self {
         let mut program = Program::default();
         program.expressions.reserve(tree.expressions.len() + tree.expressions.len() / 4);
         Checker {
+            scopes: Scopes::new(names.count()),
             tree,
             rules,
             names,
             diagnostics,
             program,
-            scopes: Scopes::new(),
             templates: Templates::default(),
             pending: Pending::default(),
             ruler: Ruler::default(),
@@ -125,7 +125,7 @@ impl<'a> Checker<'a> {
     pub fn translation_unit(mut self, index: Option<&mut Index>) -> Program {
         self.recorder = index.is_some().then(Box::default);
         let tree = self.tree;
-        self.declarations(&tree.declarations);
+        self.declarations(tree.declarations);
         self.finish_instances();
         if let Some(index) = index {
             let reported = self.diagnostics.as_slice().len();
@@ -262,14 +262,14 @@ impl<'a> Checker<'a> {
     }
 
     /// Adds an expression that has effects only if its operands have, or if it is an assignment or a call.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, kind: ExpressionKind, ty: Type, span: Span) -> ExpressionId {
         let mut has_effects = match kind {
             ExpressionKind::Assign { .. } | ExpressionKind::Call { .. } | ExpressionKind::Declaration(_) => true,
             ExpressionKind::Unary(operator, _) => operator.writes_operand(),
             _ => false,
         };
-        kind.for_each_operand(|operand| has_effects |= self.program[operand].has_effects);
+        self.program.for_each_operand(kind, |operand| has_effects |= self.program[operand].has_effects);
         self.program.expressions.push(Expression { kind, ty, span, has_effects })
     }
 }

@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 
 use crate::checker::{Checked, Checker};
 use crate::{
-    BinaryOperator, ExpressionId, ExpressionKind, Length, Modifiers, Scalar, Shape, Type, TypeKind, Value, VariableId,
-    VariableKind,
+    BinaryOperator, ExpressionId, ExpressionKind, IntrinsicCall, Length, Modifiers, Scalar, Shape, Type, TypeKind,
+    Value, VariableId, VariableKind,
 };
 
 /// A constant's scalars, row by row and member by member.
@@ -134,8 +134,8 @@ impl Checker<'_> {
                     Some(initializer) => pending.push(initializer),
                     None => return false,
                 },
-                ExpressionKind::This | ExpressionKind::Intrinsic { .. } => return false,
-                kind => kind.for_each_operand(|operand| pending.push(operand)),
+                ExpressionKind::This | ExpressionKind::Intrinsic(_) => return false,
+                &kind => self.program.for_each_operand(kind, |operand| pending.push(operand)),
             }
         }
         true
@@ -182,14 +182,17 @@ impl Checker<'_> {
             }
             ExpressionKind::Construct(items) | ExpressionKind::List(items) => {
                 let mut given = Components::new();
-                for &item in items {
+                for &item in &self.program[*items] {
                     given.extend(self.evaluate(item, budget)?);
                 }
                 if ty == Type::VOID { Some(given) } else { self.fill(ty, &mut given.into_iter(), budget) }
             }
-            ExpressionKind::Intrinsic { name, object: None, arguments } => {
+            ExpressionKind::Intrinsic(call) => {
+                let IntrinsicCall { name, object: None, arguments } = self.program.intrinsic_calls[*call] else {
+                    return None;
+                };
                 let given: SmallVec<[Components; 3]> =
-                    arguments.iter().map(|&it| self.evaluate(it, budget)).collect::<Option<_>>()?;
+                    self.program[arguments].iter().map(|&it| self.evaluate(it, budget)).collect::<Option<_>>()?;
                 let component = |index: usize| {
                     let own: Components = given.iter().map(|all| all.get(index).copied()).collect::<Option<_>>()?;
                     Some(Component { value: intrinsic(name, &own, scalar)?, scalar })

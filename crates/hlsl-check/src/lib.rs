@@ -61,7 +61,7 @@ pub use value::{Value, round_to_half};
 
 /// Fills `index` too, if there is one.
 pub fn check(
-    tree: &Tree,
+    tree: &Tree<'_>,
     rules: &Rules,
     names: &mut Names,
     diagnostics: &mut Diagnostics,

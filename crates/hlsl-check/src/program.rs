@@ -1,6 +1,6 @@
 //! The checked program.
 
-use std::ops::Index;
+use std::ops::{Deref, Index, Range};
 
 use glasswing_base::{Arena, Name, Span, handle};
 use smallvec::SmallVec;
@@ -11,10 +11,12 @@ handle! { pub struct VariableId; }
 handle! { pub struct FunctionId; }
 handle! { pub struct BufferId; }
 handle! { pub struct ExpressionId; }
+handle! { pub struct ExpressionList; }
+handle! { pub struct IntrinsicCallId; }
 
 pub type Expressions = SmallVec<[ExpressionId; 4]>;
 
-/// `program[expression]` gives an expression.
+/// `program[expression]` gives an expression, and `program[list]` the expressions of a list.
 #[derive(Debug, Default)]
 pub struct Program {
     pub types: Types,
@@ -22,6 +24,10 @@ pub struct Program {
     pub functions: Arena<FunctionId, Function>,
     pub buffers: Arena<BufferId, Buffer>,
     pub expressions: Arena<ExpressionId, Expression>,
+    /// Where each list lies in `listed`.
+    lists: Arena<ExpressionList, Range<u32>>,
+    listed: Vec<ExpressionId>,
+    pub intrinsic_calls: Arena<IntrinsicCallId, IntrinsicCall>,
     /// The globals and the definitions of functions, in the order of the source. Instances of templates come last.
     pub items: Vec<Item>,
     /// Some function changes the counter of a buffer.
@@ -36,6 +42,15 @@ impl Index<ExpressionId> for Program {
     #[inline]
     fn index(&self, id: ExpressionId) -> &Expression {
         &self.expressions[id]
+    }
+}
+
+impl Index<ExpressionList> for Program {
+    type Output = [ExpressionId];
+
+    #[inline]
+    fn index(&self, list: ExpressionList) -> &[ExpressionId] {
+        &self.listed[self.lists[list].start as usize..self.lists[list].end as usize]
     }
 }
 
@@ -229,7 +244,7 @@ pub struct Loop {
     pub hint: Hint,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Expression {
     pub kind: ExpressionKind,
     pub ty: Type,
@@ -238,7 +253,9 @@ pub struct Expression {
     pub has_effects: bool,
 }
 
-#[derive(Clone, Debug)]
+const _: () = assert!(size_of::<Expression>() <= 32);
+
+#[derive(Clone, Copy, Debug)]
 pub enum ExpressionKind {
     /// A scalar, an enumerator or a string.
     Constant(Value),
@@ -268,9 +285,9 @@ pub enum ExpressionKind {
     Base(ExpressionId),
     /// What a `ConstantBuffer` or a `TextureBuffer` holds.
     Contents(ExpressionId),
-    Construct(Expressions),
+    Construct(ExpressionList),
     /// A list in braces. One within another has the type `void`.
-    List(Expressions),
+    List(ExpressionList),
     /// `field` counts among the structure's own.
     Member {
         object: ExpressionId,
@@ -278,11 +295,11 @@ pub enum ExpressionKind {
     },
     Swizzle {
         object: ExpressionId,
-        components: SmallVec<[u8; 4]>,
+        components: Picks<u8>,
     },
     MatrixSwizzle {
         object: ExpressionId,
-        cells: SmallVec<[Cell; 4]>,
+        cells: Picks<Cell>,
     },
     /// An element of an array, a patch or a structured buffer, a row, or a component.
     Index {
@@ -301,21 +318,64 @@ pub enum ExpressionKind {
     Call {
         function: FunctionId,
         object: Option<ExpressionId>,
-        arguments: Expressions,
+        arguments: ExpressionList,
     },
-    /// An intrinsic, or with an object a built-in method. `name` is the one in its row of the table.
-    Intrinsic {
-        name: &'static str,
-        object: Option<ExpressionId>,
-        arguments: Expressions,
-    },
+    Intrinsic(IntrinsicCallId),
+}
+
+/// A call of an intrinsic, or with an object of a built-in method.
+#[derive(Clone, Copy, Debug)]
+pub struct IntrinsicCall {
+    /// The one in its row of the table.
+    pub name: &'static str,
+    pub object: Option<ExpressionId>,
+    pub arguments: ExpressionList,
+}
+
+/// The one to four components that a swizzle names.
+#[derive(Clone, Copy, Debug)]
+pub struct Picks<T> {
+    items: [T; 4],
+    len: u8,
+}
+
+impl<T: Copy + Default> Picks<T> {
+    /// `None` if any of them is, or if there are too many.
+    pub(crate) fn of(items: impl Iterator<Item = Option<T>>) -> Option<Self> {
+        let mut picks = Picks { items: [T::default(); 4], len: 0 };
+        for item in items {
+            *picks.items.get_mut(usize::from(picks.len))? = item?;
+            picks.len += 1;
+        }
+        Some(picks)
+    }
+}
+
+impl<T> Deref for Picks<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.items[..usize::from(self.len)]
+    }
 }
 
 /// A component of a matrix.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cell {
-    pub row: u8,
-    pub column: u8,
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cell(u8);
+
+impl Cell {
+    /// Both are below 4.
+    pub fn new(row: u8, column: u8) -> Cell {
+        Cell(4 * row + column)
+    }
+
+    pub fn row(self) -> u8 {
+        self.0 / 4
+    }
+
+    pub fn column(self) -> u8 {
+        self.0 % 4
+    }
 }
 
 impl ExpressionKind {
@@ -331,37 +391,46 @@ impl ExpressionKind {
             _ => None,
         }
     }
-
-    pub fn for_each_operand(&self, mut visit: impl FnMut(ExpressionId)) {
-        match self {
-            Self::Constant(_) | Self::Variable(_) | Self::Declaration(_) | Self::This => {}
-            Self::Unary(_, only)
-            | Self::Convert(only)
-            | Self::Cast(only)
-            | Self::Base(only)
-            | Self::Contents(only)
-            | Self::HeapElement(only)
-            | Self::Member { object: only, .. }
-            | Self::Swizzle { object: only, .. }
-            | Self::MatrixSwizzle { object: only, .. } => visit(*only),
-            Self::Binary(_, first, second)
-            | Self::Assign { target: first, value: second, .. }
-            | Self::Index { object: first, index: second } => [*first, *second].into_iter().for_each(visit),
-            Self::Conditional { condition, then, otherwise } => {
-                [*condition, *then, *otherwise].into_iter().for_each(visit)
-            }
-            Self::Texel { texture, level, coordinate } => {
-                level.iter().chain([texture, coordinate]).copied().for_each(visit)
-            }
-            Self::Construct(items) | Self::List(items) => items.iter().copied().for_each(visit),
-            Self::Call { object, arguments, .. } | Self::Intrinsic { object, arguments, .. } => {
-                object.iter().chain(arguments).copied().for_each(visit);
-            }
-        }
-    }
 }
 
 impl Program {
+    pub(crate) fn add_list(&mut self, expressions: &[ExpressionId]) -> ExpressionList {
+        let start = self.listed.len() as u32;
+        self.listed.extend_from_slice(expressions);
+        self.lists.push(start..self.listed.len() as u32)
+    }
+
+    #[inline(always)]
+    pub fn for_each_operand(&self, kind: ExpressionKind, mut visit: impl FnMut(ExpressionId)) {
+        use ExpressionKind::*;
+        let mut visit_all = |first: Option<ExpressionId>, list: ExpressionList| {
+            first.iter().chain(&self[list]).for_each(|&operand| visit(operand))
+        };
+        match kind {
+            Constant(_) | Variable(_) | Declaration(_) | This => {}
+            Unary(_, only)
+            | Convert(only)
+            | Cast(only)
+            | Base(only)
+            | Contents(only)
+            | HeapElement(only)
+            | Member { object: only, .. }
+            | Swizzle { object: only, .. }
+            | MatrixSwizzle { object: only, .. } => visit(only),
+            Binary(_, first, second)
+            | Assign { target: first, value: second, .. }
+            | Index { object: first, index: second } => {
+                visit(first);
+                visit(second);
+            }
+            Conditional { condition, then, otherwise } => [condition, then, otherwise].into_iter().for_each(visit),
+            Texel { texture, level, coordinate } => level.into_iter().chain([texture, coordinate]).for_each(visit),
+            Construct(items) | List(items) => visit_all(None, items),
+            Call { object, arguments, .. } => visit_all(object, arguments),
+            Intrinsic(call) => visit_all(self.intrinsic_calls[call].object, self.intrinsic_calls[call].arguments),
+        }
+    }
+
     /// Where a chain of members, elements and swizzles begins.
     pub fn access_root(&self, mut expression: ExpressionId) -> ExpressionId {
         while let Some(whole) = self[expression].kind.whole() {

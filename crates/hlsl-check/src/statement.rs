@@ -23,8 +23,8 @@ const LOOP_HINTS: Hints =
     Hints { statement: "a loop", flatten: "unroll", keep: "loop", idle: &["fastopt", "allow_uav_condition"] };
 
 /// The statements of a `switch`, where those of a block with labels count as its own.
-fn open_labelled_blocks<'a>(block: &'a syntax::Block, all: &mut Vec<&'a syntax::Statement>) {
-    for statement in &block.statements {
+fn open_labelled_blocks<'a>(block: &'a syntax::Block<'a>, all: &mut Vec<&'a syntax::Statement<'a>>) {
+    for statement in block.statements {
         match &statement.kind {
             Syntax::Block(inner) if inner.statements.iter().any(|part| matches!(part.kind, Syntax::Label(_))) => {
                 open_labelled_blocks(inner, all)
@@ -36,7 +36,7 @@ fn open_labelled_blocks<'a>(block: &'a syntax::Block, all: &mut Vec<&'a syntax::
 
 impl<'a> Checker<'a> {
     /// The statements of `block`, in a scope that the caller has opened.
-    pub fn block(&mut self, block: &'a syntax::Block) -> Block {
+    pub fn block(&mut self, block: &'a syntax::Block<'a>) -> Block {
         let mut statements = Vec::with_capacity(block.statements.len());
         statements.extend(block.statements.iter().filter_map(|statement| self.statement(statement)));
         Block { statements, open: block.open, close: block.close }
@@ -56,20 +56,20 @@ impl<'a> Checker<'a> {
     }
 
     /// `None` for one that does nothing, or is faulty.
-    fn statement(&mut self, statement: &'a syntax::Statement) -> Option<Statement> {
+    fn statement(&mut self, statement: &'a syntax::Statement<'a>) -> Option<Statement> {
         let kind = self.nested(statement.span, |this| this.statement_kind(statement)).ok()??;
         Some(Statement { kind, span: statement.span })
     }
 
     /// The body of a branch or a loop, which has a scope even without braces.
-    fn body(&mut self, statement: &'a syntax::Statement) -> Option<Statement> {
+    fn body(&mut self, statement: &'a syntax::Statement<'a>) -> Option<Statement> {
         match statement.kind {
             Syntax::Declaration(_) | Syntax::Loop(_) => self.in_block(statement, |this| this.statement(statement)),
             _ => self.statement(statement),
         }
     }
 
-    fn statement_kind(&mut self, statement: &'a syntax::Statement) -> Checked<Option<StatementKind>> {
+    fn statement_kind(&mut self, statement: &'a syntax::Statement<'a>) -> Checked<Option<StatementKind>> {
         let (flow, span) = (self.here.flow, statement.span);
         Ok(Some(match &statement.kind {
             Syntax::Error => {
@@ -82,7 +82,7 @@ impl<'a> Checker<'a> {
             Syntax::Declaration(declaration) => match &**declaration {
                 Declaration::Variables(variables) => StatementKind::Variables(self.variables(variables)),
                 Declaration::Function(function) if function.body.is_some() => {
-                    return fail!(self, MISPLACED, function.name.span, "a function cannot be defined inside another");
+                    return fail!(self, MISPLACED, function.name.span(), "a function cannot be defined inside another");
                 }
                 // A prototype names a function of the nearest namespace.
                 prototype @ Declaration::Function(_) => {
@@ -112,7 +112,7 @@ impl<'a> Checker<'a> {
         }))
     }
 
-    fn header_value(&mut self, condition: &'a Condition) -> Checked<ExpressionId> {
+    fn header_value(&mut self, condition: &'a Condition<'a>) -> Checked<ExpressionId> {
         match condition {
             Condition::Value(value) => self.expression(*value),
             Condition::Declared(variables) => {
@@ -124,7 +124,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn tested(&mut self, condition: &'a Condition) -> Checked<ExpressionId> {
+    fn tested(&mut self, condition: &'a Condition<'a>) -> Checked<ExpressionId> {
         let value = self.header_value(condition)?;
         self.condition(value)
     }
@@ -132,13 +132,13 @@ impl<'a> Checker<'a> {
     fn if_chain(
         &mut self,
         whole: &syntax::Statement,
-        arms: &'a [syntax::Arm],
-        otherwise: Option<&'a syntax::Statement>,
+        arms: &'a [syntax::Arm<'a>],
+        otherwise: Option<&'a syntax::Statement<'a>>,
     ) -> Checked<StatementKind> {
         let check = |this: &mut Self| {
-            let arm = |arm: &'a syntax::Arm| {
+            let arm = |arm: &'a syntax::Arm<'a>| {
                 let (condition, body) = (this.tested(&arm.condition), this.body(&arm.body));
-                Ok(Arm { condition: condition?, body, hint: this.hint(&arm.attributes, &IF_HINTS), span: arm.span })
+                Ok(Arm { condition: condition?, body, hint: this.hint(arm.attributes, &IF_HINTS), span: arm.span })
             };
             let arms: Vec<Checked<Arm>> = arms.iter().map(arm).collect();
             let otherwise = otherwise.and_then(|statement| this.body(statement)).map(Box::new);
@@ -151,7 +151,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn loop_statement(&mut self, whole: &syntax::Statement, syntax: &'a syntax::Loop) -> Checked<Loop> {
+    fn loop_statement(&mut self, whole: &syntax::Statement, syntax: &'a syntax::Loop<'a>) -> Checked<Loop> {
         let checked = self.in_block(whole, |this| {
             let start = syntax.start.as_ref().and_then(|start| this.statement(start));
             let condition = syntax.condition.as_ref().map(|condition| this.tested(condition)).transpose();
@@ -165,7 +165,7 @@ impl<'a> Checker<'a> {
                 condition: condition?,
                 step: step?,
                 body,
-                hint: this.hint(&syntax.attributes, &LOOP_HINTS),
+                hint: this.hint(syntax.attributes, &LOOP_HINTS),
             })
         })?;
         if let Some(Statement { kind: StatementKind::Variables(variables), .. }) = &checked.start {
@@ -188,7 +188,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn switch(&mut self, switch: &'a syntax::Switch) -> Checked<StatementKind> {
+    fn switch(&mut self, switch: &'a syntax::Switch<'a>) -> Checked<StatementKind> {
         let selector = self.header_value(&switch.selector).and_then(|value| {
             let own = self.types().underlying(self.ty(value)).component().filter(|scalar| scalar.is_integer());
             self.convert_number(value, Type::scalar(own.map_or(Scalar::Int, Scalar::concrete)))
@@ -216,7 +216,7 @@ impl<'a> Checker<'a> {
             body.extend(checked);
         }
         self.here.flow.switches -= 1;
-        Ok(StatementKind::Switch { selector: selector?, body, hint: self.hint(&switch.attributes, &SWITCH_HINTS) })
+        Ok(StatementKind::Switch { selector: selector?, body, hint: self.hint(switch.attributes, &SWITCH_HINTS) })
     }
 
     fn label(

@@ -4,32 +4,32 @@ use glasswing_base::{Name, Span};
 
 use crate::{Block, ExpressionId, Identifier, Modifiers, Path, TemplateArgument};
 
-#[derive(Debug)]
-pub enum Declaration {
+#[derive(Clone, Copy, Debug)]
+pub enum Declaration<'a> {
     /// Without declarators, it only declares its structure or enumeration.
-    Variables(Variables),
-    Function(Box<Function>),
-    Typedef(Variables),
+    Variables(&'a Variables<'a>),
+    Function(&'a Function<'a>),
+    Typedef(&'a Variables<'a>),
     /// `using name = type;`
     Alias {
         name: Identifier,
-        ty: TypeName,
+        ty: &'a TypeName<'a>,
     },
     /// `using a::b;`
-    Using(Path),
-    UsingNamespace(Path),
+    Using(Path<'a>),
+    UsingNamespace(Path<'a>),
     /// `namespace a::b { ... }` has two names, and a namespace without a name has none.
     Namespace {
-        names: Vec<Identifier>,
-        members: Vec<Declaration>,
+        names: &'a [Identifier],
+        members: &'a [Declaration<'a>],
         close: Span,
     },
     NamespaceAlias {
         name: Identifier,
-        target: Path,
+        target: Path<'a>,
     },
-    Buffer(Box<Buffer>),
-    Template(Box<Template>),
+    Buffer(&'a Buffer<'a>),
+    Template(&'a Template<'a>),
     StaticAssert {
         condition: ExpressionId,
         message: Option<Name>,
@@ -38,153 +38,153 @@ pub enum Declaration {
 }
 
 /// `[name(arguments)]` or `[[space::name(arguments)]]`. Each item of glslang's `layout(...)` is one in the space `layout`.
-#[derive(Debug)]
-pub struct Attribute {
+#[derive(Clone, Copy, Debug)]
+pub struct Attribute<'a> {
     /// In lower case, with its namespace.
-    pub name: String,
-    pub arguments: Vec<ExpressionId>,
+    pub name: &'a str,
+    pub arguments: &'a [ExpressionId],
     pub span: Span,
 }
 
 /// A type as it is written.
-#[derive(Debug)]
-pub struct TypeName {
+#[derive(Clone, Copy, Debug)]
+pub struct TypeName<'a> {
     pub modifiers: Modifiers,
-    pub specifier: Specifier,
+    pub specifier: Specifier<'a>,
     /// Where no declarator carries them, as in a cast.
-    pub sizes: Vec<ArraySize>,
+    pub sizes: &'a [ArraySize],
     pub span: Span,
 }
 
 /// `None` for `[]`.
 pub type ArraySize = Option<ExpressionId>;
 
-#[derive(Debug)]
-pub enum Specifier {
-    Named(Path),
+#[derive(Clone, Copy, Debug)]
+pub enum Specifier<'a> {
+    Named(Path<'a>),
     /// `unsigned`, alone or before the name of an integer type.
-    Unsigned(Option<Path>),
-    Struct(Box<Struct>),
-    Enum(Box<Enum>),
+    Unsigned(Option<&'a Path<'a>>),
+    Struct(&'a Struct<'a>),
+    Enum(&'a Enum<'a>),
 }
 
-#[derive(Debug)]
-pub struct Struct {
-    pub attributes: Vec<Attribute>,
-    pub name: Option<Path>,
-    pub bases: Vec<Path>,
+#[derive(Clone, Copy, Debug)]
+pub struct Struct<'a> {
+    pub attributes: &'a [Attribute<'a>],
+    pub name: Option<Path<'a>>,
+    pub bases: &'a [Path<'a>],
     /// `None` where it is only named.
-    pub members: Option<Vec<Declaration>>,
+    pub members: Option<&'a [Declaration<'a>]>,
     pub span: Span,
     /// Its last token.
     pub close: Span,
 }
 
-#[derive(Debug)]
-pub struct Enum {
+#[derive(Clone, Copy, Debug)]
+pub struct Enum<'a> {
     pub name: Option<Identifier>,
     /// `enum class`
     pub is_scoped: bool,
-    pub underlying: Option<TypeName>,
+    pub underlying: Option<TypeName<'a>>,
     /// `None` where it is only named.
-    pub enumerators: Option<Vec<Enumerator>>,
+    pub enumerators: Option<&'a [Enumerator]>,
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Enumerator {
     pub name: Identifier,
     pub value: Option<ExpressionId>,
 }
 
-#[derive(Debug)]
-pub struct Variables {
-    pub attributes: Vec<Attribute>,
-    pub ty: TypeName,
-    pub declarators: Vec<Declarator>,
+#[derive(Clone, Copy, Debug)]
+pub struct Variables<'a> {
+    pub attributes: &'a [Attribute<'a>],
+    pub ty: TypeName<'a>,
+    pub declarators: &'a [Declarator<'a>],
 }
 
-#[derive(Debug)]
-pub struct Declarator {
+#[derive(Clone, Copy, Debug)]
+pub struct Declarator<'a> {
     /// Its name is empty for a parameter or a bit field without one.
-    pub name: Path,
-    pub sizes: Vec<ArraySize>,
-    pub annotations: Vec<Annotation>,
+    pub name: Path<'a>,
+    pub sizes: &'a [ArraySize],
+    pub annotations: &'a [Annotation<'a>],
     pub initializer: Option<ExpressionId>,
 }
 
 /// What follows a `:` after a declared name.
-#[derive(Debug)]
-pub enum Annotation {
+#[derive(Clone, Copy, Debug)]
+pub enum Annotation<'a> {
     /// On an integer member, the name of a constant here is the width of a bit field.
     Semantic(Identifier),
     BitWidth(ExpressionId),
-    Register(Vec<RegisterPart>),
+    Register(&'a [RegisterPart]),
     PackOffset {
         register: Identifier,
         component: Option<Identifier>,
     },
-    Layout(Vec<Attribute>),
+    Layout(&'a [Attribute<'a>]),
 }
 
 /// `t3`, `t3[2]`, `space1` or a profile.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct RegisterPart {
     pub name: Identifier,
     pub index: Option<ExpressionId>,
 }
 
-#[derive(Debug)]
-pub struct Function {
-    pub attributes: Vec<Attribute>,
-    pub result: TypeName,
+#[derive(Clone, Copy, Debug)]
+pub struct Function<'a> {
+    pub attributes: &'a [Attribute<'a>],
+    pub result: TypeName<'a>,
     /// An operator's is `operator` and its sign, or for a conversion `operator cast`.
-    pub name: Path,
-    pub parameters: Vec<Parameter>,
+    pub name: Path<'a>,
+    pub parameters: &'a [Parameter<'a>],
     pub is_const: bool,
-    pub annotations: Vec<Annotation>,
-    pub body: Option<Block>,
+    pub annotations: &'a [Annotation<'a>],
+    pub body: Option<Block<'a>>,
 }
 
 /// The name of every conversion operator.
 pub const CONVERSION_NAME: &str = "operator cast";
 
-#[derive(Debug)]
-pub struct Parameter {
-    pub attributes: Vec<Attribute>,
-    pub ty: TypeName,
-    pub declarator: Declarator,
+#[derive(Clone, Copy, Debug)]
+pub struct Parameter<'a> {
+    pub attributes: &'a [Attribute<'a>],
+    pub ty: TypeName<'a>,
+    pub declarator: Declarator<'a>,
 }
 
 /// `cbuffer` or `tbuffer`.
-#[derive(Debug)]
-pub struct Buffer {
-    pub attributes: Vec<Attribute>,
+#[derive(Clone, Copy, Debug)]
+pub struct Buffer<'a> {
+    pub attributes: &'a [Attribute<'a>],
     pub modifiers: Modifiers,
     pub is_texture: bool,
     pub name: Identifier,
-    pub annotations: Vec<Annotation>,
-    pub members: Vec<Declaration>,
+    pub annotations: &'a [Annotation<'a>],
+    pub members: &'a [Declaration<'a>],
 }
 
-#[derive(Debug)]
-pub struct Template {
+#[derive(Clone, Copy, Debug)]
+pub struct Template<'a> {
     /// A full specialization has none.
-    pub parameters: Vec<TemplateParameter>,
-    pub declaration: Declaration,
+    pub parameters: &'a [TemplateParameter<'a>],
+    pub declaration: Declaration<'a>,
     pub span: Span,
 }
 
-#[derive(Debug)]
-pub struct TemplateParameter {
+#[derive(Clone, Copy, Debug)]
+pub struct TemplateParameter<'a> {
     pub name: Identifier,
-    pub kind: TemplateParameterKind,
-    pub default: Option<TemplateArgument>,
+    pub kind: TemplateParameterKind<'a>,
+    pub default: Option<TemplateArgument<'a>>,
 }
 
-#[derive(Debug)]
-pub enum TemplateParameterKind {
+#[derive(Clone, Copy, Debug)]
+pub enum TemplateParameterKind<'a> {
     Type,
-    Value(TypeName),
+    Value(TypeName<'a>),
     Template,
 }

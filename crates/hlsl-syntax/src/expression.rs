@@ -1,10 +1,9 @@
-//! Expressions, and the names in them.
+//! Expressions.
 
 use glasswing_base::{Name, Span, handle};
 pub use glasswing_preprocess::{FloatSuffix, IntSuffix};
-use smallvec::SmallVec;
 
-use crate::TypeName;
+use crate::{Path, TypeName};
 
 handle! { pub struct ExpressionId; }
 
@@ -14,68 +13,25 @@ pub struct Identifier {
     pub span: Span,
 }
 
-/// `a`, `::a` or `a<int>::b`.
-#[derive(Debug)]
-pub struct Path {
-    pub root: PathRoot,
-    /// Only a path whose root is `__decltype` may have none.
-    pub segments: SmallVec<[Segment; 1]>,
-    pub span: Span,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PathRoot {
-    /// The scope in which the path stands.
-    Here,
-    /// It begins with `::`.
-    Global,
-    Decltype(ExpressionId),
-}
-
-#[derive(Debug)]
-pub struct Segment {
-    pub identifier: Identifier,
-    /// What stands between `<` and `>`.
-    pub arguments: Option<Vec<TemplateArgument>>,
-}
-
-impl Path {
-    pub fn of(identifier: Identifier) -> Path {
-        let segments = SmallVec::from_buf([Segment { identifier, arguments: None }]);
-        Path { root: PathRoot::Here, segments, span: identifier.span }
-    }
-
-    /// The last name, which is the one that a declaration declares.
-    pub fn last(&self) -> Identifier {
-        self.segments.last().map_or(Identifier { name: Name::EMPTY, span: self.span }, |segment| segment.identifier)
-    }
-
-    pub fn last_arguments(&self) -> Option<&[TemplateArgument]> {
-        self.segments.last()?.arguments.as_deref()
-    }
-
-    pub fn is_qualified(&self) -> bool {
-        self.root != PathRoot::Here || self.segments.len() > 1
-    }
-}
-
 /// Also the operand of `sizeof`.
-#[derive(Debug)]
-pub enum TemplateArgument {
-    Type(TypeName),
+#[derive(Clone, Copy, Debug)]
+pub enum TemplateArgument<'a> {
+    Type(&'a TypeName<'a>),
     /// A value. If it is only a name, it may also turn out to be a type or a template.
     Open(ExpressionId),
 }
 
-#[derive(Debug)]
-pub struct Expression {
-    pub kind: ExpressionKind,
+#[derive(Clone, Copy, Debug)]
+pub struct Expression<'a> {
+    pub kind: ExpressionKind<'a>,
     /// The token that stands for it, such as its operator or its name.
     pub span: Span,
 }
 
-#[derive(Debug)]
-pub enum ExpressionKind {
+const _: () = assert!(size_of::<Expression<'_>>() <= 32);
+
+#[derive(Clone, Copy, Debug)]
+pub enum ExpressionKind<'a> {
     /// Stands where there was a syntax error.
     Error,
     Bool(bool),
@@ -85,7 +41,7 @@ pub enum ExpressionKind {
     This,
     /// The usual path: one name without arguments.
     Name(Name),
-    Path(Box<Path>),
+    Path(&'a Path<'a>),
     Unary(UnaryOperator, ExpressionId),
     /// Generated shaders hold long chains down the left operands. Walk those with a loop.
     Binary(BinaryOperator, ExpressionId, ExpressionId),
@@ -103,15 +59,12 @@ pub enum ExpressionKind {
     /// `callee` may turn out to be a type, also in `(A<B>::C)(x)`.
     Call {
         callee: ExpressionId,
-        arguments: Vec<ExpressionId>,
+        arguments: &'a [ExpressionId],
     },
     /// A constructor whose type has a keyword, as `unsigned int(x)` has.
-    Construct {
-        ty: Box<TypeName>,
-        arguments: Vec<ExpressionId>,
-    },
+    Construct(&'a Construction<'a>),
     Cast {
-        ty: Box<TypeName>,
+        ty: &'a TypeName<'a>,
         operand: ExpressionId,
     },
     /// `object.name`, the usual selection.
@@ -122,15 +75,21 @@ pub enum ExpressionKind {
     /// `object.Base::name` or `object.name<T>`.
     MemberPath {
         object: ExpressionId,
-        path: Box<Path>,
+        path: &'a Path<'a>,
     },
     Index {
         object: ExpressionId,
         index: ExpressionId,
     },
     /// `{ a, b }`
-    List(Vec<ExpressionId>),
-    SizeOf(Box<TemplateArgument>),
+    List(&'a [ExpressionId]),
+    SizeOf(&'a TemplateArgument<'a>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Construction<'a> {
+    pub ty: TypeName<'a>,
+    pub arguments: &'a [ExpressionId],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

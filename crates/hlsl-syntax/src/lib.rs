@@ -10,6 +10,7 @@ mod declaration;
 mod expression;
 mod modifiers;
 mod parser;
+mod path;
 mod statement;
 
 use glasswing_base::{Arena, FileId, Name};
@@ -19,6 +20,7 @@ use rustc_hash::FxHashSet;
 pub use declaration::*;
 pub use expression::*;
 pub use modifiers::Modifiers;
+pub use path::{Path, PathRoot, Segment};
 pub use statement::*;
 
 /// How deep expressions, statements and declarations may nest. Chains of binary operators and `else if` do not count.
@@ -36,11 +38,15 @@ pub mod code {
     }
 }
 
+/// Holds the parts of a [`Tree`] side by side, and frees them all at once.
+#[derive(Default)]
+pub struct Storage(bumpalo::Bump);
+
 /// One preprocessed text.
 #[derive(Debug, Default)]
-pub struct Tree {
-    pub declarations: Vec<Declaration>,
-    pub expressions: Arena<ExpressionId, Expression>,
+pub struct Tree<'a> {
+    pub declarations: &'a [Declaration<'a>],
+    pub expressions: Arena<ExpressionId, Expression<'a>>,
     /// The names in text that was skipped after an error. Any of them may have been declared there.
     pub skipped_names: FxHashSet<Name>,
     /// A limit was passed, so the tree lacks the rest of the text.
@@ -56,12 +62,13 @@ pub struct NameRole {
 
 /// Reads all of `source`. `built_in` tells the role of each name that no declaration gives one. In the `skimmed` files,
 /// which are in order, the bodies of functions are left out unless they belong to a template.
-pub fn parse(
+pub fn parse<'a>(
     source: &mut Preprocessor<'_>,
     context: &mut Context<'_>,
     built_in: fn(&str) -> NameRole,
     skimmed: &[FileId],
-) -> Tree {
+    storage: &'a Storage,
+) -> Tree<'a> {
     let tokens = parser::Tokens::read(source, context, built_in);
-    parser::Parser::new(tokens, context.names, context.sources, context.diagnostics, skimmed).translation_unit()
+    parser::Parser::new(tokens, context, skimmed, &storage.0).translation_unit()
 }

@@ -4,30 +4,30 @@ use glasswing_base::Span;
 
 use crate::{Attribute, Declaration, ExpressionId, Variables};
 
-#[derive(Debug)]
-pub struct Statement {
-    pub kind: StatementKind,
+#[derive(Clone, Copy, Debug)]
+pub struct Statement<'a> {
+    pub kind: StatementKind<'a>,
     /// Its first token.
     pub span: Span,
     /// Its last token, or the next if it was left open.
     pub last: Span,
 }
 
-#[derive(Debug)]
-pub enum StatementKind {
+#[derive(Clone, Copy, Debug)]
+pub enum StatementKind<'a> {
     /// Stands where there was a syntax error.
     Error,
     Empty,
     Expression(ExpressionId),
-    Declaration(Box<Declaration>),
-    Block(Block),
+    Declaration(&'a Declaration<'a>),
+    Block(&'a Block<'a>),
     /// An `if` with every `else if` after it.
     If {
-        arms: Vec<Arm>,
-        otherwise: Option<Box<Statement>>,
+        arms: &'a [Arm<'a>],
+        otherwise: Option<&'a Statement<'a>>,
     },
-    Loop(Box<Loop>),
-    Switch(Box<Switch>),
+    Loop(&'a Loop<'a>),
+    Switch(&'a Switch<'a>),
     /// `case value:`, or without a value `default:`.
     Label(Option<ExpressionId>),
     Return(Option<ExpressionId>),
@@ -36,25 +36,25 @@ pub enum StatementKind {
     Discard,
 }
 
-#[derive(Debug)]
-pub struct Block {
-    pub statements: Vec<Statement>,
+#[derive(Clone, Copy, Debug)]
+pub struct Block<'a> {
+    pub statements: &'a [Statement<'a>],
     pub open: Span,
     pub close: Span,
 }
 
-#[derive(Debug)]
-pub enum Condition {
+#[derive(Clone, Copy, Debug)]
+pub enum Condition<'a> {
     Value(ExpressionId),
     /// `if (int i = f())`
-    Declared(Box<Variables>),
+    Declared(&'a Variables<'a>),
 }
 
-#[derive(Debug)]
-pub struct Arm {
-    pub attributes: Vec<Attribute>,
-    pub condition: Condition,
-    pub body: Statement,
+#[derive(Clone, Copy, Debug)]
+pub struct Arm<'a> {
+    pub attributes: &'a [Attribute<'a>],
+    pub condition: Condition<'a>,
+    pub body: Statement<'a>,
     pub span: Span,
 }
 
@@ -65,19 +65,19 @@ pub enum LoopKind {
     Do,
 }
 
-#[derive(Debug)]
-pub struct Loop {
+#[derive(Clone, Copy, Debug)]
+pub struct Loop<'a> {
     pub kind: LoopKind,
-    pub attributes: Vec<Attribute>,
-    pub start: Option<Statement>,
-    pub condition: Option<Condition>,
+    pub attributes: &'a [Attribute<'a>],
+    pub start: Option<Statement<'a>>,
+    pub condition: Option<Condition<'a>>,
     pub step: Option<ExpressionId>,
-    pub body: Statement,
+    pub body: Statement<'a>,
 }
 
-#[derive(Debug)]
-pub struct Switch {
-    pub attributes: Vec<Attribute>,
-    pub selector: Condition,
-    pub body: Block,
+#[derive(Clone, Copy, Debug)]
+pub struct Switch<'a> {
+    pub attributes: &'a [Attribute<'a>],
+    pub selector: Condition<'a>,
+    pub body: Block<'a>,
 }

@@ -61,7 +61,9 @@ pub fn check(
     let (Unit { names, sources, dialect, .. }, rules) = (unit, options.rules());
     let mut context = Context { names, sources, dialect, diagnostics };
     let (index, skimmed) = editor.map_or((None, &[][..]), |editor| (Some(editor.index), editor.skimmed));
-    let tree = glasswing_hlsl_syntax::parse(source, &mut context, glasswing_hlsl_check::built_in_role, skimmed);
+    let storage = glasswing_hlsl_syntax::Storage::default();
+    let tree =
+        glasswing_hlsl_syntax::parse(source, &mut context, glasswing_hlsl_check::built_in_role, skimmed, &storage);
     let has_syntax_errors = diagnostics.has_errors();
     let program = glasswing_hlsl_check::check(&tree, &rules, names, diagnostics, index);
     if has_syntax_errors {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use glasswing_base::{FileKind, Name, Span};
-use glasswing_lang::{Extension, Feature, Gate};
+use glasswing_base::{FileKind, Name, Names, Span};
+use glasswing_lang::{Dialect, Extension, Feature, Gate};
 
 use crate::predefined::{self, Predefined};
 use crate::token::Internal;
@@ -55,15 +55,28 @@ impl Macros {
         self.slots.get(name.index()).is_some_and(|&slot| slot >= FIRST && self.list[(slot - FIRST) as usize].busy)
     }
 
+    #[inline(always)]
+    pub fn is_macro(&mut self, name: Name, names: &Names, dialect: &Dialect) -> bool {
+        !self.is_plain(name) && self.look_up(name, names, dialect).is_some()
+    }
+
     /// The index of the macro called `name`.
     pub fn find(&mut self, name: Name, cx: &Context<'_>) -> Option<usize> {
+        self.look_up(name, cx.names, cx.dialect)
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, name: Name, names: &Names, dialect: &Dialect) -> Option<usize> {
         if self.slots.get(name.index()).is_none_or(|&slot| slot == UNSEEN) {
-            let predefined = predefined::lookup(&cx.names[name], cx.dialect);
-            self.set(name, predefined.map(|_| Macro { predefined, ..Macro::default() }));
+            match predefined::lookup(&names[name], dialect) {
+                None => self.set(name, None),
+                predefined => self.set(name, Some(Macro { predefined, ..Macro::default() })),
+            }
         }
         self.slots[name.index()].checked_sub(FIRST).map(|index| index as usize)
     }
 
+    #[inline(always)]
     fn set(&mut self, name: Name, definition: Option<Macro>) {
         if self.slots.len() <= name.index() {
             self.slots.resize(name.index() * 2 + 128, UNSEEN);
@@ -193,22 +206,24 @@ impl Preprocessor<'_> {
 
     fn read_body(&mut self, new: &mut Macro, mut token: Token, cx: &mut Context<'_>) {
         token.flags &= !Token::SPACE;
-        loop {
-            match token.kind {
-                TokenKind::Internal(Internal::Stop) => break,
-                TokenKind::Internal(Internal::Hash | Internal::HashHash) => new.has_operators = true,
-                TokenKind::Identifier => {
-                    let parameters = &self.macros.tokens[new.parameters.clone()];
-                    if let Some(index) = parameters.iter().position(|other| other.payload == token.payload) {
-                        (token.kind, token.payload) = (TokenKind::Internal(Internal::Parameter), index as u64);
-                    }
-                }
-                _ => {}
-            }
+        let start = self.macros.tokens.len();
+        while token.kind != TokenKind::Internal(Internal::Stop) {
+            new.has_operators |= matches!(token.kind, TokenKind::Internal(Internal::Hash | Internal::HashHash));
             self.macros.tokens.push(token);
+            self.lexer.read_plain(cx.names, |token, _| {
+                self.macros.tokens.push(token);
+                true
+            });
             token = self.unexpanded(cx);
         }
-        new.body = new.parameters.end..self.macros.tokens.len();
+        let (earlier, body) = self.macros.tokens.split_at_mut(start);
+        for token in body.iter_mut().filter(|token| new.takes_arguments && token.kind == TokenKind::Identifier) {
+            if let Some(index) = earlier[new.parameters.clone()].iter().position(|other| other.payload == token.payload)
+            {
+                (token.kind, token.payload) = (TokenKind::Internal(Internal::Parameter), index as u64);
+            }
+        }
+        new.body = start..self.macros.tokens.len();
     }
 
     fn check_operators(&self, new: &Macro, cx: &mut Context<'_>) -> bool {

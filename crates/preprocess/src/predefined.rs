@@ -56,6 +56,9 @@ fn stage_macro(stage: Stage) -> &'static str {
 }
 
 pub(crate) fn lookup(name: &str, dialect: &Dialect) -> Option<Predefined> {
+    if !name.starts_with(['_', 'G', 'V']) {
+        return None;
+    }
     let desktop = !dialect.is_es();
     let (defined, value) = match name {
         "__LINE__" => return Some(Predefined::Line),

@@ -14,40 +14,14 @@ static IS_WORD: [bool; 256] = {
     table
 };
 
-/// What a token's first byte says about it.
-#[derive(Clone, Copy)]
-pub(crate) enum Class {
-    /// A whole token, whatever follows.
-    Single(TokenKind),
-    Letter,
-    /// An operator that may go on.
-    Mark,
-    Other,
-}
-
-#[inline(always)]
-pub(crate) fn class(byte: u8) -> Class {
-    static CLASSES: [Class; 256] = {
-        let (mut table, mut byte) = ([Class::Other; 256], 0u8);
-        while byte < 128 {
-            table[byte as usize] = match (byte, operator(&[byte])) {
-                (b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b';' | b'?' | b'~', Some((kind, _))) => {
-                    Class::Single(kind)
-                }
-                (b'a'..=b'z' | b'A'..=b'Z' | b'_', _) => Class::Letter,
-                (b'#', _) | (_, None) => Class::Other,
-                _ => Class::Mark,
-            };
-            byte += 1;
-        }
-        table
-    };
-    CLASSES[usize::from(byte)]
+#[inline]
+pub(crate) fn is_word(byte: u8) -> bool {
+    IS_WORD[usize::from(byte)]
 }
 
 #[inline]
 pub(crate) fn word_length(bytes: &[u8]) -> usize {
-    bytes.iter().position(|&byte| !IS_WORD[byte as usize]).unwrap_or(bytes.len())
+    bytes.iter().position(|&byte| !is_word(byte)).unwrap_or(bytes.len())
 }
 
 #[inline]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glasswing_base::index::Index;
-use glasswing_base::{Diagnostics, FileId, Names, SourceMap, Span};
+use glasswing_base::{FileId, SourceMap, Span};
 
 use crate::conditional::Conditional;
 use crate::define::Macros;
@@ -78,29 +78,33 @@ impl<'a> Preprocessor<'a> {
         Self { expands_before_pasting, ignores_line_directives, ..self }
     }
 
-    /// What [`Self::next`] would give, if that is a name or a mark that takes no work, as most tokens are. A parser
-    /// that tries this first keeps them in registers.
-    #[inline(always)]
-    pub fn next_plain(&mut self, names: &mut Names, diagnostics: &Diagnostics) -> Option<Token> {
-        let token = self.next_simple(names)?;
-        match token.kind {
-            TokenKind::Identifier if !self.macros.is_plain(token.name()) => {}
-            TokenKind::Semicolon if diagnostics.has_errors() => {}
-            _ => return Some(token),
+    /// Appends what [`Self::next`] would give, as long as that takes no directive, expansion or message, and until
+    /// `tokens` has the length `most`. So a parser may read these ahead. Most tokens are of this kind.
+    pub fn read_plain(&mut self, tokens: &mut Vec<Token>, most: usize, cx: &mut Context<'_>) {
+        // Then each statement must be counted against their limit.
+        if cx.diagnostics.has_errors() {
+            return;
         }
-        self.pending.push(token);
-        None
-    }
-
-    /// The next token, unexpanded, if it is a name or a mark that needs no second look.
-    #[inline(always)]
-    fn next_simple(&mut self, names: &mut Names) -> Option<Token> {
-        match self.pending.last().map(|token| token.kind) {
-            None => self.lexer.next_simple(names),
-            Some(TokenKind::Int(_) | TokenKind::Float(_) | TokenKind::String | TokenKind::Pragma) => None,
-            Some(TokenKind::Internal(_)) => None,
-            Some(_) => self.pending.pop(),
+        let Self { lexer, macros, pending, .. } = self;
+        let dialect = &*cx.dialect;
+        let takes_suffixes = dialect.is_hlsl() || dialect.at_least(130, 300);
+        while let Some(&token) = pending.last() {
+            match token.kind {
+                TokenKind::Internal(Internal::MacroEnd) => macros.list[token.payload as usize].busy = false,
+                TokenKind::Identifier if macros.is_macro(token.name(), cx.names, dialect) => return,
+                kind if tokens.len() < most && needs_no_check(kind, takes_suffixes) => tokens.push(token),
+                _ => return,
+            }
+            pending.pop();
         }
+        lexer.read_plain(cx.names, |token, names| {
+            let is_ready = match token.kind {
+                TokenKind::Identifier => !macros.is_macro(token.name(), names, dialect),
+                kind => needs_no_check(kind, takes_suffixes),
+            };
+            if is_ready { &mut *tokens } else { &mut *pending }.push(token);
+            is_ready && tokens.len() < most
+        });
     }
 
     /// The next token for a parser. `End` repeats.
@@ -171,7 +175,14 @@ impl<'a> Preprocessor<'a> {
 
     /// The next token, with directives carried out.
     pub(crate) fn unexpanded(&mut self, cx: &mut Context<'_>) -> Token {
-        self.next_simple(cx.names).unwrap_or_else(|| self.next_unexpanded(cx))
+        let mut plain = None;
+        if self.pending.is_empty() {
+            self.lexer.read_plain(cx.names, |token, _| {
+                plain = Some(token);
+                false
+            });
+        }
+        plain.unwrap_or_else(|| self.next_unexpanded(cx))
     }
 
     #[inline(never)]
@@ -248,5 +259,17 @@ impl<'a> Preprocessor<'a> {
         self.inputs.clear();
         self.conditionals.clear();
         self.lexer.skip_file();
+    }
+}
+
+/// Whether every dialect has such a token. The suffixes `u` and `f` are common enough to be asked about at once.
+#[inline(always)]
+fn needs_no_check(kind: TokenKind, takes_suffixes: bool) -> bool {
+    match kind {
+        TokenKind::Int(IntSuffix::None) | TokenKind::Float(FloatSuffix::None) => true,
+        TokenKind::Int(IntSuffix::Unsigned) | TokenKind::Float(FloatSuffix::Float) => takes_suffixes,
+        TokenKind::Int(_) | TokenKind::Float(_) | TokenKind::String | TokenKind::Pragma => false,
+        TokenKind::Internal(_) | TokenKind::End => false,
+        _ => true,
     }
 }

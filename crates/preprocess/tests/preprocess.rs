@@ -1,9 +1,9 @@
 //! The preprocessor, from text to tokens and from text to text.
 
-use glasswing_base::{Diagnostics, FileKind, Names, SourceMap};
+use glasswing_base::{Diagnostics, FileKind, Names, SourceMap, mix};
 use glasswing_lang::{Language, Stage};
 use glasswing_preprocess::{
-    Context, IncludeRequest, Included, Options, Preprocessor, Purpose, Style, TokenKind, deduce,
+    Context, IncludeRequest, Included, Options, Preprocessor, Purpose, Style, Token, TokenKind, deduce,
 };
 
 /// Runs `work` on `text`. Also gives each diagnostic as `CODE@LINE`.
@@ -67,6 +67,46 @@ fn lines_join_inside_any_token() {
     reports("#version 330\na\\\nb", "E0201@2");
 }
 
+/// All tokens of `text`, taken as a parser does: through `read_plain` where that gives any, if `reads_ahead`.
+fn stream(text: &str, reads_ahead: bool) -> (Vec<Token>, String) {
+    run(text, |mut preprocessor, cx| {
+        let mut tokens = Vec::new();
+        while tokens.last().is_none_or(|token: &Token| token.kind != TokenKind::End) {
+            if reads_ahead {
+                let most = tokens.len() + 5;
+                preprocessor.read_plain(&mut tokens, most, cx);
+            }
+            tokens.push(preprocessor.next(cx));
+        }
+        tokens
+    })
+}
+
+#[test]
+fn reading_ahead_gives_the_same_tokens() {
+    let pieces: Vec<&str> =
+        "a|Z_9|a_name_of_many_letters|M|F(|0|1|7|123456789|4294967296|.|.5|0.1|3.14159265358979|u|f|e|x|\
+        lf|+|-|*|/|<|>|=|&|^|!|:|(|)|;|,|{|#|\\\n|\n|\r\n|\t| | | |// c\n|/* c */|é|\n#if 0\nb\n#endif\n"
+            .split('|')
+            .collect();
+    for seed in 0..3000 {
+        let piece = |at: u64| pieces[(mix(mix(seed << 8 | at)) >> 32) as usize % pieces.len()];
+        let body: String = (0..seed % 12 + 2).map(piece).collect();
+        let text = format!("#version 450\n#define M 1.5 a\n#define F(x) x + M\n{body} the end of the text");
+        assert_eq!(stream(&text, true), stream(&text, false), "{body:?}");
+    }
+}
+
+#[test]
+fn short_decimals_are_rounded_correctly() {
+    for seed in 1..3000 {
+        let mut digits = (mix(mix(seed)) >> (seed % 48)).to_string();
+        digits.insert(seed as usize % digits.len(), '.');
+        let (tokens, _) = stream(&format!("{digits} and more text"), true);
+        assert_eq!(Ok(tokens[0].float()), digits.parse(), "{digits}");
+    }
+}
+
 #[test]
 fn macros_are_scanned_again_but_never_recurse() {
     gives("#define A B\n#define B A + 1\nA", "A + 1");
@@ -90,6 +130,8 @@ fn inactive_groups_are_only_searched_for_directives() {
         "#if 0\n#x $ ' \"/*\" 08\n/*\n#endif\n*/\n#if 1\n#else\n#endif\n#elif 2 > 1 && defined(GL_core_profile)\na\n#else\nb\n#endif",
         "a",
     );
+    gives("#if 0\nx\ny \\\n#endif\nz\r  #else\na\n#endif", "a");
+    gives("#if 0\nx\ny # endif\nz\n /* c */ #else\na\n#endif", "a");
     gives("#if 1 || 1 / 0\na\n#elif 1 / 0\n#endif", "a");
     reports("#if 1 / 0\n#endif\n#endif\n#if 1", "E0115@1 E0116@3 E0116@4");
     reports("#version 310 es\n#if UNKNOWN\n#endif", "E0115@2");

@@ -54,6 +54,10 @@ fn assignment_operator(kind: TokenKind) -> Option<Op> {
     })
 }
 
+fn is_postfix(kind: TokenKind) -> bool {
+    matches!(kind, TokenKind::LeftBracket | TokenKind::Dot | TokenKind::PlusPlus | TokenKind::MinusMinus)
+}
+
 fn literal(token: Token) -> Option<(Value, Type)> {
     let integer = |scalar| (Value::wrapped(token.int(), scalar), Type::scalar(scalar));
     let float = |scalar| (Value::Float(token.float()), Type::scalar(scalar));
@@ -92,7 +96,11 @@ impl Parser<'_, '_> {
 
     pub(super) fn assignment(&mut self) -> Parsed<NodeId> {
         let left = self.conditional()?;
-        let Some(op) = assignment_operator(self.peek()) else { return Ok(left) };
+        assignment_operator(self.peek()).map_or(Ok(left), |op| self.assigned_value(op, left))
+    }
+
+    #[inline(never)]
+    fn assigned_value(&mut self, op: Op, left: NodeId) -> Parsed<NodeId> {
         let span = self.take().span;
         let right = self.nested(Self::assignment)?;
         Ok(self.check.assign(op, left, right, span))
@@ -120,8 +128,14 @@ impl Parser<'_, '_> {
     }
 
     /// Operators that bind at least as tightly as `least`.
+    #[inline(always)]
     pub(super) fn binary(&mut self, least: u8) -> Parsed<NodeId> {
-        let mut left = self.unary()?;
+        let first = self.unary()?;
+        let goes_on = binary_operator(self.peek()).is_some_and(|(_, strength)| strength >= least);
+        if goes_on { self.chain_after(first, least) } else { Ok(first) }
+    }
+
+    fn chain_after(&mut self, mut left: NodeId, least: u8) -> Parsed<NodeId> {
         while let Some((op, strength)) = binary_operator(self.peek()).filter(|&(_, strength)| strength >= least) {
             let span = self.take().span;
             let right = self.nested(|this| this.binary(strength + 1))?;
@@ -130,11 +144,19 @@ impl Parser<'_, '_> {
         Ok(left)
     }
 
-    #[inline(always)]
+    /// An operand with its prefixes and postfixes. Most begin with a name.
     fn unary(&mut self) -> Parsed<NodeId> {
+        let node = match self.peek_name() {
+            Some(name) if self.constructor.is_none() && !self.check.is_type_name(name) => self.name_or_call()?,
+            _ => return self.other_unary(),
+        };
+        if is_postfix(self.peek()) { self.postfixes(node) } else { Ok(node) }
+    }
+
+    #[inline(never)]
+    fn other_unary(&mut self) -> Parsed<NodeId> {
         let op = match self.peek() {
             _ if self.constructor.is_some() => return self.postfix(),
-
             TokenKind::Plus => None,
             TokenKind::Minus => Some(Op::Negate),
             TokenKind::Bang => Some(Op::LogicalNot),
@@ -158,12 +180,15 @@ impl Parser<'_, '_> {
     }
 
     fn postfix(&mut self) -> Parsed<NodeId> {
-        let mut node = self.primary()?;
+        let node = self.primary()?;
+        if is_postfix(self.peek()) { self.postfixes(node) } else { Ok(node) }
+    }
+
+    #[inline(never)]
+    fn postfixes(&mut self, mut node: NodeId) -> Parsed<NodeId> {
         let nesting = self.nesting;
-        while let kind @ (TokenKind::LeftBracket | TokenKind::Dot | TokenKind::PlusPlus | TokenKind::MinusMinus) =
-            self.peek()
-        {
-            let span = self.take().span;
+        while is_postfix(self.peek()) {
+            let Token { kind, span, .. } = self.take();
             self.deepen()?;
             node = match kind {
                 TokenKind::LeftBracket => {
@@ -195,6 +220,7 @@ impl Parser<'_, '_> {
         Ok(self.check.method(base, field, &arguments))
     }
 
+    /// Anything but the name of a variable or a function.
     fn primary(&mut self) -> Parsed<NodeId> {
         if self.constructor.is_some() {
             return self.constructor_call();
@@ -202,7 +228,6 @@ impl Parser<'_, '_> {
         let token = self.lexeme().token;
         let (value, ty) = match (token.kind, self.word()) {
             (TokenKind::LeftParen, _) => return self.nested(Self::parenthesized),
-            (TokenKind::Identifier, None) if !self.check.is_type_name(token.name()) => return self.name_or_call(),
             (_, Some(Word::Bool(value))) => (Value::Bool(value), Type::BOOL),
             (_, Some(Word::YuvStandard(value))) => (Value::Int(value.into()), Type::opaque(Opaque::YuvStandard)),
             (_, Some(Word::Flag(Flags::NON_UNIFORM))) => {
@@ -224,6 +249,7 @@ impl Parser<'_, '_> {
         Ok(self.check.literal(value, ty, token.span))
     }
 
+    #[inline(always)]
     fn name_or_call(&mut self) -> Parsed<NodeId> {
         let name = self.identifier()?;
         if self.peek() == TokenKind::LeftParen { self.call(name) } else { Ok(self.check.name(name)) }

@@ -21,6 +21,9 @@ use crate::syntax::{Identifier, TypeSpecifier};
 /// A syntax error has been reported. The parser unwinds to the nearest statement or declaration, and skips it.
 pub struct Stop;
 
+/// The most tokens that are read at once.
+const READ_AHEAD: usize = 40;
+
 type Parsed<T> = Result<T, Stop>;
 
 #[derive(Clone, Copy)]
@@ -37,6 +40,9 @@ pub struct Parser<'a, 'p> {
     current: Lexeme,
     has_current: bool,
     following: Option<Lexeme>,
+    /// Tokens that no directive precedes, and how many of them have been taken.
+    plain: Vec<Token>,
+    plain_taken: usize,
     mending: Option<Box<Mending>>,
     /// The next token is `following`, or comes through `mending`.
     is_diverted: bool,
@@ -67,6 +73,8 @@ impl<'a, 'p> Parser<'a, 'p> {
             current: Lexeme { token: Token::END, word: None },
             has_current: false,
             following: None,
+            plain: Vec::with_capacity(READ_AHEAD + 1),
+            plain_taken: 0,
             mending: Mending::new(missing_braces),
             is_diverted: !missing_braces.is_empty(),
             previous: Span::NONE,
@@ -109,8 +117,24 @@ impl<'a, 'p> Parser<'a, 'p> {
             }
             return;
         }
-        match self.source.next_plain(&mut self.check.unit.names, self.check.diagnostics) {
-            Some(token) => self.set_current(token),
+        match self.plain.get(self.plain_taken) {
+            Some(&token) => {
+                self.plain_taken += 1;
+                self.set_current(token);
+            }
+            None => self.read_ahead(),
+        }
+    }
+
+    #[inline(never)]
+    fn read_ahead(&mut self) {
+        self.plain.clear();
+        let Checker { unit, diagnostics, .. } = &mut self.check;
+        let (names, sources, dialect) = (&mut unit.names, &mut unit.sources, &mut unit.dialect);
+        self.source.read_plain(&mut self.plain, READ_AHEAD, &mut Context { names, sources, dialect, diagnostics });
+        self.plain_taken = 1;
+        match self.plain.first() {
+            Some(&token) => self.set_current(token),
             None => self.read_any(),
         }
     }

@@ -53,8 +53,11 @@ const EXCLUSIONS: [(&str, &str); 5] = [
 
 impl Checker<'_> {
     /// Those whose arguments are faulty are left out.
-    #[inline]
+    #[inline(always)]
     pub fn attributes(&mut self, attributes: &[syntax::Attribute]) -> Vec<Attribute> {
+        if attributes.is_empty() {
+            return Vec::new();
+        }
         attributes.iter().filter_map(|attribute| self.attribute(attribute).ok()).collect()
     }
 
@@ -64,7 +67,7 @@ impl Checker<'_> {
             Ok(AttributeArgument { expression, value: self.scalar_value(expression) })
         };
         let arguments = attribute.arguments.iter().map(argument).collect::<Checked<_>>()?;
-        Ok(Attribute { name: attribute.name.clone(), arguments, span: attribute.span })
+        Ok(Attribute { name: attribute.name.to_owned(), arguments, span: attribute.span })
     }
 
     /// Reports the `[[vk::...]]` attributes that are unknown, or that cannot stand here.

@@ -8,7 +8,7 @@ use crate::names::{Found, Qualifier, ScopeKind, Symbol, Wanted};
 use crate::{Enum, Scalar, Type, TypeKind, Value};
 
 impl<'a> Checker<'a> {
-    pub fn enum_specifier(&mut self, definition: &'a syntax::Enum) -> Checked<Type> {
+    pub fn enum_specifier(&mut self, definition: &'a syntax::Enum<'a>) -> Checked<Type> {
         let is_reference = definition.enumerators.is_none() && definition.underlying.is_none() && !definition.is_scoped;
         if let Some(name) = definition.name.filter(|_| is_reference) {
             let found = self.find_qualified(Qualifier::None, name, Wanted::Type)?;
@@ -29,7 +29,7 @@ impl<'a> Checker<'a> {
             ty
         });
         let (scope, mut next) = (self.scopes.of_types[&ty], 0i64);
-        for Enumerator { name, value } in definition.enumerators.iter().flatten() {
+        for Enumerator { name, value } in definition.enumerators.unwrap_or_default() {
             if let Some(value) = *value {
                 next =
                     self.in_scope(scope, |this| this.constant_integer(value, "an enumerator's value")).unwrap_or(next);
@@ -42,7 +42,7 @@ impl<'a> Checker<'a> {
             }
             next = next.wrapping_add(1);
         }
-        for Enumerator { name, .. } in definition.enumerators.iter().flatten() {
+        for Enumerator { name, .. } in definition.enumerators.unwrap_or_default() {
             if let Some(Symbol::Constant(value, _)) =
                 self.scopes.entry(scope, name.name, false).map(|entry| entry.value)
             {
@@ -59,7 +59,7 @@ impl<'a> Checker<'a> {
         (is_enum && self.scopes[self.scopes.of_types[&known.ty]].names.is_empty()).then_some(known.ty)
     }
 
-    fn underlying_type(&mut self, definition: &'a syntax::Enum) -> Checked<Scalar> {
+    fn underlying_type(&mut self, definition: &'a syntax::Enum<'a>) -> Checked<Scalar> {
         let Some(stated) = &definition.underlying else { return Ok(Scalar::Int) };
         let ty = self.type_name(stated)?.ty;
         match ty.component() {

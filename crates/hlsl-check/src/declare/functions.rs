@@ -21,12 +21,12 @@ const MAX_GENERATIONS: u32 = 1024;
 /// HLSL has no references, so none of these could be written.
 const FORBIDDEN_OPERATORS: [&str; 13] = ["=", "++", "--", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "|=", "^="];
 
-pub type Definition<'a> = Deferred<&'a syntax::Function>;
+pub type Definition<'a> = Deferred<&'a syntax::Function<'a>>;
 
 /// The syntax behind a function.
 pub struct FunctionSource<'a> {
     /// The declaration that its parameters were made from.
-    signature: &'a syntax::Function,
+    signature: &'a syntax::Function<'a>,
     pub definition: Option<Definition<'a>>,
     /// For each parameter.
     defaults: Vec<Option<DefaultArgument>>,
@@ -63,7 +63,7 @@ impl FunctionSource<'_> {
 
 impl<'a> Checker<'a> {
     /// A prototype or a definition.
-    pub(super) fn function(&mut self, function: &'a syntax::Function) -> Checked<()> {
+    pub(super) fn function(&mut self, function: &'a syntax::Function<'a>) -> Checked<()> {
         let name = function.name.last();
         if self.text(name.name).strip_prefix("operator").is_some_and(|sign| FORBIDDEN_OPERATORS.contains(&sign)) {
             error!(self, BAD_FUNCTION, name.span, "this operator cannot be overloaded")
@@ -75,14 +75,14 @@ impl<'a> Checker<'a> {
     }
 
     /// The context in which a declaration of this name is checked: that of its qualifier, if it has one.
-    pub fn declaration_context(&mut self, name: &'a syntax::Path) -> Checked<Context> {
+    pub fn declaration_context(&mut self, name: &'a syntax::Path<'a>) -> Checked<Context> {
         Ok(match self.qualifier(name)? {
             Qualifier::Scope(scope) => self.context_within(scope),
             _ => self.here,
         })
     }
 
-    fn function_here(&mut self, syntax: &'a syntax::Function) -> Checked<()> {
+    fn function_here(&mut self, syntax: &'a syntax::Function<'a>) -> Checked<()> {
         let (function, name) = (self.signature(syntax), syntax.name.last());
         let id = match self.same_function(&function, syntax) {
             Some(id) => {
@@ -121,11 +121,11 @@ impl<'a> Checker<'a> {
     }
 
     /// The result and the parameters. A faulty one has the error type.
-    pub fn signature(&mut self, function: &'a syntax::Function) -> Function {
+    pub fn signature(&mut self, function: &'a syntax::Function<'a>) -> Function {
         let (name, result) = (function.name.last(), self.type_name(&function.result).unwrap_or(Type::ERROR.into()));
         let mut declared = Declared::new(name.name, name.span, result.ty, function.result.modifiers | result.modifiers);
-        declared.attributes = self.attributes(&function.attributes);
-        self.annotate(&mut declared, &function.annotations);
+        declared.attributes = self.attributes(function.attributes);
+        self.annotate(&mut declared, function.annotations);
         self.check_attributes(&declared, Subject::Function);
         self.note_patch_function(&declared);
         let parameters = function.parameters.iter().map(|parameter| self.parameter(parameter)).collect();
@@ -142,8 +142,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn parameter(&mut self, parameter: &'a syntax::Parameter) -> VariableId {
-        let common = self.common(&parameter.ty, &parameter.attributes);
+    fn parameter(&mut self, parameter: &'a syntax::Parameter<'a>) -> VariableId {
+        let common = self.common(&parameter.ty, parameter.attributes);
         let mut declared = self.declared(&common, &parameter.declarator);
         let problem = match self.types().class(declared.ty) {
             _ if self.types().innermost(declared.ty) == Type::VOID => Some("nothing can have the type `void`"),
@@ -161,7 +161,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A function that no name leads to yet.
-    pub fn add_function(&mut self, function: Function, syntax: &'a syntax::Function) -> FunctionId {
+    pub fn add_function(&mut self, function: Function, syntax: &'a syntax::Function<'a>) -> FunctionId {
         self.charge(8 + 4 * syntax.parameters.len());
         let source = FunctionSource {
             signature: syntax,
@@ -177,7 +177,7 @@ impl<'a> Checker<'a> {
         id
     }
 
-    fn note_defaults(&mut self, id: FunctionId, function: &'a syntax::Function) {
+    fn note_defaults(&mut self, id: FunctionId, function: &'a syntax::Function<'a>) {
         let mut has_default = false;
         for (index, parameter) in function.parameters.iter().enumerate() {
             let site = self.site();
@@ -187,7 +187,7 @@ impl<'a> Checker<'a> {
                 .initializer
                 .map(|syntax| DefaultArgument::Waiting(Deferred { syntax, site }))
                 .or(*known);
-            match (known.is_some(), parameter.declarator.name.span) {
+            match (known.is_some(), parameter.declarator.name.span()) {
                 (false, span) if has_default => {
                     _ = error!(self, BAD_FUNCTION, span, "a parameter after one with a default needs one too")
                 }
@@ -231,7 +231,7 @@ impl<'a> Checker<'a> {
                 ExpressionKind::Variable(id) if !self.program.variables[id].declared.has(Modifiers::CONST) => {
                     return true;
                 }
-                ref kind => kind.for_each_operand(|operand| pending.push(operand)),
+                kind => self.program.for_each_operand(kind, |operand| pending.push(operand)),
             }
         }
         false
@@ -293,7 +293,12 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn redeclare(&mut self, id: FunctionId, function: Function, syntax: &'a syntax::Function) -> Checked<FunctionId> {
+    fn redeclare(
+        &mut self,
+        id: FunctionId,
+        function: Function,
+        syntax: &'a syntax::Function<'a>,
+    ) -> Checked<FunctionId> {
         let (earlier, span) = (&self.program.functions[id], function.declared.span);
         let has_body = self.pending.functions[id].definition.is_some() && !earlier.is_instance;
         let problem = match [earlier.declared.ty, function.declared.ty] {
@@ -314,7 +319,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A definition gives a function its parameters and its place, and keeps what the prototype said.
-    fn adopt_signature(&mut self, id: FunctionId, mut new: Function, syntax: &'a syntax::Function) {
+    fn adopt_signature(&mut self, id: FunctionId, mut new: Function, syntax: &'a syntax::Function<'a>) {
         let known = &mut self.program.functions[id];
         new.declared.modifiers |= known.declared.modifiers;
         new.declared.semantic = new.declared.semantic.or(known.declared.semantic);
@@ -339,7 +344,7 @@ impl<'a> Checker<'a> {
             this.program.functions[id].writes_object = false;
             let scope = this.scopes.add(ScopeKind::Block, Some(site.scope));
             this.here.site.scope = scope;
-            this.note_extent(scope, syntax.name.span, body.close);
+            this.note_extent(scope, syntax.name.span(), body.close);
             this.bind_parameters(id);
             let block = this.block(body);
             let ty = this.program.functions[id].declared.ty;

@@ -41,7 +41,7 @@ pub struct Pending<'a> {
     /// How many instances of functions lead to the one that is being checked.
     pub generation: u32,
     /// The structures within instances that nothing has needed yet.
-    pub inner_structs: FxHashMap<StructId, Deferred<&'a syntax::Struct>>,
+    pub inner_structs: FxHashMap<StructId, Deferred<&'a syntax::Struct<'a>>>,
     /// The initializers of the static members of instances.
     initializers: FxHashMap<VariableId, Deferred<syntax::ExpressionId>>,
     /// The static members that have no initializer yet, each with its structure.
@@ -53,7 +53,7 @@ pub struct Pending<'a> {
 
 impl<'a> Checker<'a> {
     /// Goes on after each faulty one.
-    pub fn declarations(&mut self, declarations: &'a [Declaration]) {
+    pub fn declarations(&mut self, declarations: &'a [Declaration<'a>]) {
         for declaration in declarations {
             if self.has_given_up {
                 return;
@@ -62,7 +62,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn declaration(&mut self, declaration: &'a Declaration) -> Checked<()> {
+    pub fn declaration(&mut self, declaration: &'a Declaration<'a>) -> Checked<()> {
         self.charge(1);
         match declaration {
             Declaration::Variables(variables) => {
@@ -91,15 +91,15 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn typedef(&mut self, typedef: &'a syntax::Variables) {
+    fn typedef(&mut self, typedef: &'a syntax::Variables<'a>) {
         let mut base = self.type_name(&typedef.ty).unwrap_or(Type::ERROR.into());
         self.name_anonymous_struct(base.ty, typedef);
         if self.types().innermost(base.ty).shape().is_matrix() && self.rules.has_dxc_layouts {
             base.modifiers |= typedef.ty.modifiers & syntax::Modifiers::PRAGMA_ORDER;
         }
-        for declarator in &typedef.declarators {
+        for declarator in typedef.declarators {
             let name = declarator.name.last();
-            let ty = self.array_type(base.ty, &declarator.sizes, name.span).unwrap_or(Type::ERROR);
+            let ty = self.array_type(base.ty, declarator.sizes, name.span).unwrap_or(Type::ERROR);
             self.bind(name.name, Symbol::Type(Qualified { ty, ..base }), name.span);
         }
     }
@@ -115,7 +115,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn namespace(&mut self, names: &[Identifier], members: &'a [Declaration], close: Span) {
+    fn namespace(&mut self, names: &[Identifier], members: &'a [Declaration<'a>], close: Span) {
         let Some((first, rest)) = names.split_first() else { return self.declarations(members) };
         let home = self.home();
         let known = match self.scopes.entry(home, first.name, true) {
@@ -139,13 +139,13 @@ impl<'a> Checker<'a> {
         self.in_scope(scope, |this| this.namespace(rest, members, close));
     }
 
-    fn using_namespace(&mut self, path: &'a Path) -> Checked<()> {
+    fn using_namespace(&mut self, path: &'a Path<'a>) -> Checked<()> {
         let (Symbol::Namespace(used), home) = (self.resolve(path, Wanted::Type)?, self.home()) else {
-            return fail!(self, BAD_TYPE, path.span, "this is not a namespace");
+            return fail!(self, BAD_TYPE, path.span(), "this is not a namespace");
         };
         if self.scopes[home].included.len() >= MAX_USED_NAMESPACES {
             return Err(
-                self.give_up(path.span, format!("this passes the limit of {MAX_USED_NAMESPACES} namespaces in use"))
+                self.give_up(path.span(), format!("this passes the limit of {MAX_USED_NAMESPACES} namespaces in use"))
             );
         }
         if !self.scopes[home].included.contains(&used) {
@@ -154,7 +154,7 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn using(&mut self, path: &'a Path) -> Checked<()> {
+    fn using(&mut self, path: &'a Path<'a>) -> Checked<()> {
         let (qualifier, last) = (self.qualifier(path)?, path.last());
         let found = self.find_qualified(qualifier, last, Wanted::Anything)?;
         if let (Symbol::Functions(_), Qualifier::Scope(scope)) = (found.symbol, qualifier) {
@@ -176,15 +176,15 @@ impl<'a> Checker<'a> {
     }
 
     /// The members of a `cbuffer` are names of the scope around it.
-    fn buffer(&mut self, buffer: &'a syntax::Buffer) {
+    fn buffer(&mut self, buffer: &'a syntax::Buffer<'a>) {
         let mut declared = Declared::new(buffer.name.name, buffer.name.span, Type::VOID, buffer.modifiers);
-        declared.attributes = self.attributes(&buffer.attributes);
-        self.annotate(&mut declared, &buffer.annotations);
+        declared.attributes = self.attributes(buffer.attributes);
+        self.annotate(&mut declared, buffer.annotations);
         self.check_attributes(&declared, Subject::Buffer);
         let id = self.program.buffers.push(Buffer { declared, is_texture: buffer.is_texture, members: Vec::new() });
         self.note_declaration(buffer.name, Meaning::Buffer);
         let outer = self.pending.buffer.replace(id);
-        self.declarations(&buffer.members);
+        self.declarations(buffer.members);
         self.pending.buffer = outer;
         self.program.items.push(Item::Buffer(id));
     }

@@ -11,7 +11,7 @@ use crate::{Bits, Declared, Field, Length, Modifiers, Scalar, Struct, StructId, 
 
 impl<'a> Checker<'a> {
     /// `struct Name`, with or without a definition.
-    pub fn struct_specifier(&mut self, definition: &'a syntax::Struct) -> Checked<Type> {
+    pub fn struct_specifier(&mut self, definition: &'a syntax::Struct<'a>) -> Checked<Type> {
         let id = match self.declared_struct(definition)? {
             Some(ty) if definition.members.is_none() => return Ok(ty),
             Some(ty) => self.types().struct_id(ty).filter(|&id| self.awaits_definition(id)),
@@ -36,7 +36,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The type that the name of `definition` already has: in this scope for a definition, and otherwise in any.
-    fn declared_struct(&mut self, definition: &'a syntax::Struct) -> Checked<Option<Type>> {
+    fn declared_struct(&mut self, definition: &'a syntax::Struct<'a>) -> Checked<Option<Type>> {
         let Some(path) = &definition.name else { return Ok(None) };
         if path.is_qualified() || path.last_arguments().is_some() {
             return self.named_type(path).map(|qualified| Some(qualified.ty));
@@ -91,7 +91,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks the bases and the members. The bodies of methods come last, so that they see every member.
-    pub fn define_struct(&mut self, id: StructId, definition: &'a syntax::Struct) {
+    pub fn define_struct(&mut self, id: StructId, definition: &'a syntax::Struct<'a>) {
         let (ty, scope, around) = (self.struct_type(id), self.struct_scope(id), self.here.site.scope);
         if self.scopes[around].kind == ScopeKind::Template {
             self.scopes[scope].parent = Some(around);
@@ -105,10 +105,10 @@ impl<'a> Checker<'a> {
         self.note_extent(scope, definition.span, definition.close);
         self.pending.open_structs += 1;
         self.within(context, |this| {
-            for base in &definition.bases {
+            for base in definition.bases {
                 let _ = this.in_scope(around, |this| this.inherit(id, base));
             }
-            this.declarations(definition.members.as_deref().unwrap_or_default());
+            this.declarations(definition.members.unwrap_or_default());
         });
         self.pending.open_structs -= 1;
         self.program.types.structs[id].is_complete = true;
@@ -121,12 +121,12 @@ impl<'a> Checker<'a> {
         self.pending.buffer = buffer;
     }
 
-    fn inherit(&mut self, id: StructId, path: &'a Path) -> Checked<()> {
+    fn inherit(&mut self, id: StructId, path: &'a Path<'a>) -> Checked<()> {
         let ty = self.named_type(path)?.ty;
         let Some(base) = self.types().struct_id(ty) else {
-            return fail!(self, BAD_TYPE, path.span, "a base must be a structure, not a `{}`", self.spell(ty));
+            return fail!(self, BAD_TYPE, path.span(), "a base must be a structure, not a `{}`", self.spell(ty));
         };
-        self.require_complete(base, path.span)?;
+        self.require_complete(base, path.span())?;
         let (own_scope, base_scope) = (self.struct_scope(id), self.struct_scope(base));
         self.scopes[own_scope].included.push(base_scope);
         let Struct { component_count, holds_resources, depth, .. } = self.types().structs[base];
@@ -135,7 +135,7 @@ impl<'a> Checker<'a> {
             // An interface brings no data.
             Some(_) if component_count == 0 => {}
             Some(_) if own.component_count > 0 => {
-                return fail!(self, BAD_TYPE, path.span, "only one base can have data");
+                return fail!(self, BAD_TYPE, path.span(), "only one base can have data");
             }
             _ => {
                 (own.base, own.component_count, own.holds_resources, own.depth) =
@@ -158,7 +158,7 @@ impl<'a> Checker<'a> {
         &mut self,
         owner: StructId,
         mut declared: Declared,
-        declarator: &'a syntax::Declarator,
+        declarator: &'a syntax::Declarator<'a>,
     ) {
         let is_open = matches!(self.types().kind(declared.ty), TypeKind::Array(_, Length::Open));
         if is_open && self.rules.refuses_ill_formed && !self.types().holds_resources(declared.ty) {
@@ -171,7 +171,7 @@ impl<'a> Checker<'a> {
             warning!(self, IGNORED, declared.span, "a member's initializer has no effect");
         }
         self.check_attributes(&declared, Subject::Field);
-        let width = self.bit_width(&mut declared, &declarator.annotations).unwrap_or_else(|Failed| {
+        let width = self.bit_width(&mut declared, declarator.annotations).unwrap_or_else(|Failed| {
             declared.ty = Type::ERROR;
             None
         });

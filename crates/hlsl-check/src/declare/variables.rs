@@ -19,27 +19,31 @@ pub struct Common {
 }
 
 impl<'a> Checker<'a> {
-    pub fn common(&mut self, ty: &'a syntax::TypeName, attributes: &[syntax::Attribute]) -> Common {
+    #[inline(always)]
+    pub fn common(&mut self, ty: &'a syntax::TypeName<'a>, attributes: &[syntax::Attribute]) -> Common {
         let base = self.type_name(ty).unwrap_or(Type::ERROR.into());
         let has_order = base.modifiers.intersects(Modifiers::PRAGMA_ORDER);
         let own = if has_order { ty.modifiers - Modifiers::PRAGMA_ORDER } else { ty.modifiers };
         Common { base, modifiers: own | base.modifiers, attributes: self.attributes(attributes) }
     }
 
+    #[inline(always)]
     pub fn declared(&mut self, common: &Common, declarator: &Declarator) -> Declared {
         let name = declarator.name.last();
-        let ty = self.array_type(common.base.ty, &declarator.sizes, name.span).unwrap_or(Type::ERROR);
+        let ty = self.array_type(common.base.ty, declarator.sizes, name.span).unwrap_or(Type::ERROR);
         let ty = if common.base.ty == Type::ERROR { Type::ERROR } else { ty };
         let mut declared = Declared::new(name.name, name.span, ty, common.modifiers);
-        declared.attributes.clone_from(&common.attributes);
-        self.annotate(&mut declared, &declarator.annotations);
+        if !common.attributes.is_empty() {
+            declared.attributes = common.attributes.clone();
+        }
+        self.annotate(&mut declared, declarator.annotations);
         declared
     }
 
     /// Gives the new variables, but for fields and the members of a `cbuffer`.
-    pub fn variables(&mut self, variables: &'a syntax::Variables) -> SmallVec<[VariableId; 2]> {
-        let (common, mut all) = (self.common(&variables.ty, &variables.attributes), SmallVec::new());
-        for declarator in &variables.declarators {
+    pub fn variables(&mut self, variables: &'a syntax::Variables<'a>) -> SmallVec<[VariableId; 2]> {
+        let (common, mut all) = (self.common(&variables.ty, variables.attributes), SmallVec::new());
+        for declarator in variables.declarators {
             if declarator.name.is_qualified() {
                 let _ = self.define_static_member(&common, declarator);
                 continue;
@@ -73,6 +77,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A variable that no name leads to yet.
+    #[inline(always)]
     pub fn add_variable(&mut self, mut declared: Declared, kind: VariableKind) -> VariableId {
         if kind != VariableKind::Parameter && self.require_value_type(declared.ty, declared.span).is_err() {
             declared.ty = Type::ERROR;
@@ -187,7 +192,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `const int S::size = 3;`
-    fn define_static_member(&mut self, common: &Common, declarator: &'a Declarator) -> Checked<()> {
+    fn define_static_member(&mut self, common: &Common, declarator: &'a Declarator<'a>) -> Checked<()> {
         let (qualifier, name) = (self.qualifier(&declarator.name)?, declarator.name.last());
         let (Symbol::Variable(id), Qualifier::Scope(scope)) =
             (self.find_qualified(qualifier, name, Wanted::Anything)?.symbol, qualifier)

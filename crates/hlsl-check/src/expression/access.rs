@@ -2,34 +2,33 @@
 
 use glasswing_base::Span;
 use glasswing_hlsl_syntax::{self as syntax, ExpressionKind as Syntax, Identifier};
-use smallvec::SmallVec;
 
 use crate::checker::{Checked, Checker, Failed};
 use crate::names::{Symbol, Wanted};
 use crate::{
-    Access, Cell, Class, Dimension, ExpressionId, ExpressionKind, Length, Object, Scalar, Shape, StructId, Texture,
-    Type, TypeKind,
+    Access, Cell, Class, Dimension, ExpressionId, ExpressionKind, Length, Object, Picks, Scalar, Shape, StructId,
+    Texture, Type, TypeKind,
 };
 
 /// The cells that a matrix swizzle such as `_m00_m11` or `_11_22` names.
-fn matrix_cells(text: &str, rows: u32, columns: u32) -> Option<SmallVec<[Cell; 4]>> {
+fn matrix_cells(text: &str, rows: u32, columns: u32) -> Option<Picks<Cell>> {
     let cell = |part: &str| {
-        let cell = match *part.as_bytes() {
-            [b'm', row, column] => Cell { row: row.checked_sub(b'0')?, column: column.checked_sub(b'0')? },
-            [row, column] => Cell { row: row.checked_sub(b'1')?, column: column.checked_sub(b'1')? },
+        let (row, column) = match *part.as_bytes() {
+            [b'm', row, column] => (row.checked_sub(b'0')?, column.checked_sub(b'0')?),
+            [row, column] => (row.checked_sub(b'1')?, column.checked_sub(b'1')?),
             _ => return None,
         };
-        (u32::from(cell.row) < rows && u32::from(cell.column) < columns).then_some(cell)
+        (u32::from(row) < rows && u32::from(column) < columns).then(|| Cell::new(row, column))
     };
-    text.strip_prefix('_')?.split('_').map(cell).collect::<Option<SmallVec<_>>>().filter(|cells| cells.len() <= 4)
+    Picks::of(text.strip_prefix('_')?.split('_').map(cell))
 }
 
-fn vector_components(text: &str, size: u32) -> Option<SmallVec<[u8; 4]>> {
+fn vector_components(text: &str, size: u32) -> Option<Picks<u8>> {
     let within = |letters: &[u8; 4]| {
         let position = |letter| letters[..size as usize].iter().position(|&it| it == letter).map(|index| index as u8);
-        text.bytes().map(position).collect::<Option<SmallVec<_>>>()
+        Picks::of(text.bytes().map(position))
     };
-    (text.len() <= 4).then(|| within(b"xyzw").or_else(|| within(b"rgba")))?
+    within(b"xyzw").or_else(|| within(b"rgba"))
 }
 
 impl<'a> Checker<'a> {
@@ -97,14 +96,14 @@ impl<'a> Checker<'a> {
     pub(super) fn select_path(
         &mut self,
         object: syntax::ExpressionId,
-        path: &'a syntax::Path,
+        path: &'a syntax::Path<'a>,
     ) -> Checked<ExpressionId> {
         let object = self.expression(object)?;
         let object = self.contents(object);
         let scope = self.scopes.of_types.get(&self.ty(object)).copied().unwrap_or(self.here.site.scope);
         match self.in_scope(scope, |this| this.resolve(path, Wanted::Anything))? {
             Symbol::Field(owner, field) if self.derives_from(self.ty(object), owner) => {
-                self.field(object, owner, field, path.span)
+                self.field(object, owner, field, path.span())
             }
             symbol => self.use_symbol(symbol, path.last()),
         }

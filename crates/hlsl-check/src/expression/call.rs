@@ -1,7 +1,7 @@
 //! Calls: what the callee names, and the passing of arguments.
 
 use glasswing_base::Span;
-use glasswing_hlsl_syntax::{self as syntax, ExpressionKind as Syntax, Identifier, Path, TemplateArgument};
+use glasswing_hlsl_syntax::{self as syntax, ExpressionKind as Syntax, Identifier, Path, Segment, TemplateArgument};
 
 use super::overloads::Candidates;
 use crate::checker::{Checked, Checker, Failed};
@@ -20,12 +20,12 @@ impl<'a> Checker<'a> {
             Syntax::Name(name) => {
                 self.call_name(Qualifier::None, Identifier { name: *name, span: syntax.span }, None, arguments)
             }
-            Syntax::Path(path) if path.segments.is_empty() => {
+            Syntax::Path(path) if path.only_decltype().is_some() => {
                 self.named_type(path).and_then(|ty| self.construct(ty.ty, arguments, span))
             }
             Syntax::Path(path) => {
                 let qualifier = self.qualifier(path)?;
-                self.call_name(qualifier, path.last(), path.segments.last(), arguments)
+                self.call_name(qualifier, path.last(), path.last_arguments(), arguments)
             }
             Syntax::Member { object, name } => {
                 let (object, arguments) = (self.expression(*object), self.expressions(arguments));
@@ -39,12 +39,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// `name(arguments)`. `segment` may hold the arguments of a template.
+    /// `name(arguments)`. `written` holds the arguments of a template.
     fn call_name(
         &mut self,
         qualifier: Qualifier,
         name: Identifier,
-        segment: Option<&'a syntax::Segment>,
+        written: Option<&'a [TemplateArgument<'a>]>,
         arguments: &'a [syntax::ExpressionId],
     ) -> Checked<ExpressionId> {
         let is_plain = matches!(qualifier, Qualifier::None);
@@ -64,7 +64,7 @@ impl<'a> Checker<'a> {
             Some((Symbol::Functions(_), scope)) => self.add_overloads(scope, name.name, u32::MAX, &mut overloads),
             Some((Symbol::Intrinsic(row), _)) => intrinsic = Some(row),
             Some((symbol, _)) => {
-                let symbol = segment.map_or(Ok(symbol), |segment| self.with_arguments(symbol, segment))?;
+                let symbol = self.with_arguments(symbol, Segment { identifier: name, arguments: written })?;
                 if symbol.is_type_like() {
                     return self
                         .symbol_type(symbol, name.span)
@@ -86,7 +86,7 @@ impl<'a> Checker<'a> {
         if overloads.is_empty() && intrinsic.is_none() {
             return Err(self.undeclared(qualifier, name));
         }
-        let explicit = self.explicit_arguments(segment.and_then(|segment| segment.arguments.as_deref()))?;
+        let explicit = self.explicit_arguments(written)?;
         let object =
             self.here.owner.filter(|_| is_method).map(|owner| self.add(ExpressionKind::This, owner, name.span));
         let intrinsic = intrinsic.filter(|_| !is_method || !self.any_takes(&overloads, &arguments));
@@ -105,13 +105,12 @@ impl<'a> Checker<'a> {
         self.names.get("operator()").is_none() || self.types().struct_id(ty).is_none()
     }
 
-    fn explicit_arguments(&mut self, written: Option<&'a [TemplateArgument]>) -> Checked<Option<crate::Arguments>> {
-        let arguments = written.map(|written| self.template_arguments(written)).transpose()?;
-        if arguments.iter().flatten().any(|&argument| self.types().is_pattern_argument(argument)) {
-            Err(Failed)
-        } else {
-            Ok(arguments)
-        }
+    #[inline]
+    fn explicit_arguments(&mut self, written: Option<&'a [TemplateArgument<'a>]>) -> Checked<Option<crate::Arguments>> {
+        let Some(written) = written else { return Ok(None) };
+        let arguments = self.template_arguments(written)?;
+        let has_patterns = arguments.iter().any(|&argument| self.types().is_pattern_argument(argument));
+        if has_patterns { Err(Failed) } else { Ok(Some(arguments)) }
     }
 
     /// Adds the functions called `name` in the namespaces of the arguments' types, wherever they are declared.
@@ -161,7 +160,7 @@ impl<'a> Checker<'a> {
         &mut self,
         object: ExpressionId,
         name: Identifier,
-        path: Option<&'a Path>,
+        path: Option<&'a Path<'a>>,
         arguments: Checked<Expressions>,
     ) -> Checked<ExpressionId> {
         let object = self.contents(object);
@@ -279,6 +278,7 @@ impl<'a> Checker<'a> {
             self.require_value_type(result, span)?;
         }
         self.request_body(function, span);
+        let arguments = self.program.add_list(&arguments);
         Ok(self.add(ExpressionKind::Call { function, object, arguments }, result, span))
     }
 

@@ -32,6 +32,7 @@ impl Checker<'_> {
             );
         }
         self.check_dealt_resources(&items, ty, *span)?;
+        let items = self.program.add_list(&items);
         Ok(self.add(ExpressionKind::List(items), ty, *span))
     }
 
@@ -39,6 +40,7 @@ impl Checker<'_> {
         let item = |this: &mut Self, item: syntax::ExpressionId| match &this.tree.expressions[item] {
             syntax::Expression { kind: Syntax::List(inner), span } => {
                 let inner = this.list_items(inner, *span)?;
+                let inner = this.program.add_list(&inner);
                 Ok(this.add(ExpressionKind::List(inner), Type::VOID, *span))
             }
             _ => this.expression(item).and_then(|value| this.component_source(value)),
@@ -57,8 +59,8 @@ impl Checker<'_> {
     }
 
     fn components_given(&self, items: &[ExpressionId]) -> u32 {
-        let count = |item: ExpressionId| match &self.program[item].kind {
-            ExpressionKind::List(inner) if self.ty(item) == Type::VOID => self.components_given(inner),
+        let count = |item: ExpressionId| match self.program[item].kind {
+            ExpressionKind::List(inner) if self.ty(item) == Type::VOID => self.components_given(&self.program[inner]),
             _ => self.types().component_count(self.ty(item)),
         };
         items.iter().fold(0, |sum, &item| sum.saturating_add(count(item)))
@@ -70,8 +72,8 @@ impl Checker<'_> {
             return;
         };
         for &item in items {
-            match self.program[item].kind.clone() {
-                ExpressionKind::List(inner) => self.settle_items(ty, &inner),
+            match self.program[item].kind {
+                ExpressionKind::List(inner) => self.settle_items(ty, &Expressions::from_slice(&self.program[inner])),
                 _ if self.ty(item).component().is_some_and(Scalar::is_literal) => {
                     _ = self.converted(item, self.ty(item).with_component(scalar))
                 }
@@ -99,7 +101,7 @@ impl Checker<'_> {
         arguments: &[syntax::ExpressionId],
         span: Span,
     ) -> Checked<ExpressionId> {
-        let arguments = self.expressions(arguments)?;
+        let mut arguments = self.expressions(arguments)?;
         if self.types().is_pattern(ty) {
             return Err(Failed);
         }
@@ -115,8 +117,9 @@ impl Checker<'_> {
             }
         }
         self.require_value_type(ty, span)?;
-        let arguments =
-            arguments.into_iter().map(|argument| self.component_source(argument)).collect::<Checked<Expressions>>()?;
+        for argument in &mut arguments {
+            *argument = self.component_source(*argument)?;
+        }
         self.settle_items(ty, &arguments);
         let (given, wanted) = (self.components_given(&arguments), self.types().component_count(ty));
         let last = arguments.last().map_or(0, |&last| self.components_given(&[last]));
@@ -132,6 +135,7 @@ impl Checker<'_> {
             );
         }
         self.check_dealt_resources(&arguments, ty, span)?;
+        let arguments = self.program.add_list(&arguments);
         Ok(self.add(ExpressionKind::Construct(arguments), ty, span))
     }
 

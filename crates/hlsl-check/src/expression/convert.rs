@@ -69,8 +69,12 @@ impl Checker<'_> {
     }
 
     /// Converts between scalars, vectors, matrices and enumerations, which the caller knows to be possible.
-    #[inline]
+    #[inline(always)]
     pub fn converted(&mut self, value: ExpressionId, to: Type) -> ExpressionId {
+        if self.ty(value) == to { value } else { self.converted_unequal(value, to) }
+    }
+
+    fn converted_unequal(&mut self, value: ExpressionId, to: Type) -> ExpressionId {
         if let (Some(from), Some(scalar)) = (self.ty(value).component(), self.types().underlying(to).component())
             && from.is_literal()
             && from != scalar
@@ -82,8 +86,8 @@ impl Checker<'_> {
 
     /// Gives an expression of a literal's type the type `to`, or the nearest in which it still means the same.
     fn settle_literal(&mut self, expression: ExpressionId, to: Scalar) {
-        let mut pending = smallvec::SmallVec::<[(ExpressionId, Scalar); 4]>::from_slice(&[(expression, to)]);
-        while let Some((id, wanted)) = pending.pop() {
+        let (mut first, mut pending) = (Some((expression, to)), Vec::new());
+        while let Some((id, wanted)) = first.take().or_else(|| pending.pop()) {
             let expression = &mut self.program.expressions[id];
             let Some(own) = expression.ty.component().filter(|own| own.is_literal()) else { continue };
             let taken = match &mut expression.kind {
@@ -97,14 +101,14 @@ impl Checker<'_> {
                 _ => own.concrete(),
             };
             expression.ty = expression.ty.with_component(taken);
-            expression.kind.for_each_operand(|operand| pending.push((operand, taken)));
+            self.program.for_each_operand(self.program[id].kind, |operand| pending.push((operand, taken)));
         }
     }
 
     /// An expression of literals alone is computed at once, in 64 bits.
     pub fn fold_literal(&mut self, expression: ExpressionId) -> ExpressionId {
         let mut has_constant_operands = true;
-        self.program[expression].kind.for_each_operand(|operand| {
+        self.program.for_each_operand(self.program[expression].kind, |operand| {
             let inner = if let ExpressionKind::Convert(inner) = self.program[operand].kind { inner } else { operand };
             has_constant_operands &= matches!(self.program[inner].kind, ExpressionKind::Constant(_));
         });

@@ -44,7 +44,9 @@ impl Checker<'_> {
     fn add_values(&self, values: &[ExpressionId], run: &mut Run) {
         for &value in values {
             match &self.program[value].kind {
-                ExpressionKind::List(inner) if self.ty(value) == Type::VOID => self.add_values(inner, run),
+                ExpressionKind::List(inner) if self.ty(value) == Type::VOID => {
+                    self.add_values(&self.program[*inner], run)
+                }
                 _ => self.add_type(self.ty(value), run),
             }
         }

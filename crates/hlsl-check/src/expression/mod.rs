@@ -12,7 +12,7 @@ mod places;
 
 use glasswing_base::Span;
 use glasswing_hlsl_syntax::{
-    self as syntax, ExpressionKind as Syntax, FloatSuffix, Identifier, IntSuffix, TemplateArgument,
+    self as syntax, Construction, ExpressionKind as Syntax, FloatSuffix, Identifier, IntSuffix, TemplateArgument,
 };
 
 pub use self::cost::Cost;
@@ -25,17 +25,30 @@ use crate::{
 
 impl<'a> Checker<'a> {
     pub fn expression(&mut self, id: syntax::ExpressionId) -> Checked<ExpressionId> {
-        let syntax::Expression { kind, span } = &self.tree.expressions[id];
+        let syntax::Expression { ref kind, span } = self.tree.expressions[id];
         match *kind {
-            Syntax::Name(name) => {
-                let identifier = Identifier { name, span: *span };
-                let found = self.find_qualified(Qualifier::None, identifier, Wanted::Anything)?;
-                self.use_symbol(found.symbol, identifier)
-            }
-            Syntax::Int(value, suffix) => Ok(self.integer_literal(value, suffix, *span)),
-            Syntax::Float(value, suffix) => Ok(self.float_literal(value, suffix, *span)),
-            _ => self.nested(*span, |this| this.compound(id)),
+            Syntax::Name(name) => self.name(Identifier { name, span }),
+            Syntax::Int(value, suffix) => Ok(self.integer_literal(value, suffix, span)),
+            Syntax::Float(value, suffix) => Ok(self.float_literal(value, suffix, span)),
+            _ => self.nested_compound(id, span),
         }
+    }
+
+    #[inline(never)]
+    fn name(&mut self, identifier: Identifier) -> Checked<ExpressionId> {
+        let Some(found) = self.find(identifier.name, Wanted::Anything) else {
+            return Err(self.undeclared(Qualifier::None, identifier));
+        };
+        self.note_found(identifier, found);
+        match found.symbol {
+            Symbol::Variable(id) => self.use_variable(id, identifier.span),
+            symbol => self.use_symbol(symbol, identifier),
+        }
+    }
+
+    #[inline(never)]
+    fn nested_compound(&mut self, id: syntax::ExpressionId, span: Span) -> Checked<ExpressionId> {
+        self.nested(span, |this| this.compound(id))
     }
 
     fn compound(&mut self, id: syntax::ExpressionId) -> Checked<ExpressionId> {
@@ -53,7 +66,7 @@ impl<'a> Checker<'a> {
                 self.conditional([*condition, *then, *otherwise], span)
             }
             Syntax::Call { callee, arguments } => self.call(*callee, arguments, span),
-            Syntax::Construct { ty, arguments } => {
+            Syntax::Construct(Construction { ty, arguments }) => {
                 self.type_name(ty).and_then(|ty| self.construct(ty.ty, arguments, span))
             }
             Syntax::Cast { ty, operand } => self.type_name(ty).and_then(|ty| self.written_cast(ty.ty, *operand, span)),
@@ -74,11 +87,18 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks all of them, so that each mistake is reported.
+    #[inline]
     pub fn expressions(&mut self, all: &[syntax::ExpressionId]) -> Checked<Expressions> {
-        let checked: Expressions = all.iter().filter_map(|&expression| self.expression(expression).ok()).collect();
+        let mut checked = Expressions::new();
+        for &expression in all {
+            if let Ok(expression) = self.expression(expression) {
+                checked.push(expression);
+            }
+        }
         if checked.len() == all.len() { Ok(checked) } else { Err(Failed) }
     }
 
+    #[inline(never)]
     fn integer_literal(&mut self, value: u64, suffix: IntSuffix, span: Span) -> ExpressionId {
         let fits = |largest: u32| value <= u64::from(largest);
         let scalar = match suffix {
@@ -96,6 +116,7 @@ impl<'a> Checker<'a> {
         self.add(ExpressionKind::Constant(Value::int(value as i64, scalar)), Type::scalar(scalar), span)
     }
 
+    #[inline(never)]
     fn float_literal(&mut self, value: f64, suffix: FloatSuffix, span: Span) -> ExpressionId {
         let scalar = match suffix {
             FloatSuffix::None if self.rules.has_literal_types => Scalar::LiteralFloat,
@@ -115,9 +136,9 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn path_value(&mut self, path: &'a syntax::Path) -> Checked<ExpressionId> {
+    fn path_value(&mut self, path: &'a syntax::Path<'a>) -> Checked<ExpressionId> {
         let symbol = self.resolve(path, Wanted::Anything)?;
-        self.use_symbol(symbol, Identifier { span: path.span, ..path.last() })
+        self.use_symbol(symbol, Identifier { span: path.span(), ..path.last() })
     }
 
     /// The value of what a name means.
@@ -150,6 +171,7 @@ impl<'a> Checker<'a> {
         }
     }
 
+    #[inline(always)]
     fn use_variable(&mut self, id: VariableId, span: Span) -> Checked<ExpressionId> {
         let kind = self.program.variables[id].kind;
         if kind == VariableKind::Static {
@@ -174,6 +196,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Whether a local is declared outside the structure whose method this is.
+    #[inline(never)]
     fn is_outside_struct(&self, id: VariableId) -> bool {
         let name = self.program.variables[id].declared.name;
         let mut own = self
@@ -184,7 +207,7 @@ impl<'a> Checker<'a> {
     }
 
     /// It counts as a byte-address buffer does.
-    fn size_of(&mut self, operand: &'a TemplateArgument, span: Span) -> Checked<ExpressionId> {
+    fn size_of(&mut self, operand: &'a TemplateArgument<'a>, span: Span) -> Checked<ExpressionId> {
         let ty = match operand {
             TemplateArgument::Type(name) => self.type_name(name)?.ty,
             TemplateArgument::Open(operand) => match self.named_symbol(*operand)? {

@@ -24,6 +24,7 @@ impl Checker<'_> {
     }
 
     /// Folds the result if it has a literal's type.
+    #[inline(always)]
     fn add_operation(&mut self, kind: ExpressionKind, ty: Type, span: Span) -> ExpressionId {
         let result = self.add(kind, ty, span);
         if ty.is_scalar() && scalar_of(ty).is_literal() { self.fold_literal(result) } else { result }
@@ -72,7 +73,7 @@ impl Checker<'_> {
 
     /// `a + b + c ...`, from the innermost left operand outward.
     pub(super) fn binary_chain(&mut self, mut first: syntax::ExpressionId) -> Checked<ExpressionId> {
-        let mut links = SmallVec::<[syntax::ExpressionId; 4]>::new();
+        let mut links = SmallVec::<[syntax::ExpressionId; 8]>::new();
         while let Syntax::Binary(_, left, _) = self.tree.expressions[first].kind {
             links.push(std::mem::replace(&mut first, left));
         }
@@ -89,6 +90,26 @@ impl Checker<'_> {
     }
 
     fn binary(
+        &mut self,
+        operator: BinaryOperator,
+        left: ExpressionId,
+        right: ExpressionId,
+        span: Span,
+    ) -> Checked<ExpressionId> {
+        use BinaryOperator::{Add, Divide, Multiply, Subtract};
+        let (a, b) = (self.ty(left), self.ty(right));
+        // Most operations are arithmetic within one type, which needs no conversion.
+        let is_plain = a == b && a.component().is_some_and(|scalar| scalar != Scalar::Bool && !scalar.is_literal());
+        match operator {
+            Add | Subtract | Multiply | Divide if is_plain => {
+                Ok(self.add(ExpressionKind::Binary(operator, left, right), a, span))
+            }
+            _ => self.any_binary(operator, left, right, span),
+        }
+    }
+
+    #[inline(never)]
+    fn any_binary(
         &mut self,
         operator: BinaryOperator,
         left: ExpressionId,
@@ -151,9 +172,10 @@ impl Checker<'_> {
         }
     }
 
+    #[inline]
     fn operand(&mut self, operand: ExpressionId, scalar: Scalar, shape: Shape) -> ExpressionId {
         let (own, ty) = (self.ty(operand), Type::numeric(scalar, shape));
-        if shape.count() < own.shape().count() {
+        if !own.is_scalar() && shape.count() < own.shape().count() {
             warning!(self, TRUNCATED, self.span(operand), "this `{}` is cut to `{}`", self.spell(own), self.spell(ty));
         }
         self.converted(operand, ty)

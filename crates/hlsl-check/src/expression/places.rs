@@ -16,7 +16,12 @@ impl Program {
             }
             place = whole;
         }
-        matches!(self[place].kind, ExpressionKind::Texel { .. } | ExpressionKind::Intrinsic { name: "Get", .. })
+        matches!(self[place].kind, ExpressionKind::Texel { .. }) || self.is_pointee(place)
+    }
+
+    /// Whether `place` is what a `vk::BufferPointer` points to.
+    fn is_pointee(&self, place: ExpressionId) -> bool {
+        matches!(self[place].kind, ExpressionKind::Intrinsic(call) if self.intrinsic_calls[call].name == "Get")
     }
 
     /// Why `place` cannot be written.
@@ -39,7 +44,8 @@ impl Program {
                 ExpressionKind::Texel { texture, .. } => {
                     return (access(*texture) == Some(Access::Read)).then_some("in a read-only texture");
                 }
-                ExpressionKind::This | ExpressionKind::Intrinsic { name: "Get", .. } => return None,
+                ExpressionKind::This => return None,
+                ExpressionKind::Intrinsic(_) if self.is_pointee(place) => return None,
                 ExpressionKind::Constant(_) => return Some("a constant"),
                 ExpressionKind::Unary(UnaryOperator::PreIncrement | UnaryOperator::PreDecrement, target)
                 | ExpressionKind::Assign { target, .. } => *target,

@@ -12,7 +12,9 @@ use smallvec::SmallVec;
 use self::signature::{Fit, Generics, Passing};
 use self::table::Row;
 use crate::checker::{Checked, Checker, Failed};
-use crate::{Argument, Class, ExpressionId, ExpressionKind, Expressions, Object, Scalar, Type, TypeKind};
+use crate::{
+    Argument, Class, ExpressionId, ExpressionKind, Expressions, IntrinsicCall, Object, Scalar, Type, TypeKind,
+};
 
 /// The name as the table has it, if there is such a function.
 pub fn function_name(text: &str) -> Option<&'static str> {
@@ -147,7 +149,9 @@ impl Checker<'_> {
             self.require_value_type(result, span)?;
         }
         self.check_intrinsic(name, &arguments, result, span)?;
-        let call = self.add(ExpressionKind::Intrinsic { name, object, arguments }, result, span);
+        let arguments = self.program.add_list(&arguments);
+        let call = self.program.intrinsic_calls.push(IntrinsicCall { name, object, arguments });
+        let call = self.add(ExpressionKind::Intrinsic(call), result, span);
         let advances = matches!(name, "IncrementCounter" | "DecrementCounter" | "Consume" | "Proceed" | "ReportHit");
         self.program.expressions[call].has_effects |= writes || advances || result == Type::VOID;
         Ok(if result.is_scalar() && result.component().is_some_and(Scalar::is_literal) {

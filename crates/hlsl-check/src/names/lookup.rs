@@ -1,7 +1,7 @@
 //! Finding what a name or a path means.
 
 use glasswing_base::{Name, Span};
-use glasswing_hlsl_syntax::{Identifier, Path, PathRoot, Segment};
+use glasswing_hlsl_syntax::{Identifier, Path, PathRoot, Segment, TemplateArgument};
 use smallvec::SmallVec;
 
 use super::{Overloads, ScopeId, ScopeKind, Scopes, Symbol};
@@ -35,7 +35,7 @@ pub enum Qualifier {
 }
 
 impl<'a> Checker<'a> {
-    #[inline]
+    #[inline(always)]
     fn own_symbol(&self, scope: ScopeId, name: Name, wanted: Wanted, horizon: u32) -> Option<Symbol> {
         let visible =
             |is_type_like| self.scopes.entry(scope, name, is_type_like).filter(|entry| entry.order <= horizon);
@@ -61,11 +61,16 @@ impl<'a> Checker<'a> {
         all
     }
 
-    #[inline]
+    #[inline(always)]
     fn symbol_in(&self, scope: ScopeId, name: Name, wanted: Wanted, horizon: u32) -> Option<Symbol> {
-        if self.scopes[scope].included.is_empty() {
-            return self.own_symbol(scope, name, wanted, horizon);
+        match self.scopes[scope].included.is_empty() {
+            true => self.own_symbol(scope, name, wanted, horizon),
+            false => self.symbol_through_included(scope, name, wanted, horizon),
         }
+    }
+
+    #[inline(never)]
+    fn symbol_through_included(&self, scope: ScopeId, name: Name, wanted: Wanted, horizon: u32) -> Option<Symbol> {
         self.with_included(scope).into_iter().find_map(|scope| self.own_symbol(scope, name, wanted, horizon))
     }
 
@@ -76,16 +81,23 @@ impl<'a> Checker<'a> {
     }
 
     /// What `name` means here. A template sees a later declaration only where there is no earlier one.
+    #[inline(always)]
     pub fn find(&mut self, name: Name, wanted: Wanted) -> Option<Found> {
-        let search = |this: &Self, horizon| {
-            let found = |scope| Some(Found { symbol: this.symbol_in(scope, name, wanted, horizon)?, scope });
-            this.scopes.is_declared_anywhere(name).then(|| this.scopes.outward(this.here.site.scope).find_map(found))?
-        };
-        let horizon = self.here.site.horizon;
-        search(self, horizon)
+        let declared = self.find_declared(name, wanted, self.here.site.horizon);
+        declared
             .or_else(|| Some(Found { symbol: self.standard(name)?, scope: Scopes::GLOBAL }))
-            .or_else(|| (horizon != u32::MAX).then(|| search(self, u32::MAX))?)
-            .or_else(|| self.find_in_used_vulkan(name))
+            .or_else(|| self.find_late(name, wanted))
+    }
+
+    #[inline(always)]
+    fn find_declared(&self, name: Name, wanted: Wanted, horizon: u32) -> Option<Found> {
+        let found = |scope| Some(Found { symbol: self.symbol_in(scope, name, wanted, horizon)?, scope });
+        self.scopes.is_declared_anywhere(name).then(|| self.scopes.outward(self.here.site.scope).find_map(found))?
+    }
+
+    #[cold]
+    fn find_late(&mut self, name: Name, wanted: Wanted) -> Option<Found> {
+        self.find_declared(name, wanted, u32::MAX).or_else(|| self.find_in_used_vulkan(name))
     }
 
     /// Inside `namespace vk`, or after `using namespace vk`, its built-in names need no prefix.
@@ -98,7 +110,7 @@ impl<'a> Checker<'a> {
     /// Adds the functions called `name` in `scope` and in what it includes.
     pub fn add_overloads(&self, scope: ScopeId, name: Name, horizon: u32, overloads: &mut Overloads) {
         let is_struct = matches!(self.scopes[scope].kind, ScopeKind::Struct(_));
-        for scope in self.with_included(scope) {
+        for &scope in &self.with_included(scope) {
             let Some(Symbol::Functions(set)) = self.scopes.entry(scope, name, false).map(|entry| entry.value) else {
                 continue;
             };
@@ -135,18 +147,18 @@ impl<'a> Checker<'a> {
     }
 
     /// The scope of all but the last name of `path`.
-    pub fn qualifier(&mut self, path: &'a Path) -> Checked<Qualifier> {
-        let mut qualifier = match path.root {
+    pub fn qualifier(&mut self, path: &'a Path<'a>) -> Checked<Qualifier> {
+        let mut qualifier = match path.root() {
             PathRoot::Here => Qualifier::None,
             PathRoot::Global => Qualifier::Scope(Scopes::GLOBAL),
             PathRoot::Decltype(operand) => {
                 let ty = self.decltype(operand)?.ty;
-                self.members_of(ty, path.span)?
+                self.members_of(ty, path.span())?
             }
         };
-        for segment in &path.segments[..path.segments.len().saturating_sub(1)] {
+        for segment in path.qualifiers() {
             let found = self.find_qualified(qualifier, segment.identifier, Wanted::Type)?;
-            qualifier = match self.with_arguments(found.symbol, segment)? {
+            qualifier = match self.with_arguments(found.symbol, *segment)? {
                 Symbol::Namespace(scope) => Qualifier::Scope(scope),
                 Symbol::Type(qualified) => self.members_of(qualified.ty, segment.identifier.span)?,
                 _ => return fail!(self, BAD_TEMPLATE, segment.identifier.span, "this template needs arguments"),
@@ -168,41 +180,60 @@ impl<'a> Checker<'a> {
     }
 
     pub fn find_qualified(&mut self, qualifier: Qualifier, identifier: Identifier, wanted: Wanted) -> Checked<Found> {
-        let find = |this: &mut Self, wanted| match qualifier {
-            Qualifier::None => this.find(identifier.name, wanted),
-            Qualifier::Scope(scope) => this.find_member(scope, identifier.name, wanted),
+        match self.find_after(qualifier, identifier.name, wanted) {
+            Some(found) if wanted != Wanted::Type || found.symbol.is_type_like() => {
+                self.note_found(identifier, found);
+                Ok(found)
+            }
+            _ => Err(self.not_found(qualifier, identifier, wanted)),
+        }
+    }
+
+    #[inline(always)]
+    fn find_after(&mut self, qualifier: Qualifier, name: Name, wanted: Wanted) -> Option<Found> {
+        match qualifier {
+            Qualifier::None => self.find(name, wanted),
+            Qualifier::Scope(scope) => self.find_member(scope, name, wanted),
             Qualifier::Dependent => {
                 let symbol =
                     if wanted == Wanted::Type { Symbol::Type(Type::UNKNOWN.into()) } else { Symbol::Dependent(None) };
                 Some(Found { symbol, scope: Scopes::GLOBAL })
             }
-        };
-        match find(self, wanted) {
-            Some(found) if wanted != Wanted::Type || found.symbol.is_type_like() => {
-                self.note_found(identifier, found);
-                Ok(found)
-            }
-            _ if wanted == Wanted::Type && find(self, Wanted::Anything).is_some() => {
-                fail!(self, BAD_TYPE, identifier.span, "`{}` is not a type", self.text(identifier.name))
-            }
-            _ => Err(self.undeclared(qualifier, identifier)),
         }
     }
 
+    #[cold]
+    fn not_found(&mut self, qualifier: Qualifier, identifier: Identifier, wanted: Wanted) -> Failed {
+        if wanted != Wanted::Type || self.find_after(qualifier, identifier.name, Wanted::Anything).is_none() {
+            return self.undeclared(qualifier, identifier);
+        }
+        error!(self, BAD_TYPE, identifier.span, "`{}` is not a type", self.text(identifier.name));
+        Failed
+    }
+
     /// What `path` means. The arguments of a function's template are left to its call.
-    pub fn resolve(&mut self, path: &'a Path, wanted: Wanted) -> Checked<Symbol> {
-        let Some(last) = path.segments.last() else {
-            let PathRoot::Decltype(operand) = path.root else { return Err(Failed) };
+    pub fn resolve(&mut self, path: &'a Path<'a>, wanted: Wanted) -> Checked<Symbol> {
+        if let Some(operand) = path.only_decltype() {
             return self.decltype(operand).map(Symbol::Type);
-        };
-        let qualifier = self.qualifier(path)?;
-        let found = self.find_qualified(qualifier, last.identifier, wanted)?;
-        self.with_arguments(found.symbol, last)
+        }
+        let qualifier = if path.is_qualified() { self.qualifier(path)? } else { Qualifier::None };
+        let found = self.find_qualified(qualifier, path.last(), wanted)?;
+        self.with_arguments(found.symbol, path.last_segment())
     }
 
     /// `symbol` with the arguments that `segment` gives it.
-    pub fn with_arguments(&mut self, symbol: Symbol, segment: &'a Segment) -> Checked<Symbol> {
-        let (Some(arguments), span) = (&segment.arguments, segment.identifier.span) else { return Ok(symbol) };
+    #[inline(always)]
+    pub fn with_arguments(&mut self, symbol: Symbol, segment: Segment<'a>) -> Checked<Symbol> {
+        segment.arguments.map_or(Ok(symbol), |arguments| self.apply_arguments(symbol, segment.identifier, arguments))
+    }
+
+    fn apply_arguments(
+        &mut self,
+        symbol: Symbol,
+        name: Identifier,
+        arguments: &'a [TemplateArgument<'a>],
+    ) -> Checked<Symbol> {
+        let span = name.span;
         let head = match symbol {
             Symbol::Template(head) => Some(head),
             Symbol::VariableTemplate(template) => return self.instantiate_variable(template, arguments, span),
@@ -214,7 +245,7 @@ impl<'a> Checker<'a> {
         };
         match head {
             Some(head) => self.nested(span, |this| this.apply_head(head, arguments, span)).map(Symbol::Type),
-            None => fail!(self, BAD_TEMPLATE, span, "`{}` is not a template", self.text(segment.identifier.name)),
+            None => fail!(self, BAD_TEMPLATE, span, "`{}` is not a template", self.text(name.name)),
         }
     }
 

@@ -13,6 +13,7 @@ use crate::{FunctionId, Head, Parameter, Qualified, StructId, TemplateId, Type, 
 
 handle! { pub struct ScopeId; }
 handle! { pub struct OverloadSetId; }
+handle! { struct EntryId; }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Symbol {
@@ -79,6 +80,19 @@ pub struct Scope {
     pub included: SmallVec<[ScopeId; 2]>,
     /// All that it declares, in order.
     pub names: SmallVec<[Name; 4]>,
+    /// The [`name_bit`] of each of those, which spares most searches.
+    name_bits: u64,
+}
+
+fn name_bit(name: Name) -> u64 {
+    1 << (name.index() % 64)
+}
+
+/// The last declaration of a name, in any scope.
+#[derive(Clone, Copy)]
+struct Newest {
+    scope: ScopeId,
+    entry: EntryId,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -90,10 +104,12 @@ struct Key {
 
 pub struct Scopes {
     scopes: Arena<ScopeId, Scope>,
-    entries: FxHashMap<Key, Entry<Symbol>>,
+    entries: Arena<EntryId, Entry<Symbol>>,
+    /// By name, as a value and as a type. Nearly every use means the newest declaration, or a built-in name.
+    newest: Vec<[Option<Newest>; 2]>,
+    /// The declarations of names that have been declared again since.
+    older: FxHashMap<Key, EntryId>,
     pub overload_sets: Arena<OverloadSetId, Vec<Entry<Overload>>>,
-    /// By name: whether any scope has it as a value, and as a type. Most look-ups of built-in names end here.
-    is_declared: Vec<[bool; 2]>,
     declaration_count: u32,
     /// What the language declares, by name, once it has been asked for.
     pub standard: FxHashMap<Name, Option<Symbol>>,
@@ -104,12 +120,13 @@ pub struct Scopes {
 impl Scopes {
     pub const GLOBAL: ScopeId = ScopeId::at(0);
 
-    pub fn new() -> Scopes {
+    pub fn new(name_count: usize) -> Scopes {
         let mut scopes = Scopes {
             scopes: Arena::default(),
-            entries: FxHashMap::default(),
+            entries: Arena::default(),
+            newest: vec![[None; 2]; name_count],
+            older: FxHashMap::default(),
             overload_sets: Arena::default(),
-            is_declared: Vec::new(),
             declaration_count: 0,
             standard: FxHashMap::default(),
             of_types: FxHashMap::default(),
@@ -120,7 +137,7 @@ impl Scopes {
 
     pub fn add(&mut self, kind: ScopeKind, parent: Option<ScopeId>) -> ScopeId {
         let path = parent.map_or(Name::EMPTY, |parent| self[parent].path);
-        self.scopes.push(Scope { kind, parent, path, included: SmallVec::new(), names: SmallVec::new() })
+        self.scopes.push(Scope { kind, parent, path, included: SmallVec::new(), names: SmallVec::new(), name_bits: 0 })
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Scope> {
@@ -146,24 +163,36 @@ impl Scopes {
 
     #[inline]
     pub fn is_declared_anywhere(&self, name: Name) -> bool {
-        self.is_declared.get(name.index()).is_some_and(|&[as_value, as_type]| as_value || as_type)
+        self.newest.get(name.index()).is_some_and(|[as_value, as_type]| as_value.is_some() || as_type.is_some())
+    }
+
+    #[inline(always)]
+    pub fn entry(&self, scope: ScopeId, name: Name, is_type_like: bool) -> Option<&Entry<Symbol>> {
+        let newest = self.newest.get(name.index())?[usize::from(is_type_like)]?;
+        match newest.scope == scope {
+            true => Some(&self.entries[newest.entry]),
+            false if self[scope].name_bits & name_bit(name) == 0 => None,
+            false => self.older_entry(Key { scope, name, is_type_like }),
+        }
+    }
+
+    #[inline(never)]
+    fn older_entry(&self, key: Key) -> Option<&Entry<Symbol>> {
+        self.older.get(&key).map(|&entry| &self.entries[entry])
     }
 
     #[inline]
-    pub fn entry(&self, scope: ScopeId, name: Name, is_type_like: bool) -> Option<&Entry<Symbol>> {
-        self.is_declared.get(name.index()).filter(|kinds| kinds[usize::from(is_type_like)])?;
-        self.entries.get(&Key { scope, name, is_type_like })
-    }
-
-    /// Gives the entry that it replaces.
-    pub fn insert(&mut self, scope: ScopeId, name: Name, symbol: Symbol, span: Span) -> Option<Entry<Symbol>> {
-        if self.is_declared.len() <= name.index() {
-            self.is_declared.resize(name.index() + 1, [false; 2]);
+    pub fn insert(&mut self, scope: ScopeId, name: Name, symbol: Symbol, span: Span) {
+        if self.newest.len() <= name.index() {
+            self.newest.resize(name.index() + 1, [None; 2]);
         }
         let (is_type_like, order) = (symbol.is_type_like(), self.next_order(scope));
-        self.is_declared[name.index()][usize::from(is_type_like)] = true;
+        let entry = self.entries.push(Entry { value: symbol, span, order });
+        if let Some(earlier) = self.newest[name.index()][usize::from(is_type_like)].replace(Newest { scope, entry }) {
+            self.older.insert(Key { scope: earlier.scope, name, is_type_like }, earlier.entry);
+        }
         self[scope].names.push(name);
-        self.entries.insert(Key { scope, name, is_type_like }, Entry { value: symbol, span, order })
+        self[scope].name_bits |= name_bit(name);
     }
 
     /// `scope` and all that enclose it.
@@ -204,11 +233,15 @@ impl Checker<'_> {
             return;
         }
         self.note_declaration(Identifier { name, span }, Meaning::Symbol(symbol));
-        let earlier = self.scopes.insert(self.home(), name, symbol, span);
-        if let Some(earlier) = earlier.filter(|earlier| !earlier.span.is_none() && earlier.value != symbol) {
+        let home = self.home();
+        let earlier = self.scopes.entry(home, name, symbol.is_type_like());
+        if let Some(&Entry { span: earlier, .. }) =
+            earlier.filter(|earlier| !earlier.span.is_none() && earlier.value != symbol)
+        {
             error!(self, REDEFINED, span, "`{}` is already declared", self.text(name))
-                .label(earlier.span, "the earlier one");
+                .label(earlier, "the earlier one");
         }
+        self.scopes.insert(home, name, symbol, span);
     }
 
     /// Checks in `scope`, and comes back.

@@ -9,7 +9,7 @@ use crate::{Argument, ExpressionId, ExpressionKind, Length, Modifiers, Qualified
 
 impl<'a> Checker<'a> {
     /// A definition of a structure or an enumeration in it is declared too.
-    pub fn type_name(&mut self, name: &'a TypeName) -> Checked<Qualified> {
+    pub fn type_name(&mut self, name: &'a TypeName<'a>) -> Checked<Qualified> {
         let base = match &name.specifier {
             Specifier::Named(path) => self.named_type(path)?,
             Specifier::Unsigned(None) => Type::UINT.into(),
@@ -24,12 +24,12 @@ impl<'a> Checker<'a> {
         if modifiers.contains(Modifiers::REFERENCE) && !name.sizes.is_empty() {
             return fail!(self, BAD_TYPE, name.span, "there are no arrays of references");
         }
-        Ok(Qualified { ty: self.array_type(base.ty, &name.sizes, name.span)?, modifiers })
+        Ok(Qualified { ty: self.array_type(base.ty, name.sizes, name.span)?, modifiers })
     }
 
-    pub fn named_type(&mut self, path: &'a Path) -> Checked<Qualified> {
+    pub fn named_type(&mut self, path: &'a Path<'a>) -> Checked<Qualified> {
         let symbol = self.resolve(path, Wanted::Type)?;
-        self.symbol_type(symbol, path.span)
+        self.symbol_type(symbol, path.span())
     }
 
     /// The type that `symbol` is. A template counts if all its parameters have defaults.
@@ -42,11 +42,11 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn unsigned_type(&mut self, path: &'a Path) -> Checked<Qualified> {
+    fn unsigned_type(&mut self, path: &'a Path<'a>) -> Checked<Qualified> {
         let signed = self.named_type(path)?;
         match signed.ty.component().filter(|scalar| scalar.is_integer()) {
             Some(scalar) => Ok(Qualified { ty: signed.ty.with_component(scalar.unsigned()), ..signed }),
-            None => fail!(self, BAD_TYPE, path.span, "a `{}` cannot be `unsigned`", self.spell(signed.ty)),
+            None => fail!(self, BAD_TYPE, path.span(), "a `{}` cannot be `unsigned`", self.spell(signed.ty)),
         }
     }
 
@@ -75,11 +75,12 @@ impl<'a> Checker<'a> {
     }
 
     /// `element` with the sizes that follow it, outermost first.
-    #[inline]
-    pub fn array_type(&mut self, mut element: Type, sizes: &[ArraySize], span: Span) -> Checked<Type> {
-        if sizes.is_empty() {
-            return Ok(element);
-        }
+    #[inline(always)]
+    pub fn array_type(&mut self, element: Type, sizes: &[ArraySize], span: Span) -> Checked<Type> {
+        if sizes.is_empty() { Ok(element) } else { self.with_sizes(element, sizes, span) }
+    }
+
+    fn with_sizes(&mut self, mut element: Type, sizes: &[ArraySize], span: Span) -> Checked<Type> {
         if self.types().depth(element) as usize + sizes.len() > MAX_NESTING as usize {
             return Err(self.give_up(span, "this type nests too deeply".to_owned()));
         }
@@ -121,10 +122,12 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks that a variable, a member or a parameter can have `ty`.
+    #[inline(always)]
     pub fn require_value_type(&mut self, ty: Type, span: Span) -> Checked<()> {
-        if ty.is_numeric() {
-            return Ok(());
-        }
+        if ty.is_numeric() { Ok(()) } else { self.require_whole_type(ty, span) }
+    }
+
+    fn require_whole_type(&mut self, ty: Type, span: Span) -> Checked<()> {
         let mut inner = if let TypeKind::Array(element, _) = self.types().kind(ty) { element } else { ty };
         while let TypeKind::Array(element, length) = self.types().kind(inner) {
             if length == Length::Open {

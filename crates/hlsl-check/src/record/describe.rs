@@ -172,7 +172,7 @@ impl Describer<'_, '_> {
             _ => this.type_id(Type::ERROR),
         };
         let start = self.index.parameters.len() as u32;
-        for parameter in &function.parameters {
+        for parameter in function.parameters {
             let (name, ty) = (parameter.declarator.name.last().name, written(self, &parameter.ty));
             self.index.parameters.push(index::Parameter { name, ty, direction: direction(parameter.ty.modifiers) });
         }

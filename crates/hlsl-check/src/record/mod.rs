@@ -15,7 +15,7 @@ use crate::{Declared, FunctionId, Type, Value, VariableId};
 pub enum Meaning<'a> {
     Symbol(Symbol),
     Function(FunctionId),
-    FunctionTemplate(&'a syntax::Function),
+    FunctionTemplate(&'a syntax::Function<'a>),
     /// It is in no scope, unless a body follows.
     Parameter(VariableId),
     TemplateParameter,

@@ -13,14 +13,14 @@ use crate::{
 };
 
 impl<'a> Checker<'a> {
-    pub fn template_argument(&mut self, argument: &'a TemplateArgument) -> Checked<Argument> {
+    pub fn template_argument(&mut self, argument: &'a TemplateArgument<'a>) -> Checked<Argument> {
         match argument {
             TemplateArgument::Type(name) => self.type_name(name).map(Argument::Type),
             TemplateArgument::Open(expression) => self.open_argument(*expression),
         }
     }
 
-    pub fn template_arguments(&mut self, arguments: &'a [TemplateArgument]) -> Checked<Arguments> {
+    pub fn template_arguments(&mut self, arguments: &'a [TemplateArgument<'a>]) -> Checked<Arguments> {
         arguments.iter().map(|argument| self.template_argument(argument)).collect()
     }
 
@@ -61,7 +61,7 @@ impl<'a> Checker<'a> {
     pub(super) fn written_arguments(
         &mut self,
         template: TemplateId,
-        written: &'a [TemplateArgument],
+        written: &'a [TemplateArgument<'a>],
         span: Span,
     ) -> Checked<ArgumentsId> {
         let given: Vec<_> = self.template_arguments(written)?.into_iter().map(Some).collect();
@@ -133,7 +133,7 @@ impl<'a> Checker<'a> {
     fn bind_argument(
         &mut self,
         context: Context,
-        parameter: &'a TemplateParameter,
+        parameter: &'a TemplateParameter<'a>,
         argument: Argument,
         span: Span,
     ) -> Checked<Argument> {

@@ -15,8 +15,8 @@ use crate::{Argument, Arguments, ArgumentsId, ExpressionId, Function, FunctionId
 impl<'a> Checker<'a> {
     pub(super) fn function_template(
         &mut self,
-        template: &'a syntax::Template,
-        function: &'a syntax::Function,
+        template: &'a syntax::Template<'a>,
+        function: &'a syntax::Function<'a>,
     ) -> Checked<()> {
         let name = function.name.last();
         let id = self.add_template(name, template);
@@ -41,7 +41,7 @@ impl<'a> Checker<'a> {
         self.add_overload(name, Overload::Template(id))
     }
 
-    fn function_syntax(&self, template: TemplateId) -> Checked<&'a syntax::Function> {
+    fn function_syntax(&self, template: TemplateId) -> Checked<&'a syntax::Function<'a>> {
         if let Declaration::Function(function) = self.templates.all[template].declaration {
             Ok(function)
         } else {
@@ -72,8 +72,8 @@ impl<'a> Checker<'a> {
         let patterns = self.trial(|this| {
             this.with_own_parameters(template, |this| {
                 let parameters =
-                    function.parameters.iter().map(|parameter| (&parameter.ty, &parameter.declarator.sizes[..]));
-                let pattern = |(name, sizes): (&'a syntax::TypeName, _)| {
+                    function.parameters.iter().map(|parameter| (&parameter.ty, parameter.declarator.sizes));
+                let pattern = |(name, sizes): (&'a syntax::TypeName<'a>, _)| {
                     let ty = this.type_name(name).and_then(|base| this.array_type(base.ty, sizes, name.span));
                     Argument::Type(ty.unwrap_or(Type::UNKNOWN).into())
                 };
@@ -185,7 +185,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `template <> float twice<float>(float x) { ... }`
-    pub(super) fn specialize_function(&mut self, syntax: &'a syntax::Function) -> Checked<()> {
+    pub(super) fn specialize_function(&mut self, syntax: &'a syntax::Function<'a>) -> Checked<()> {
         let (function, name) = (self.signature(syntax), syntax.name.last());
         let explicit = self.template_arguments(syntax.name.last_arguments().unwrap_or_default())?;
         let found = self.find_qualified(Qualifier::None, name, Wanted::Callee)?;

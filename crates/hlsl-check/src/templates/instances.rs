@@ -15,7 +15,7 @@ use crate::{
 
 /// The declaration that serves for one list of arguments.
 struct Choice<'a> {
-    declaration: &'a Declaration,
+    declaration: &'a Declaration<'a>,
     context: Context,
     partial: Option<TemplateId>,
 }
@@ -27,7 +27,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The type `head<written>`.
-    pub fn apply_head(&mut self, head: Head, written: &'a [TemplateArgument], span: Span) -> Checked<Qualified> {
+    pub fn apply_head(&mut self, head: Head, written: &'a [TemplateArgument<'a>], span: Span) -> Checked<Qualified> {
         let given = self.template_arguments(written)?;
         let template = match head {
             Head::Template(template) => template,
@@ -213,7 +213,7 @@ impl<'a> Checker<'a> {
     pub fn instantiate_variable(
         &mut self,
         template: TemplateId,
-        written: &'a [TemplateArgument],
+        written: &'a [TemplateArgument<'a>],
         span: Span,
     ) -> Checked<Symbol> {
         let arguments = self.written_arguments(template, written, span)?;
@@ -230,7 +230,7 @@ impl<'a> Checker<'a> {
         self.nested(span, |this| {
             this.within(choice.context, |this| {
                 let (common, declarator) =
-                    (this.common(&variables.ty, &variables.attributes), &variables.declarators[0]);
+                    (this.common(&variables.ty, variables.attributes), &variables.declarators[0]);
                 let mut declared = this.declared(&common, declarator);
                 declared.modifiers |= Modifiers::STATIC;
                 let id = this.add_variable(declared, VariableKind::Static);

@@ -20,14 +20,14 @@ use crate::{ArgumentsId, FunctionId, Head, Qualified, StructId, TemplateId, Vari
 /// A primary template, a partial specialization, or the definition of a member outside its template.
 pub struct Template<'a> {
     name: Identifier,
-    parameters: &'a [TemplateParameter],
+    parameters: &'a [TemplateParameter<'a>],
     /// For a structure, the definition once there is one. Otherwise the first declaration.
-    declaration: &'a Declaration,
+    declaration: &'a Declaration<'a>,
     /// For a function, the later declaration that has its body.
     definition: Option<TemplateId>,
     site: Site,
     /// The parameters of its other declarations, which may hold defaults.
-    other_parameters: SmallVec<[&'a [TemplateParameter]; 1]>,
+    other_parameters: SmallVec<[&'a [TemplateParameter<'a>]; 1]>,
     /// What arguments are deduced from: those of the template that it belongs to, or a function's parameters and result.
     pattern: Option<ArgumentsId>,
     partials: Vec<TemplateId>,
@@ -49,7 +49,7 @@ pub struct Templates<'a> {
     /// `None` where the signature could not be formed.
     functions: FxHashMap<Key, Option<FunctionId>>,
     variables: FxHashMap<Key, VariableId>,
-    full_specializations: FxHashMap<Key, Deferred<&'a Declaration>>,
+    full_specializations: FxHashMap<Key, Deferred<&'a Declaration<'a>>>,
     /// The partial specialization that an instance of a structure was made from.
     chosen_partials: FxHashMap<StructId, TemplateId>,
     /// The outside definitions that each instance has been given.
@@ -59,21 +59,17 @@ pub struct Templates<'a> {
 }
 
 /// The structure that a declaration declares and does nothing else with.
-fn struct_of(declaration: &Declaration) -> Option<&syntax::Struct> {
+fn struct_of<'a>(declaration: &'a Declaration<'a>) -> Option<&'a syntax::Struct<'a>> {
     match declaration {
-        Declaration::Variables(syntax::Variables { ty, declarators, .. }) if declarators.is_empty() => {
-            if let Specifier::Struct(definition) = &ty.specifier {
-                Some(definition)
-            } else {
-                None
-            }
+        Declaration::Variables(syntax::Variables { ty, declarators: [], .. }) => {
+            if let Specifier::Struct(definition) = &ty.specifier { Some(definition) } else { None }
         }
         _ => None,
     }
 }
 
 /// The name that a declaration under `template <...>` declares.
-fn declared_path(declaration: &Declaration) -> Option<&Path> {
+fn declared_path<'a>(declaration: &'a Declaration<'a>) -> Option<&'a Path<'a>> {
     match declaration {
         Declaration::Function(function) => Some(&function.name),
         Declaration::Template(inner) => declared_path(&inner.declaration),
@@ -84,11 +80,11 @@ fn declared_path(declaration: &Declaration) -> Option<&Path> {
 
 /// Where in `path` a template with arguments stands before the last name.
 fn enclosing_instance(path: &Path) -> Option<usize> {
-    path.segments[..path.segments.len().saturating_sub(1)].iter().position(|segment| segment.arguments.is_some())
+    path.qualifiers().iter().position(|segment| segment.arguments.is_some())
 }
 
 impl<'a> Checker<'a> {
-    pub fn template(&mut self, template: &'a syntax::Template) -> Checked<()> {
+    pub fn template(&mut self, template: &'a syntax::Template<'a>) -> Checked<()> {
         match declared_path(&template.declaration).and_then(|path| Some((path, enclosing_instance(path)?))) {
             Some((path, position)) if !template.parameters.is_empty() => {
                 self.outside_definition(template, path, position)
@@ -99,7 +95,7 @@ impl<'a> Checker<'a> {
     }
 
     /// What stands under the `template <...>` that belongs to a qualifier, once the qualifier is known.
-    fn member_of_instance(&mut self, declaration: &'a Declaration) -> Checked<()> {
+    fn member_of_instance(&mut self, declaration: &'a Declaration<'a>) -> Checked<()> {
         match declaration {
             Declaration::Template(own) => self.own_template(own),
             _ => self.declaration(declaration),
@@ -107,7 +103,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A declaration whose `template <...>` is its own.
-    fn own_template(&mut self, template: &'a syntax::Template) -> Checked<()> {
+    fn own_template(&mut self, template: &'a syntax::Template<'a>) -> Checked<()> {
         if let Declaration::Alias { name, .. } = template.declaration {
             let id = self.add_template(name, template);
             self.bind(name.name, Symbol::Template(Head::Template(id)), name.span);
@@ -129,7 +125,7 @@ impl<'a> Checker<'a> {
             Declaration::Function(function) => this.function_template(template, function),
             _ if path.last_arguments().is_some() => this.specialize(template, path),
             _ if template.parameters.is_empty() => {
-                fail!(this, BAD_TEMPLATE, path.span, "a specialization needs arguments after its name")
+                fail!(this, BAD_TEMPLATE, path.span(), "a specialization needs arguments after its name")
             }
             _ => {
                 this.primary_template(template, path.last());
@@ -138,13 +134,13 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn add_template(&mut self, name: Identifier, template: &'a syntax::Template) -> TemplateId {
+    fn add_template(&mut self, name: Identifier, template: &'a syntax::Template<'a>) -> TemplateId {
         self.charge(8);
         // It sees itself, and so can recur.
         let site = Site { horizon: self.site().horizon.saturating_add(2), ..self.site() };
         self.templates.all.push(Template {
             name,
-            parameters: &template.parameters,
+            parameters: template.parameters,
             declaration: &template.declaration,
             definition: None,
             site,
@@ -156,19 +152,19 @@ impl<'a> Checker<'a> {
     }
 
     /// Makes `template` the definition of `id`, or only takes its defaults.
-    fn redeclare_template(&mut self, id: TemplateId, template: &'a syntax::Template, is_definition: bool) {
+    fn redeclare_template(&mut self, id: TemplateId, template: &'a syntax::Template<'a>, is_definition: bool) {
         let site = self.site();
         let known = &mut self.templates.all[id];
         if is_definition {
             known.other_parameters.push(known.parameters);
             (known.parameters, known.declaration, known.site) = (&template.parameters, &template.declaration, site);
         } else {
-            known.other_parameters.push(&template.parameters);
+            known.other_parameters.push(template.parameters);
         }
     }
 
     /// A template of a structure or of a variable.
-    fn primary_template(&mut self, template: &'a syntax::Template, name: Identifier) {
+    fn primary_template(&mut self, template: &'a syntax::Template<'a>, name: Identifier) {
         let is_definition = |declaration| struct_of(declaration).is_some_and(|definition| definition.members.is_some());
         let is_struct = struct_of(&template.declaration).is_some();
         if let Some(Symbol::Template(Head::Template(id))) =
@@ -196,7 +192,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A full or a partial specialization of a structure or a variable.
-    fn specialize(&mut self, template: &'a syntax::Template, path: &'a Path) -> Checked<()> {
+    fn specialize(&mut self, template: &'a syntax::Template<'a>, path: &'a Path<'a>) -> Checked<()> {
         let (name, definition) = (path.last(), struct_of(&template.declaration));
         let primary = self.primary_named(name, if definition.is_some() { Wanted::Type } else { Wanted::Anything })?;
         let arguments = path.last_arguments().unwrap_or_default();
@@ -221,32 +217,36 @@ impl<'a> Checker<'a> {
     }
 
     /// `template <class T> void Box<T>::open() {}`, where `Box<T>` is at `position` in the path.
-    fn outside_definition(&mut self, template: &'a syntax::Template, path: &'a Path, position: usize) -> Checked<()> {
+    fn outside_definition(
+        &mut self,
+        template: &'a syntax::Template<'a>,
+        path: &'a Path<'a>,
+        position: usize,
+    ) -> Checked<()> {
         let mut qualifier = Qualifier::None;
-        for segment in &path.segments[..position] {
+        for segment in &path.qualifiers()[..position] {
             qualifier = match self.find_qualified(qualifier, segment.identifier, Wanted::Type)?.symbol {
                 Symbol::Namespace(scope) => Qualifier::Scope(scope),
                 _ => {
                     return fail!(
                         self,
                         UNSUPPORTED,
-                        path.span,
+                        path.span(),
                         "define this member of a template within a structure in place"
                     );
                 }
             };
         }
-        let owner = &path.segments[position];
+        let owner = &path.qualifiers()[position];
         let Symbol::Template(Head::Template(primary)) =
             self.find_qualified(qualifier, owner.identifier, Wanted::Type)?.symbol
         else {
             return fail!(self, BAD_TEMPLATE, owner.identifier.span, "this is not a template of the shader's");
         };
-        let (id, arguments) =
-            (self.add_template(path.last(), template), owner.arguments.as_deref().unwrap_or_default());
+        let (id, arguments) = (self.add_template(path.last(), template), owner.arguments.unwrap_or_default());
         self.templates.all[id].pattern =
-            Some(self.with_own_parameters(id, |this| this.written_arguments(primary, arguments, path.span))?);
-        self.note_unchecked(path.span);
+            Some(self.with_own_parameters(id, |this| this.written_arguments(primary, arguments, path.span()))?);
+        self.note_unchecked(path.span());
         self.templates.all[primary].outside.push(id);
         Ok(())
     }

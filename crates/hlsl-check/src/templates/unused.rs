@@ -59,7 +59,7 @@ impl<'a> Checker<'a> {
         Site { scope, ..site }
     }
 
-    fn check_unused(&mut self, declaration: &'a Declaration, site: Site, seen: &mut FxHashSet<u32>) {
+    fn check_unused(&mut self, declaration: &'a Declaration<'a>, site: Site, seen: &mut FxHashSet<u32>) {
         match (declaration, struct_of(declaration)) {
             (Declaration::Function(syntax), _) => {
                 let Some(body) = syntax.body.as_ref().filter(|body| !seen.contains(&body.open.start)) else { return };

@@ -69,7 +69,7 @@ impl Type {
     }
 
     pub const fn with_component(self, scalar: Scalar) -> Type {
-        Type::numeric(scalar, self.shape())
+        Type(if self.is_numeric() { self.0 & !0xff } else { 0 } | scalar as u32)
     }
 
     pub const fn is_scalar(self) -> bool {
@@ -224,14 +224,20 @@ pub struct Types {
 impl Types {
     #[inline]
     pub fn kind(&self, ty: Type) -> TypeKind {
-        match (ty.component(), ty) {
-            (Some(scalar), _) => TypeKind::Numeric(scalar, ty.shape()),
-            (_, Type::VOID) => TypeKind::Void,
-            (_, Type::ERROR) => TypeKind::Error,
-            (_, Type::STRING) => TypeKind::String,
-            (_, Type::UNKNOWN) => TypeKind::Pattern(Pattern::Unknown),
-            _ => self.composites[CompositeId::at((ty.0 - FIRST_COMPOSITE) as usize)],
+        match (self.composite(ty), ty.component(), ty) {
+            (Some(&kind), ..) => kind,
+            (_, Some(scalar), _) => TypeKind::Numeric(scalar, ty.shape()),
+            (.., Type::VOID) => TypeKind::Void,
+            (.., Type::ERROR) => TypeKind::Error,
+            (.., Type::STRING) => TypeKind::String,
+            _ => TypeKind::Pattern(Pattern::Unknown),
         }
+    }
+
+    /// The kind of a type that is interned. Most are not, which this tells at once.
+    #[inline(always)]
+    fn composite(&self, ty: Type) -> Option<&TypeKind> {
+        ty.0.checked_sub(FIRST_COMPOSITE).map(|index| &self.composites[CompositeId::at(index as usize)])
     }
 
     /// `kind` is an enumeration, a structure, an array, an object, or a pattern other than the unknown one.
@@ -253,7 +259,7 @@ impl Types {
     }
 
     pub fn object(&self, ty: Type) -> Option<Object> {
-        if let TypeKind::Object(object) = self.kind(ty) { Some(object) } else { None }
+        if let TypeKind::Object(object) = *self.composite(ty)? { Some(object) } else { None }
     }
 
     pub fn class(&self, ty: Type) -> Option<Class> {
@@ -261,7 +267,7 @@ impl Types {
     }
 
     pub fn struct_id(&self, ty: Type) -> Option<StructId> {
-        if let TypeKind::Struct(id) = self.kind(ty) { Some(id) } else { None }
+        if let TypeKind::Struct(id) = *self.composite(ty)? { Some(id) } else { None }
     }
 
     /// What an object holds: its first argument. A byte-address buffer holds `uint`s.
@@ -280,7 +286,7 @@ impl Types {
 
     /// What is left without all array sizes.
     pub fn innermost(&self, mut ty: Type) -> Type {
-        while let TypeKind::Array(element, _) = self.kind(ty) {
+        while let Some(&TypeKind::Array(element, _)) = self.composite(ty) {
             ty = element;
         }
         ty
@@ -289,7 +295,7 @@ impl Types {
     /// The elements of an array of any dimensions. A size that is not fixed counts as 1. It saturates.
     pub fn element_count(&self, mut ty: Type) -> u32 {
         let mut count = 1u32;
-        while let TypeKind::Array(element, length) = self.kind(ty) {
+        while let Some(&TypeKind::Array(element, length)) = self.composite(ty) {
             count = count.saturating_mul(if let Length::Fixed(length) = length { length } else { 1 });
             ty = element;
         }
@@ -299,8 +305,8 @@ impl Types {
     /// An enumeration as its integer; any other type as it is.
     #[inline]
     pub fn underlying(&self, ty: Type) -> Type {
-        match self.kind(ty) {
-            TypeKind::Enum(id) => Type::scalar(self.enums[id].underlying),
+        match self.composite(ty) {
+            Some(&TypeKind::Enum(id)) => Type::scalar(self.enums[id].underlying),
             _ => ty,
         }
     }

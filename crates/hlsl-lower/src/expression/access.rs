@@ -121,7 +121,7 @@ impl Lowerer<'_> {
         if !self.ty(matrix).is_matrix() {
             return matrix;
         }
-        let cells: Vec<Cell> = (0..rows as u8).map(|row| Cell { row, column: 0 }).collect();
+        let cells: Vec<Cell> = (0..rows as u8).map(|row| Cell::new(row, 0)).collect();
         self.matrix_swizzle(matrix, &cells, self.span(matrix))
     }
 
@@ -138,10 +138,10 @@ impl Lowerer<'_> {
     /// A swizzle that crosses rows is a constructor, which [`Self::assign`] knows to take apart.
     pub(super) fn matrix_swizzle(&mut self, base: NodeId, places: &[Cell], span: Span) -> NodeId {
         let ty = self.ty(base);
-        if places.iter().all(|place| place.row == places[0].row) {
-            let row = self.part(base, places[0].row.into());
+        if places.iter().all(|place| place.row() == places[0].row()) {
+            let row = self.part(base, places[0].row().into());
             let mut components = Swizzle { indices: [0; 4], len: places.len() as u8 };
-            components.indices.iter_mut().zip(places).for_each(|(index, place)| *index = place.column);
+            components.indices.iter_mut().zip(places).for_each(|(index, place)| *index = place.column());
             let is_whole = ty.rows() > 1 && components.as_slice() == &[0, 1, 2, 3][..ty.rows() as usize];
             return if is_whole { row } else { self.swizzle(row, components, span) };
         }
@@ -150,8 +150,8 @@ impl Lowerer<'_> {
         let is_place = self.is_direct(base) || self.is_mesh_output(base);
         let base = if is_place { base } else { self.held("@matrix", base, &mut steps) };
         let component = |cell: &Cell| {
-            let row = self.part_again(base, cell.row.into());
-            self.part(row, cell.column.into())
+            let row = self.part_again(base, cell.row().into());
+            self.part(row, cell.column().into())
         };
         let mut components: Nodes = places.iter().map(component).collect();
         let ty = Type::vector(ty.component().unwrap_or(Scalar::Float), places.len() as u32);

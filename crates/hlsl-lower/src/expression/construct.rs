@@ -64,7 +64,7 @@ impl Lowerer<'_> {
         let program = self.program;
         let initializer = |&item: &ExpressionId| match &program[item].kind {
             ExpressionKind::List(inner) if program[item].ty == hlsl::Type::VOID => {
-                Initializer::List(self.initializers(inner), program[item].span)
+                Initializer::List(self.initializers(&program[*inner]), program[item].span)
             }
             _ => Initializer::Value(self.value(item)),
         };

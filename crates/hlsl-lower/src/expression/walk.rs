@@ -82,8 +82,8 @@ impl Lowerer<'_> {
                 let buffer = self.place(buffer);
                 self.buffer_block(buffer)
             }
-            ExpressionKind::Construct(ref items) => self.constructor(items, ty, span),
-            ExpressionKind::List(ref items) => self.list(items, ty, span),
+            ExpressionKind::Construct(items) => self.constructor(&self.program[items], ty, span),
+            ExpressionKind::List(items) => self.list(&self.program[items], ty, span),
             ExpressionKind::Member { object, field } => {
                 let (base, index) = (self.members_of(object), self.field_index(self.program[object].ty, field));
                 self.member(base, index, span)
@@ -94,7 +94,7 @@ impl Lowerer<'_> {
             }
             ExpressionKind::MatrixSwizzle { object, ref cells } => match self.place(object) {
                 base if self.ty(base).is_matrix() => self.matrix_swizzle(base, cells, span),
-                line => self.swizzle(line, swizzle_of(cells.iter().map(|cell| cell.row + cell.column)), span),
+                line => self.swizzle(line, swizzle_of(cells.iter().map(|cell| cell.row() + cell.column())), span),
             },
             ExpressionKind::Index { object, index } => self.subscript(object, index, span),
             ExpressionKind::Texel { texture, level, coordinate } => {
@@ -115,8 +115,13 @@ impl Lowerer<'_> {
                 let (array, index) = (self.heap_array(ty, span), self.value(index));
                 self.index(array, index, span)
             }
-            ExpressionKind::Call { function, object, ref arguments } => self.call(function, object, arguments, span),
-            ExpressionKind::Intrinsic { name, object, ref arguments } => self.intrinsic(name, object, arguments, id),
+            ExpressionKind::Call { function, object, arguments } => {
+                self.call(function, object, &self.program[arguments], span)
+            }
+            ExpressionKind::Intrinsic(call) => {
+                let hlsl::IntrinsicCall { name, object, arguments } = self.program.intrinsic_calls[call];
+                self.intrinsic(name, object, &self.program[arguments], id)
+            }
         }
     }
 
@@ -215,7 +220,7 @@ impl Lowerer<'_> {
         let mut node = self.operand(first);
         for &link in links.iter().rev() {
             let source = &self.program[link];
-            let (ExpressionKind::Binary(operator, _, right), before) = (source.kind.clone(), node) else { continue };
+            let (ExpressionKind::Binary(operator, _, right), before) = (source.kind, node) else { continue };
             let right = self.operand(right);
             node = match operator {
                 BinaryOperator::Comma => {

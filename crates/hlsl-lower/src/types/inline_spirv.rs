@@ -97,7 +97,7 @@ impl Lowerer<'_> {
                 _ => SpirvTypeOperand::Type(ty),
             }
         };
-        let operands = parameters.iter().zip(arguments).map(operand).collect();
+        let operands = parameters.iter().zip(&program[*arguments]).map(operand).collect();
         let ty = self.spirv_type(opcode, operands, None);
         self.types.numbered.insert(number, ty);
         ty

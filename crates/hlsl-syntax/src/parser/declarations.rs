@@ -2,35 +2,35 @@
 
 use glasswing_preprocess::TokenKind as T;
 
-use super::{Key, Parsed, Parser, Soft, Word};
+use super::{Items, Key, Parsed, Parser, Soft, Word};
 use crate::{
-    Attribute, Buffer, Declaration, Declarator, Modifiers, NameRole, Path, Specifier, Template, TemplateParameter,
-    TemplateParameterKind, TypeName, Variables, code,
+    Attribute, Buffer, Declaration, Declarator, ExpressionId, Modifiers, NameRole, Path, Specifier, Template,
+    TemplateParameter, TemplateParameterKind, Variables, code,
 };
 
-impl Parser<'_> {
+impl<'a> Parser<'_, 'a> {
     /// Declarations until a `}` or the end of the text.
-    pub(super) fn declarations(&mut self) -> Vec<Declaration> {
+    pub(super) fn declarations(&mut self) -> Vec<Declaration<'a>> {
         let mut declarations = Vec::new();
         self.items(|this| this.declaration().map(|declaration| declarations.extend(declaration)));
         declarations
     }
 
     /// Braces that are never closed keep what they have.
-    pub(super) fn braced_declarations(&mut self) -> Parsed<Vec<Declaration>> {
+    pub(super) fn braced_declarations(&mut self) -> Parsed<&'a [Declaration<'a>]> {
         self.expect(T::LeftBrace, "`{`")?;
         let declarations = self.nested(|this| Ok(this.declarations()))?;
         let _ = self.close(T::RightBrace, "`}`");
-        Ok(declarations)
+        Ok(self.keep(&declarations))
     }
 
-    fn declaration(&mut self) -> Parsed<Option<Declaration>> {
+    fn declaration(&mut self) -> Parsed<Option<Declaration<'a>>> {
         let attributes = self.attributes()?;
         self.declaration_with(attributes)
     }
 
     /// `None` for text that declares nothing.
-    pub(super) fn declaration_with(&mut self, mut attributes: Vec<Attribute>) -> Parsed<Option<Declaration>> {
+    pub(super) fn declaration_with(&mut self, mut attributes: &'a [Attribute<'a>]) -> Parsed<Option<Declaration<'a>>> {
         match (self.word(), self.kind_after(1)) {
             _ if self.eat(T::Semicolon) => return Ok(None),
             (Word::Key(Key::Namespace), _) => return self.namespace().map(Some),
@@ -61,28 +61,39 @@ impl Parser<'_> {
         .map(Some)
     }
 
-    fn variables_or_function(&mut self, attributes: Vec<Attribute>, modifiers: Modifiers) -> Parsed<Declaration> {
+    fn variables_or_function(
+        &mut self,
+        attributes: &'a [Attribute<'a>],
+        modifiers: Modifiers,
+    ) -> Parsed<Declaration<'a>> {
         let ty = self.type_name_with(modifiers)?;
         let is_definition = matches!(ty.specifier, Specifier::Struct(_) | Specifier::Enum(_));
         if self.is_at(T::Semicolon) || (is_definition && self.has_broken_off()) {
             self.close(T::Semicolon, "`;`")?;
-            return Ok(Declaration::Variables(Variables { attributes, ty, declarators: Vec::new() }));
+            return Ok(Declaration::Variables(self.storage.alloc(Variables { attributes, ty, declarators: &[] })));
         }
         let name = self.declared_name()?;
         if self.is_at(T::LeftParen) {
             return self.function(attributes, ty, name);
         }
-        let mut declarators = vec![self.declarator(name)?];
+        let first = self.declarator(name)?;
+        let declarators = if self.is_at(T::Comma) { self.declarators_after(first)? } else { self.keep(&[first]) };
+        self.close(T::Semicolon, "`;`")?;
+        Ok(Declaration::Variables(self.storage.alloc(Variables { attributes, ty, declarators })))
+    }
+
+    fn declarators_after(&mut self, first: Declarator<'a>) -> Parsed<&'a [Declarator<'a>]> {
+        let mut declarators = vec![first];
         while self.eat(T::Comma) {
             let name = self.declared_name()?;
             declarators.push(self.declarator(name)?);
         }
-        self.close(T::Semicolon, "`;`")?;
-        Ok(Declaration::Variables(Variables { attributes, ty, declarators }))
+        Ok(self.keep(&declarators))
     }
 
     /// The name of a variable or a function.
-    pub(super) fn declared_name(&mut self) -> Parsed<Path> {
+    #[inline(always)]
+    pub(super) fn declared_name(&mut self) -> Parsed<Path<'a>> {
         if self.is_at(T::Colon) && !self.in_function {
             return Ok(Path::of(self.no_identifier()));
         }
@@ -99,37 +110,42 @@ impl Parser<'_> {
     }
 
     /// What follows a variable's name.
-    pub(super) fn declarator(&mut self, name: Path) -> Parsed<Declarator> {
+    #[inline(always)]
+    pub(super) fn declarator(&mut self, name: Path<'a>) -> Parsed<Declarator<'a>> {
         let (sizes, annotations) = (self.array_sizes()?, self.annotations()?);
+        let has_value = matches!(self.peek().kind, T::Equal | T::LeftBrace);
+        let initializer = if has_value { self.initial_value(&name)? } else { None };
+        Ok(Declarator { name, sizes, annotations, initializer })
+    }
+
+    fn initial_value(&mut self, name: &Path<'a>) -> Parsed<Option<ExpressionId>> {
         if self.is_at(T::Equal) && self.is_text_at(self.at + 1, "sampler_state") {
             self.at += 2;
         }
         if self.is_at(T::LeftBrace) && !self.in_function {
-            self.diagnostics.warning(code::IGNORED, name.span, "a state block in the source has no effect");
+            self.diagnostics.warning(code::IGNORED, name.span(), "a state block in the source has no effect");
             self.skip_group(T::LeftBrace, T::RightBrace)?;
         }
-        let initializer = if self.eat(T::Equal) {
-            let start = self.at;
-            Some(self.initializer().or_else(|_| self.skip_initializer(start))?)
-        } else {
-            None
-        };
-        Ok(Declarator { name, sizes, annotations, initializer })
+        if !self.eat(T::Equal) {
+            return Ok(None);
+        }
+        let start = self.at;
+        self.initializer().or_else(|_| self.skip_initializer(start)).map(Some)
     }
 
-    fn typedef(&mut self, mut attributes: Vec<Attribute>, modifiers: Modifiers) -> Parsed<Declaration> {
+    fn typedef(&mut self, mut attributes: &'a [Attribute<'a>], modifiers: Modifiers) -> Parsed<Declaration<'a>> {
         self.bump();
-        let mut ty: TypeName = self.type_name(&mut attributes)?;
+        let mut ty = self.type_name(&mut attributes)?;
         ty.modifiers |= modifiers;
         let declarators = self.separated(T::Semicolon, "`;`", |this| {
             let name = this.identifier()?;
             this.declare(name.name, true);
             this.declarator(Path::of(name))
         })?;
-        Ok(Declaration::Typedef(Variables { attributes, ty, declarators }))
+        Ok(Declaration::Typedef(self.storage.alloc(Variables { attributes, ty, declarators })))
     }
 
-    fn using(&mut self) -> Parsed<Declaration> {
+    fn using(&mut self) -> Parsed<Declaration<'a>> {
         self.bump();
         let declaration = if self.eat_key(Key::Namespace) {
             Declaration::UsingNamespace(self.path()?)
@@ -138,7 +154,7 @@ impl Parser<'_> {
             self.declare(name.name, true);
             self.attributes()?;
             self.expect(T::Equal, "`=`")?;
-            Declaration::Alias { name, ty: self.unnamed_type()? }
+            Declaration::Alias { name, ty: self.storage.alloc(self.unnamed_type()?) }
         } else {
             self.eat_word(Word::Modifier(Modifiers::TYPENAME));
             Declaration::Using(self.path()?)
@@ -147,7 +163,7 @@ impl Parser<'_> {
         Ok(declaration)
     }
 
-    fn static_assert(&mut self) -> Parsed<Declaration> {
+    fn static_assert(&mut self) -> Parsed<Declaration<'a>> {
         let span = self.bump().span;
         self.bump();
         let condition = self.conditional()?;
@@ -157,9 +173,9 @@ impl Parser<'_> {
         Ok(Declaration::StaticAssert { condition, message, span })
     }
 
-    fn namespace(&mut self) -> Parsed<Declaration> {
+    fn namespace(&mut self) -> Parsed<Declaration<'a>> {
         self.bump();
-        let mut names = Vec::new();
+        let mut names = Items::new();
         while self.is_name_at(self.at) {
             names.push(self.identifier()?);
             if !self.eat(T::ColonColon) {
@@ -176,15 +192,22 @@ impl Parser<'_> {
             names.iter().skip(1).try_for_each(|_| this.deepen())?;
             this.braced_declarations()
         })?;
-        Ok(Declaration::Namespace { names, members, close: self.end_span() })
+        Ok(Declaration::Namespace { names: self.keep(&names), members, close: self.end_span() })
     }
 
-    fn buffer(&mut self, attributes: Vec<Attribute>, modifiers: Modifiers) -> Parsed<Declaration> {
+    fn buffer(&mut self, attributes: &'a [Attribute<'a>], modifiers: Modifiers) -> Parsed<Declaration<'a>> {
         let is_texture = self.word() == Word::Key(Key::Tbuffer);
         self.bump();
         let name = if self.is_name_at(self.at) { self.identifier()? } else { self.no_identifier() };
         let (annotations, members) = (self.annotations()?, self.braced_declarations()?);
-        Ok(Declaration::Buffer(Box::new(Buffer { attributes, modifiers, is_texture, name, annotations, members })))
+        Ok(Declaration::Buffer(self.storage.alloc(Buffer {
+            attributes,
+            modifiers,
+            is_texture,
+            name,
+            annotations,
+            members,
+        })))
     }
 
     /// Effect files hold techniques, which no compiler of single shaders reads.
@@ -199,22 +222,23 @@ impl Parser<'_> {
         self.skip_group(T::LeftBrace, T::RightBrace)
     }
 
-    fn template(&mut self, mut attributes: Vec<Attribute>) -> Parsed<Declaration> {
+    fn template(&mut self, attributes: &'a [Attribute<'a>]) -> Parsed<Declaration<'a>> {
         let span = self.bump().span;
         self.scoped(|this| {
             let parameters = this.in_angle_brackets(Self::template_parameter)?;
-            attributes.extend(this.attributes()?);
+            let own_attributes = this.attributes()?;
+            let attributes = this.keep(&[attributes, own_attributes].concat());
             this.declares_template = true;
             let skimmed = std::mem::take(&mut this.skimmed);
             let declaration = this.declaration_with(attributes);
             this.declares_template = false;
             this.skimmed = skimmed;
             let declaration = declaration?.ok_or_else(|| this.unexpected("a declaration"))?;
-            Ok(Declaration::Template(Box::new(Template { parameters, declaration, span })))
+            Ok(Declaration::Template(this.storage.alloc(Template { parameters, declaration, span })))
         })
     }
 
-    fn template_parameter(&mut self) -> Parsed<TemplateParameter> {
+    fn template_parameter(&mut self) -> Parsed<TemplateParameter<'a>> {
         let is_keyword = matches!(self.word(), Word::Key(Key::Struct) | Word::Modifier(Modifiers::TYPENAME));
         // `typename T::type N` is a value.
         let names_type = self.path_ahead(self.at + 1).is_some_and(|path| path.end > self.at + 2);
@@ -226,7 +250,7 @@ impl Parser<'_> {
             self.bump();
             TemplateParameterKind::Type
         } else {
-            TemplateParameterKind::Value(self.type_name(&mut Vec::new())?)
+            TemplateParameterKind::Value(self.type_name(&mut &[][..])?)
         };
         let name = if self.is_name_at(self.at) { self.identifier()? } else { self.no_identifier() };
         let default = if self.eat(T::Equal) { Some(self.template_argument()?) } else { None };

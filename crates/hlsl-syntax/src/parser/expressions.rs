@@ -5,7 +5,7 @@ use glasswing_preprocess::TokenKind as T;
 
 use super::paths::Lead;
 use super::{Key, Parsed, Parser, Soft, Word};
-use crate::{BinaryOperator, Expression, ExpressionId, ExpressionKind, TemplateArgument, UnaryOperator};
+use crate::{BinaryOperator, Construction, Expression, ExpressionId, ExpressionKind, TemplateArgument, UnaryOperator};
 
 /// The operator, and how tightly it binds.
 fn binary_operator(kind: T) -> Option<(BinaryOperator, u8)> {
@@ -70,9 +70,9 @@ pub(super) fn operator_sign(kind: T) -> Option<String> {
     plain.or((kind == T::Equal).then_some("=")).map(str::to_owned).or_else(compound)
 }
 
-impl Parser<'_> {
-    #[inline]
-    pub(super) fn add(&mut self, kind: ExpressionKind, span: Span) -> ExpressionId {
+impl<'a> Parser<'_, 'a> {
+    #[inline(always)]
+    pub(super) fn add(&mut self, kind: ExpressionKind<'a>, span: Span) -> ExpressionId {
         self.tree.expressions.push(Expression { kind, span })
     }
 
@@ -88,39 +88,53 @@ impl Parser<'_> {
     pub(super) fn assignment(&mut self) -> Parsed<ExpressionId> {
         let target = self.conditional()?;
         let operator = compound_operator(self.peek().kind);
-        if operator.is_none() && !self.is_at(T::Equal) {
-            return Ok(target);
-        }
+        if operator.is_none() && !self.is_at(T::Equal) { Ok(target) } else { self.assigned_value(operator, target) }
+    }
+
+    #[inline(never)]
+    fn assigned_value(&mut self, operator: Option<BinaryOperator>, target: ExpressionId) -> Parsed<ExpressionId> {
         let (span, value) = (self.bump().span, self.nested(Self::initializer)?);
         Ok(self.add(ExpressionKind::Assign { operator, target, value }, span))
     }
 
     /// An expression, or a list in braces.
+    #[inline(always)]
     pub(super) fn initializer(&mut self) -> Parsed<ExpressionId> {
-        if !self.is_at(T::LeftBrace) {
-            return self.assignment();
-        }
+        if self.is_at(T::LeftBrace) { self.list() } else { self.assignment() }
+    }
+
+    fn list(&mut self) -> Parsed<ExpressionId> {
         let span = self.bump().span;
         let items = self.separated(T::RightBrace, "`}`", |this| this.nested(Self::initializer))?;
         Ok(self.add(ExpressionKind::List(items), span))
     }
 
+    #[inline]
     pub(super) fn conditional(&mut self) -> Parsed<ExpressionId> {
         self.nested(|this| {
             let condition = this.binary_chain(0)?;
-            if !this.is_at(T::Question) {
-                return Ok(condition);
-            }
-            let (span, then) = (this.bump().span, this.with_angles(false, Self::expression)?);
-            this.expect(T::Colon, "`:`")?;
-            let otherwise = this.assignment()?;
-            Ok(this.add(ExpressionKind::Conditional { condition, then, otherwise }, span))
+            if this.is_at(T::Question) { this.branches(condition) } else { Ok(condition) }
         })
     }
 
+    /// From a `?` on.
+    #[inline(never)]
+    fn branches(&mut self, condition: ExpressionId) -> Parsed<ExpressionId> {
+        let (span, then) = (self.bump().span, self.with_angles(false, Self::expression)?);
+        self.expect(T::Colon, "`:`")?;
+        let otherwise = self.assignment()?;
+        Ok(self.add(ExpressionKind::Conditional { condition, then, otherwise }, span))
+    }
+
     /// Operands joined by operators that bind more tightly than `floor`.
+    #[inline(always)]
     fn binary_chain(&mut self, floor: u8) -> Parsed<ExpressionId> {
-        let mut left = self.prefixed()?;
+        let first = self.operand()?;
+        let goes_on = binary_operator(self.peek().kind).is_some_and(|row| row.1 > floor);
+        if goes_on { self.chain_after(first, floor) } else { Ok(first) }
+    }
+
+    fn chain_after(&mut self, mut left: ExpressionId, floor: u8) -> Parsed<ExpressionId> {
         while let Some((operator, level)) = binary_operator(self.peek().kind).filter(|row| row.1 > floor) {
             if self.in_angles && matches!(operator, BinaryOperator::Greater | BinaryOperator::ShiftRight) {
                 break;
@@ -131,15 +145,32 @@ impl Parser<'_> {
         Ok(left)
     }
 
+    /// With its prefixes and postfixes. Most operands begin with a plain name or a number.
+    fn operand(&mut self) -> Parsed<ExpressionId> {
+        let (token, next) = (self.peek(), self.kind_after(1));
+        let kind = match token.kind {
+            T::Int(suffix) => ExpressionKind::Int(token.int(), suffix),
+            T::Float(suffix) => ExpressionKind::Float(token.float(), suffix),
+            _ if self.is_plain_name_at(self.at) && next != T::Identifier => ExpressionKind::Name(token.name()),
+            _ => return self.prefixed(),
+        };
+        self.at += 1;
+        let operand = self.add(kind, token.span);
+        let has_postfix = matches!(next, T::LeftBracket | T::LeftParen | T::Dot | T::PlusPlus | T::MinusMinus);
+        if has_postfix { self.postfixed(operand) } else { Ok(operand) }
+    }
+
+    #[inline(never)]
     fn prefixed(&mut self) -> Parsed<ExpressionId> {
         if let Some(operator) = prefix_operator(self.peek().kind) {
-            let (span, operand) = (self.bump().span, self.nested(Self::prefixed)?);
+            let (span, operand) = (self.bump().span, self.nested(Self::operand)?);
             return Ok(self.add(ExpressionKind::Unary(operator, operand), span));
         }
         if self.is_at(T::LeftParen) && self.is_at_cast() {
             return self.nested(Self::cast);
         }
-        self.postfixed()
+        let primary = self.primary()?;
+        self.postfixed(primary)
     }
 
     fn is_at_cast(&self) -> bool {
@@ -172,12 +203,13 @@ impl Parser<'_> {
     fn cast(&mut self) -> Parsed<ExpressionId> {
         let (span, ty) = (self.bump().span, self.with_angles(false, Self::unnamed_type)?);
         self.close(T::RightParen, "`)`")?;
-        let operand = if self.is_at(T::LeftBrace) { self.initializer()? } else { self.prefixed()? };
-        Ok(self.add(ExpressionKind::Cast { ty: Box::new(ty), operand }, span))
+        let operand = if self.is_at(T::LeftBrace) { self.initializer()? } else { self.operand()? };
+        Ok(self.add(ExpressionKind::Cast { ty: self.storage.alloc(ty), operand }, span))
     }
 
-    fn postfixed(&mut self) -> Parsed<ExpressionId> {
-        let (mut object, depth) = (self.primary()?, self.depth);
+    #[inline(never)]
+    fn postfixed(&mut self, mut object: ExpressionId) -> Parsed<ExpressionId> {
+        let depth = self.depth;
         loop {
             let token = self.peek();
             object = match token.kind {
@@ -207,13 +239,17 @@ impl Parser<'_> {
 
     fn selection(&mut self, object: ExpressionId) -> Parsed<ExpressionId> {
         self.bump();
+        if self.is_plain_name_at(self.at) && self.kind_after(1) != T::Identifier {
+            let member = self.bump();
+            return Ok(self.add(ExpressionKind::Member { object, name: member.name() }, member.span));
+        }
         let lead = if self.eat_key(Key::Template) { Lead::Template } else { Lead::Qualifier };
         let is_path = lead == Lead::Template
             || self.kind_after(1) == T::ColonColon
             || self.is_at_method_template()
             || self.is_operator_at(self.at);
         if is_path {
-            let path = Box::new(self.path_after(lead)?);
+            let path = self.storage.alloc(self.path_after(lead)?);
             let span = path.last().span;
             return Ok(self.add(ExpressionKind::MemberPath { object, path }, span));
         }
@@ -224,21 +260,21 @@ impl Parser<'_> {
         Ok(self.add(ExpressionKind::Member { object, name: member.name }, member.span))
     }
 
-    pub(super) fn arguments(&mut self) -> Parsed<Vec<ExpressionId>> {
+    pub(super) fn arguments(&mut self) -> Parsed<&'a [ExpressionId]> {
         self.expect(T::LeftParen, "`(`")?;
         let mut arguments = self.separated(T::RightParen, "`)`", Self::initializer)?;
         if self.has_assumed() {
             // More may have been meant, so the call is not judged.
-            arguments.push(self.add(ExpressionKind::Error, self.last_span()));
+            let error = self.add(ExpressionKind::Error, self.last_span());
+            arguments = self.keep(&[arguments, &[error]].concat());
         }
         Ok(arguments)
     }
 
+    /// Anything but a plain name or a number.
     fn primary(&mut self) -> Parsed<ExpressionId> {
         let token = self.peek();
         let kind = match (token.kind, self.word()) {
-            (T::Int(suffix), _) => ExpressionKind::Int(token.int(), suffix),
-            (T::Float(suffix), _) => ExpressionKind::Float(token.float(), suffix),
             (T::String, _) => {
                 let text = self.string();
                 return Ok(self.add(ExpressionKind::String(text), token.span));
@@ -250,9 +286,6 @@ impl Parser<'_> {
             }
             (_, Word::Key(key @ (Key::True | Key::False))) => ExpressionKind::Bool(key == Key::True),
             (_, Word::Key(Key::This)) => ExpressionKind::This,
-            (T::Identifier, Word::Plain) if !matches!(self.kind_after(1), T::Less | T::ColonColon | T::Identifier) => {
-                ExpressionKind::Name(token.name())
-            }
             (T::ColonColon, _) => return self.named(),
             _ if self.is_name_at(self.at) && !(self.kind_after(1) == T::Identifier && self.is_at_new_statement()) => {
                 return self.named();
@@ -270,15 +303,15 @@ impl Parser<'_> {
             return self.nested(Self::size_of);
         }
         if self.is_modifier_at(self.at) || self.is_soft_at(self.at, Soft::Unsigned) {
-            let (ty, arguments) = (Box::new(self.type_name(&mut Vec::new())?), self.arguments()?);
-            return Ok(self.add(ExpressionKind::Construct { ty, arguments }, span));
+            let (ty, arguments) = (self.type_name(&mut &[][..])?, self.arguments()?);
+            return Ok(self.add(ExpressionKind::Construct(self.storage.alloc(Construction { ty, arguments })), span));
         }
         let path = self.path()?;
         if !path.is_qualified() && path.last_arguments().is_none() {
             return Ok(self.add(ExpressionKind::Name(path.last().name), span));
         }
-        let span = path.span;
-        Ok(self.add(ExpressionKind::Path(Box::new(path)), span))
+        let span = path.span();
+        Ok(self.add(ExpressionKind::Path(self.storage.alloc(path)), span))
     }
 
     fn size_of(&mut self) -> Parsed<ExpressionId> {
@@ -288,9 +321,9 @@ impl Parser<'_> {
             self.close(T::RightParen, "`)`")?;
             operand
         } else {
-            TemplateArgument::Open(self.prefixed()?)
+            TemplateArgument::Open(self.operand()?)
         };
-        Ok(self.add(ExpressionKind::SizeOf(Box::new(operand)), span))
+        Ok(self.add(ExpressionKind::SizeOf(self.storage.alloc(operand)), span))
     }
 
     /// Strings in a row are one.

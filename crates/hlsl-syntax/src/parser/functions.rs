@@ -9,7 +9,7 @@ use crate::{
     StatementKind, TypeName,
 };
 
-impl Parser<'_> {
+impl<'a> Parser<'_, 'a> {
     /// Whether the name of an operator begins at `place`. A variable may be called `operator` too.
     #[inline]
     pub(super) fn is_operator_at(&self, place: usize) -> bool {
@@ -37,14 +37,23 @@ impl Parser<'_> {
     }
 
     /// `operator float() { ... }`
-    pub(super) fn conversion(&mut self, attributes: Vec<Attribute>, modifiers: Modifiers) -> Parsed<Declaration> {
+    pub(super) fn conversion(
+        &mut self,
+        attributes: &'a [Attribute<'a>],
+        modifiers: Modifiers,
+    ) -> Parsed<Declaration<'a>> {
         let name = Identifier { span: self.bump().span, name: self.names.intern(CONVERSION_NAME) };
         let result = self.type_name_with(modifiers)?;
         self.function(attributes, result, Path::of(name))
     }
 
     /// A function from its `(` on.
-    pub(super) fn function(&mut self, attributes: Vec<Attribute>, result: TypeName, name: Path) -> Parsed<Declaration> {
+    pub(super) fn function(
+        &mut self,
+        attributes: &'a [Attribute<'a>],
+        result: TypeName<'a>,
+        name: Path<'a>,
+    ) -> Parsed<Declaration<'a>> {
         let outer = std::mem::replace(&mut self.in_function, true);
         let function = self.scoped(|this| {
             let parameters = this.parameters()?;
@@ -56,23 +65,31 @@ impl Parser<'_> {
                 this.close(T::Semicolon, "`;` or `{`")?;
                 None
             };
-            Ok(Function { attributes, result, name, parameters, is_const, annotations, body })
+            Ok(Declaration::Function(this.storage.alloc(Function {
+                attributes,
+                result,
+                name,
+                parameters,
+                is_const,
+                annotations,
+                body,
+            })))
         });
         self.in_function = outer;
-        function.map(|function| Declaration::Function(Box::new(function)))
+        function
     }
 
     /// Passes over a body in a skimmed file. To the checker it is one whose errors have been reported.
     #[inline]
-    fn skim_body(&mut self) -> Option<Block> {
+    fn skim_body(&mut self) -> Option<Block<'a>> {
         let open = self.skimmed.first().map(|_| self.peek().span)?;
         self.skimmed.binary_search(&self.sources.physical(open)?.file).ok()?;
         self.at = self.after_group(self.at, T::LeftBrace, T::RightBrace)?;
-        let statements = vec![Statement { kind: StatementKind::Error, span: open, last: open }];
+        let statements = self.keep(&[Statement { kind: StatementKind::Error, span: open, last: open }]);
         Some(Block { statements, open, close: self.last_span() })
     }
 
-    fn parameters(&mut self) -> Parsed<Vec<Parameter>> {
+    fn parameters(&mut self) -> Parsed<&'a [Parameter<'a>]> {
         self.expect(T::LeftParen, "`(`")?;
         if self.kind_after(1) == T::RightParen && self.is_text_at(self.at, "void") {
             self.bump();
@@ -80,7 +97,8 @@ impl Parser<'_> {
         self.separated(T::RightParen, "`)`", Self::parameter)
     }
 
-    fn parameter(&mut self) -> Parsed<Parameter> {
+    #[inline(always)]
+    fn parameter(&mut self) -> Parsed<Parameter<'a>> {
         let mut attributes = self.attributes()?;
         let ty = self.type_name(&mut attributes)?;
         let name = if self.is_name_at(self.at) { self.identifier()? } else { self.no_identifier() };

@@ -10,8 +10,10 @@ mod statements;
 mod tokens;
 mod types;
 
+use bumpalo::Bump;
 use glasswing_base::{Diagnostics, FileId, Name, Names, SourceMap, Span};
-use glasswing_preprocess::{Token, TokenKind as T};
+use glasswing_preprocess::{Context, Token, TokenKind as T};
+use smallvec::SmallVec;
 
 pub use self::tokens::Tokens;
 use self::tokens::{Key, NameFacts, Soft, Word};
@@ -22,13 +24,16 @@ struct Lost;
 
 type Parsed<V> = Result<V, Lost>;
 
+/// A list while it is being read.
+type Items<V> = SmallVec<[V; 4]>;
+
 /// A name that a local declaration hides, with what it was before.
 struct Hidden {
     name: Name,
     role: Option<NameRole>,
 }
 
-pub struct Parser<'a> {
+pub struct Parser<'c, 'a> {
     tokens: Tokens,
     /// The last token, which stands for all places after it too.
     end: Token,
@@ -36,12 +41,13 @@ pub struct Parser<'a> {
     at: usize,
     /// The last place before which something missing was assumed.
     assumed_before: Option<usize>,
-    names: &'a mut Names,
-    sources: &'a SourceMap,
-    diagnostics: &'a mut Diagnostics,
+    names: &'c mut Names,
+    sources: &'c SourceMap,
+    diagnostics: &'c mut Diagnostics,
     /// The files whose functions get no bodies. It is empty within a template.
-    skimmed: &'a [FileId],
-    tree: Tree,
+    skimmed: &'c [FileId],
+    storage: &'a Bump,
+    tree: Tree<'a>,
     hidden: Vec<Hidden>,
     /// A `>` ends the expression, as between `<` and `>`.
     in_angles: bool,
@@ -51,25 +57,20 @@ pub struct Parser<'a> {
     depth: u32,
 }
 
-impl<'a> Parser<'a> {
-    pub fn new(
-        tokens: Tokens,
-        names: &'a mut Names,
-        sources: &'a SourceMap,
-        diagnostics: &'a mut Diagnostics,
-        skimmed: &'a [FileId],
-    ) -> Self {
+impl<'c, 'a> Parser<'c, 'a> {
+    pub fn new(tokens: Tokens, context: &'c mut Context<'_>, skimmed: &'c [FileId], storage: &'a Bump) -> Self {
         let mut tree = Tree::default();
         tree.expressions.reserve(tokens.list.len() / 2);
         Parser {
             end: tokens.list.last().copied().unwrap_or(Token::END),
             tokens,
             at: 0,
-            names,
-            sources,
+            names: context.names,
+            sources: context.sources,
             skimmed,
+            storage,
             assumed_before: None,
-            diagnostics,
+            diagnostics: context.diagnostics,
             tree,
             hidden: Vec::new(),
             in_angles: false,
@@ -79,14 +80,24 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub fn translation_unit(mut self) -> Tree {
+    pub fn translation_unit(mut self) -> Tree<'a> {
         let mut declarations = self.declarations();
         while !self.is_at(T::End) && !self.tree.is_cut_short {
             let span = self.bump().span;
             self.diagnostics.error(code::SYNTAX, span, "this `}` closes nothing");
             declarations.extend(self.declarations());
         }
-        Tree { declarations, ..self.tree }
+        Tree { declarations: self.keep(&declarations), ..self.tree }
+    }
+
+    /// Makes a list part of the tree.
+    #[inline]
+    fn keep<V: Copy>(&self, items: &[V]) -> &'a [V] {
+        match items {
+            [] => &[],
+            &[only] => std::slice::from_ref(self.storage.alloc(only)),
+            _ => self.storage.alloc_slice_copy(items),
+        }
     }
 
     #[inline]
@@ -117,7 +128,9 @@ impl<'a> Parser<'a> {
     #[inline]
     fn bump(&mut self) -> Token {
         let token = self.peek();
-        self.at += usize::from(token.kind != T::End);
+        if token.kind != T::End {
+            self.at += 1;
+        }
         token
     }
 
@@ -128,7 +141,9 @@ impl<'a> Parser<'a> {
     #[inline]
     fn eat(&mut self, kind: T) -> bool {
         let is_there = self.is_at(kind);
-        self.at += usize::from(is_there);
+        if is_there {
+            self.at += 1;
+        }
         is_there
     }
 
@@ -137,11 +152,11 @@ impl<'a> Parser<'a> {
         if self.is_at(kind) { Ok(self.bump().span) } else { Err(self.unexpected(what)) }
     }
 
-    /// The default for anything that is not an identifier.
+    /// [`NameFacts::NONE`] for anything that is not an identifier.
     #[inline]
-    fn facts_at(&self, place: usize) -> NameFacts {
+    fn facts_at(&self, place: usize) -> &NameFacts {
         let name = self.tokens.list.get(place).filter(|token| token.kind == T::Identifier);
-        name.map_or(NameFacts::default(), |token| self.tokens.facts[token.name().index()])
+        name.map_or(&NameFacts::NONE, |token| &self.tokens.facts[token.name().index()])
     }
 
     #[inline]
@@ -162,6 +177,15 @@ impl<'a> Parser<'a> {
         self.eat_word(Word::Key(key))
     }
 
+    /// Whether a name stands here that has no meaning to the grammar, and that no arguments or qualified names follow.
+    #[inline(always)]
+    fn is_plain_name_at(&self, place: usize) -> bool {
+        self.kind_at(place) == T::Identifier
+            && matches!(self.word_at(place), Word::Plain)
+            && !matches!(self.kind_at(place + 1), T::Less | T::ColonColon)
+    }
+
+    #[inline]
     fn is_soft_at(&self, place: usize, soft: Soft) -> bool {
         let facts = self.facts_at(place);
         facts.word == Word::Soft(soft) && facts.local.is_none()
@@ -177,7 +201,7 @@ impl<'a> Parser<'a> {
         self.kind_at(place) == T::Identifier && !matches!(self.word_at(place), Word::Key(_))
     }
 
-    #[inline]
+    #[inline(always)]
     fn identifier(&mut self) -> Parsed<Identifier> {
         if !self.is_name_at(self.at) {
             return Err(self.unexpected("a name"));
@@ -209,27 +233,34 @@ impl<'a> Parser<'a> {
     }
 
     /// Forgets the locals that `parse` declares.
+    #[inline]
     fn scoped<V>(&mut self, parse: impl FnOnce(&mut Self) -> V) -> V {
         let start = self.hidden.len();
         let result = parse(self);
+        self.forget_locals(start);
+        result
+    }
+
+    fn forget_locals(&mut self, start: usize) {
         for Hidden { name, role } in self.hidden.drain(start..).rev() {
             self.tokens.facts[name.index()].local = role;
         }
-        result
     }
 
     /// Counts one more level of the tree, until the enclosing [`Self::nested`] ends.
     #[inline]
     fn deepen(&mut self) -> Parsed<()> {
         self.depth += 1;
-        if self.depth <= MAX_NESTING {
-            return Ok(());
-        }
+        if self.depth <= MAX_NESTING { Ok(()) } else { Err(self.cut_short()) }
+    }
+
+    #[cold]
+    fn cut_short(&mut self) -> Lost {
         if !std::mem::replace(&mut self.tree.is_cut_short, true) {
             let (span, message) = (self.peek().span, format!("this nests deeper than the limit of {MAX_NESTING}"));
             self.diagnostics.error(code::TOO_DEEP, span, message);
         }
-        Err(Lost)
+        Lost
     }
 
     #[inline]
@@ -250,8 +281,13 @@ impl<'a> Parser<'a> {
     }
 
     /// Items with commas between them, through `close`. A comma may follow the last.
-    fn separated<V>(&mut self, close: T, what: &str, mut item: impl FnMut(&mut Self) -> Parsed<V>) -> Parsed<Vec<V>> {
-        let mut items = Vec::new();
+    fn separated<V: Copy>(
+        &mut self,
+        close: T,
+        what: &str,
+        mut item: impl FnMut(&mut Self) -> Parsed<V>,
+    ) -> Parsed<&'a [V]> {
+        let mut items = Items::new();
         while !self.is_at(close) {
             items.push(self.with_angles(false, &mut item)?);
             if !self.eat(T::Comma) {
@@ -259,7 +295,7 @@ impl<'a> Parser<'a> {
             }
         }
         self.close(close, what)?;
-        Ok(items)
+        Ok(self.keep(&items))
     }
 
     /// The place after the bracket that closes the one at `place`.

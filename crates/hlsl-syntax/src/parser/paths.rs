@@ -1,9 +1,10 @@
 //! Qualified names and the arguments of templates, and the looks ahead that tell them from comparisons.
 
+use glasswing_base::Name;
 use glasswing_preprocess::TokenKind as T;
-use smallvec::SmallVec;
 
-use super::{Key, Parsed, Parser, Soft, Word};
+use super::{Items, Key, Parsed, Parser, Soft, Word};
+use crate::path::PathDetails;
 use crate::{Identifier, Path, PathRoot, Segment, TemplateArgument};
 
 /// The most tokens between the `<` and the `>` of a template.
@@ -28,12 +29,16 @@ pub(super) enum Lead {
     Template,
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'_, 'a> {
     /// If the name at `place` is a template's and arguments follow, the place after those.
+    #[inline(always)]
     fn after_arguments(&self, place: usize, lead: Lead) -> Option<usize> {
-        if self.kind_at(place + 1) != T::Less || !self.may_be_template(place, lead) {
-            return None;
-        }
+        let has_arguments = self.kind_at(place + 1) == T::Less && self.may_be_template(place, lead);
+        has_arguments.then(|| self.after_angles(place))?
+    }
+
+    /// The place after the `>` for the `<` that follows `place`.
+    fn after_angles(&self, place: usize) -> Option<usize> {
         let (mut depth, mut at) = (1, place + 2);
         while at < place + MAX_ARGUMENT_TOKENS {
             match self.kind_at(at) {
@@ -115,34 +120,35 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn path(&mut self) -> Parsed<Path> {
+    pub(super) fn path(&mut self) -> Parsed<Path<'a>> {
         self.path_after(Lead::Nothing)
     }
 
-    pub(super) fn path_after(&mut self, mut lead: Lead) -> Parsed<Path> {
+    pub(super) fn path_after(&mut self, mut lead: Lead) -> Parsed<Path<'a>> {
         let start = self.peek().span;
-        let mut path = Path { root: PathRoot::Here, segments: SmallVec::new(), span: start };
+        let (mut root, mut segments) = (PathRoot::Here, Items::new());
         if self.is_decltype_at(self.at) {
             self.at += 2;
-            path.root = PathRoot::Decltype(self.with_angles(false, Self::expression)?);
+            root = PathRoot::Decltype(self.with_angles(false, Self::expression)?);
             self.expect(T::RightParen, "`)`")?;
         } else if self.is_at(T::ColonColon) {
-            path.root = PathRoot::Global;
+            root = PathRoot::Global;
         } else {
-            path.segments.push(self.segment(lead)?);
-            if !self.is_at(T::ColonColon) {
-                return Ok(path);
-            }
+            segments.push(self.segment(lead)?);
         }
         while self.eat(T::ColonColon) {
             lead = if self.eat_key(Key::Template) { Lead::Template } else { Lead::Qualifier };
-            path.segments.push(self.segment(lead)?);
+            segments.push(self.segment(lead)?);
         }
-        path.span = start.to(self.last_span());
-        Ok(path)
+        let is_qualified = root != PathRoot::Here || segments.len() > 1;
+        let span = if is_qualified { start.to(self.last_span()) } else { start };
+        let last =
+            segments.pop().unwrap_or(Segment { identifier: Identifier { name: Name::EMPTY, span }, arguments: None });
+        let details = PathDetails { root, qualifiers: self.keep(&segments), last_arguments: last.arguments, span };
+        Ok(Path { last: last.identifier, details: Some(self.storage.alloc(details)) })
     }
 
-    fn segment(&mut self, lead: Lead) -> Parsed<Segment> {
+    fn segment(&mut self, lead: Lead) -> Parsed<Segment<'a>> {
         let (identifier, has_arguments): (Identifier, bool) = if self.is_operator_at(self.at) {
             let identifier = self.operator_name()?;
             (identifier, self.is_at(T::Less))
@@ -154,14 +160,14 @@ impl Parser<'_> {
         Ok(Segment { identifier, arguments })
     }
 
-    fn template_arguments(&mut self) -> Parsed<Vec<TemplateArgument>> {
+    fn template_arguments(&mut self) -> Parsed<&'a [TemplateArgument<'a>]> {
         self.in_angle_brackets(Self::template_argument)
     }
 
     /// Items between `<` and `>`.
-    pub(super) fn in_angle_brackets<V>(&mut self, item: fn(&mut Self) -> Parsed<V>) -> Parsed<Vec<V>> {
+    pub(super) fn in_angle_brackets<V: Copy>(&mut self, item: fn(&mut Self) -> Parsed<V>) -> Parsed<&'a [V]> {
         self.expect(T::Less, "`<`")?;
-        let mut items = Vec::new();
+        let mut items = Items::new();
         while !matches!(self.peek().kind, T::Greater | T::ShiftRight) {
             items.push(self.with_angles(true, item)?);
             if !self.eat(T::Comma) {
@@ -174,12 +180,12 @@ impl Parser<'_> {
             T::GreaterEqual => self.tokens.list[self.at].kind = T::Equal,
             _ => _ = self.expect(T::Greater, "`>`")?,
         }
-        Ok(items)
+        Ok(self.keep(&items))
     }
 
-    pub(super) fn template_argument(&mut self) -> Parsed<TemplateArgument> {
+    pub(super) fn template_argument(&mut self) -> Parsed<TemplateArgument<'a>> {
         if self.is_at_unnamed_type() {
-            return self.unnamed_type().map(TemplateArgument::Type);
+            return Ok(TemplateArgument::Type(self.storage.alloc(self.unnamed_type()?)));
         }
         self.conditional().map(TemplateArgument::Open)
     }

@@ -13,7 +13,7 @@ use crate::{ExpressionId, ExpressionKind, MAX_ERRORS, code};
 /// The most tokens that are searched for the end of a group.
 const LONGEST_GROUP: usize = 256;
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     /// Parses `item` until a `}` or the end of the text, which it leaves.
     pub(super) fn items(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<()>) {
         while !matches!(self.peek().kind, T::RightBrace | T::End) && !self.tree.is_cut_short {

@@ -1,29 +1,31 @@
 //! Statements.
 
 use glasswing_preprocess::TokenKind as T;
+use smallvec::SmallVec;
 
 use super::{Key, Parsed, Parser, Soft, Word};
 use crate::{Arm, Attribute, Block, Condition, Loop, LoopKind, Statement, StatementKind, Switch, Variables};
 
-impl Parser<'_> {
+impl<'a> Parser<'_, 'a> {
     /// A block that is never closed keeps what it has, so that its statements are still checked.
-    pub(super) fn block(&mut self) -> Parsed<Block> {
-        let (open, mut statements) = (self.expect(T::LeftBrace, "`{`")?, Vec::new());
+    pub(super) fn block(&mut self) -> Parsed<Block<'a>> {
+        let (open, mut statements) = (self.expect(T::LeftBrace, "`{`")?, Vec::with_capacity(16));
         let errors = self.diagnostics.error_count();
         self.scoped(|this| this.items(|this| this.statement().map(|statement| statements.push(statement))));
         let is_closed = self.close(T::RightBrace, "`}`").is_ok() && !self.has_assumed();
         if !is_closed || self.diagnostics.error_count() > errors {
             statements.push(Statement { kind: StatementKind::Error, span: open, last: open });
         }
-        Ok(Block { statements, open, close: self.end_span() })
+        Ok(Block { statements: self.keep(&statements), open, close: self.end_span() })
     }
 
-    fn statement(&mut self) -> Parsed<Statement> {
+    #[inline(always)]
+    fn statement(&mut self) -> Parsed<Statement<'a>> {
         let attributes = self.attributes()?;
         self.statement_with(attributes)
     }
 
-    fn statement_with(&mut self, attributes: Vec<Attribute>) -> Parsed<Statement> {
+    fn statement_with(&mut self, attributes: &'a [Attribute<'a>]) -> Parsed<Statement<'a>> {
         let span = self.peek().span;
         let kind = self.nested(|this| match this.word() {
             Word::Key(Key::If) => this.scoped(|this| this.if_chain(attributes)),
@@ -33,19 +35,21 @@ impl Parser<'_> {
             Word::Key(Key::Do) => this.scoped(|this| this.do_loop(attributes)),
             Word::Key(key @ (Key::Case | Key::Default)) => this.label(key),
             Word::Key(key @ (Key::Return | Key::Break | Key::Continue | Key::Discard)) => this.jump(key),
-            _ if this.is_at(T::LeftBrace) => this.block().map(StatementKind::Block),
+            _ if this.is_at(T::LeftBrace) => Ok(StatementKind::Block(this.storage.alloc(this.block()?))),
             _ => this.simple_statement(attributes),
         })?;
         Ok(Statement { kind, span, last: self.end_span() })
     }
 
-    fn simple_statement(&mut self, attributes: Vec<Attribute>) -> Parsed<StatementKind> {
+    fn simple_statement(&mut self, attributes: &'a [Attribute<'a>]) -> Parsed<StatementKind<'a>> {
         if self.eat(T::Semicolon) {
             return Ok(StatementKind::Empty);
         }
         if self.is_at_declaration() {
             let declaration = self.declaration_with(attributes)?;
-            return Ok(declaration.map_or(StatementKind::Empty, |it| StatementKind::Declaration(Box::new(it))));
+            return Ok(
+                declaration.map_or(StatementKind::Empty, |it| StatementKind::Declaration(self.storage.alloc(it)))
+            );
         }
         let expression = self.expression()?;
         self.close(T::Semicolon, "`;`")?;
@@ -57,6 +61,7 @@ impl Parser<'_> {
         match self.word() {
             Word::Key(key) => matches!(key, Key::Struct | Key::Typedef | Key::Enum | Key::Namespace),
             Word::Soft(Soft::StaticAssert) => self.kind_after(1) == T::LeftParen,
+            _ if self.is_plain_name_at(self.at) && self.kind_after(1) != T::Identifier => false,
             _ if self.is_modifier_at(self.at) => true,
             word => self.path_ahead(self.at).is_some_and(|path| {
                 // A name that ends its line and is no type is a statement that is still being typed.
@@ -67,22 +72,22 @@ impl Parser<'_> {
         }
     }
 
-    fn condition(&mut self) -> Parsed<Condition> {
+    fn condition(&mut self) -> Parsed<Condition<'a>> {
         if !self.is_at_declaration() {
             return self.expression().map(Condition::Value);
         }
-        let mut attributes = Vec::new();
+        let mut attributes = &[][..];
         let ty = self.type_name(&mut attributes)?;
         let name = self.declared_name()?;
         let declarator = self.declarator(name)?;
         if declarator.initializer.is_none() {
             return Err(self.unexpected("`=`"));
         }
-        Ok(Condition::Declared(Box::new(Variables { attributes, ty, declarators: vec![declarator] })))
+        Ok(Condition::Declared(self.storage.alloc(Variables { attributes, ty, declarators: self.keep(&[declarator]) })))
     }
 
     /// The keyword, and a condition in parentheses.
-    fn header(&mut self) -> Parsed<Condition> {
+    fn header(&mut self) -> Parsed<Condition<'a>> {
         self.bump();
         self.expect(T::LeftParen, "`(`")?;
         let condition = self.condition()?;
@@ -91,22 +96,27 @@ impl Parser<'_> {
     }
 
     /// It loops, as chains of `else if` may be very long.
-    fn if_chain(&mut self, mut attributes: Vec<Attribute>) -> Parsed<StatementKind> {
-        let mut arms = Vec::new();
+    #[inline(never)]
+    fn if_chain(&mut self, mut attributes: &'a [Attribute<'a>]) -> Parsed<StatementKind<'a>> {
+        let mut arms = SmallVec::<[Arm<'a>; 1]>::new();
         loop {
             let span = self.peek().span;
             arms.push(Arm { attributes, condition: self.header()?, body: self.scoped(Self::statement)?, span });
             if !self.eat_key(Key::Else) {
-                return Ok(StatementKind::If { arms, otherwise: None });
+                return Ok(StatementKind::If { arms: self.keep(&arms), otherwise: None });
             }
             attributes = self.attributes()?;
             if self.word() != Word::Key(Key::If) {
-                return Ok(StatementKind::If { arms, otherwise: Some(Box::new(self.statement_with(attributes)?)) });
+                return Ok(StatementKind::If {
+                    arms: self.keep(&arms),
+                    otherwise: Some(self.storage.alloc(self.statement_with(attributes)?)),
+                });
             }
         }
     }
 
-    fn switch(&mut self, attributes: Vec<Attribute>) -> Parsed<StatementKind> {
+    #[inline(never)]
+    fn switch(&mut self, attributes: &'a [Attribute<'a>]) -> Parsed<StatementKind<'a>> {
         let selector = self.header()?;
         let body = if self.is_at(T::LeftBrace) {
             self.block()?
@@ -115,12 +125,13 @@ impl Parser<'_> {
             while statements.last().is_some_and(|last| matches!(last.kind, StatementKind::Label(_))) {
                 statements.push(self.statement()?);
             }
-            Block { statements, open, close: self.last_span() }
+            Block { statements: self.keep(&statements), open, close: self.last_span() }
         };
-        Ok(StatementKind::Switch(Box::new(Switch { attributes, selector, body })))
+        Ok(StatementKind::Switch(self.storage.alloc(Switch { attributes, selector, body })))
     }
 
-    fn for_loop(&mut self, attributes: Vec<Attribute>) -> Parsed<StatementKind> {
+    #[inline(never)]
+    fn for_loop(&mut self, attributes: &'a [Attribute<'a>]) -> Parsed<StatementKind<'a>> {
         self.bump();
         self.expect(T::LeftParen, "`(`")?;
         let (span, own_attributes) = (self.peek().span, self.attributes()?);
@@ -130,16 +141,25 @@ impl Parser<'_> {
         let step = if self.is_at(T::RightParen) { None } else { Some(self.expression()?) };
         self.close(T::RightParen, "`)`")?;
         let body = self.statement()?;
-        Ok(StatementKind::Loop(Box::new(Loop { kind: LoopKind::For, attributes, start, condition, step, body })))
+        Ok(StatementKind::Loop(self.storage.alloc(Loop {
+            kind: LoopKind::For,
+            attributes,
+            start,
+            condition,
+            step,
+            body,
+        })))
     }
 
-    fn while_loop(&mut self, attributes: Vec<Attribute>) -> Parsed<StatementKind> {
+    #[inline(never)]
+    fn while_loop(&mut self, attributes: &'a [Attribute<'a>]) -> Parsed<StatementKind<'a>> {
         let (condition, body) = (Some(self.header()?), self.statement()?);
         let kind = LoopKind::While;
-        Ok(StatementKind::Loop(Box::new(Loop { kind, attributes, start: None, condition, step: None, body })))
+        Ok(StatementKind::Loop(self.storage.alloc(Loop { kind, attributes, start: None, condition, step: None, body })))
     }
 
-    fn do_loop(&mut self, attributes: Vec<Attribute>) -> Parsed<StatementKind> {
+    #[inline(never)]
+    fn do_loop(&mut self, attributes: &'a [Attribute<'a>]) -> Parsed<StatementKind<'a>> {
         self.bump();
         let body = self.statement()?;
         if self.word() != Word::Key(Key::While) {
@@ -147,17 +167,17 @@ impl Parser<'_> {
         }
         let (kind, condition) = (LoopKind::Do, Some(self.header()?));
         self.close(T::Semicolon, "`;`")?;
-        Ok(StatementKind::Loop(Box::new(Loop { kind, attributes, start: None, condition, step: None, body })))
+        Ok(StatementKind::Loop(self.storage.alloc(Loop { kind, attributes, start: None, condition, step: None, body })))
     }
 
-    fn label(&mut self, key: Key) -> Parsed<StatementKind> {
+    fn label(&mut self, key: Key) -> Parsed<StatementKind<'a>> {
         self.bump();
         let value = if key == Key::Case { Some(self.conditional()?) } else { None };
         self.expect(T::Colon, "`:`")?;
         Ok(StatementKind::Label(value))
     }
 
-    fn jump(&mut self, key: Key) -> Parsed<StatementKind> {
+    fn jump(&mut self, key: Key) -> Parsed<StatementKind<'a>> {
         self.bump();
         let kind = match key {
             Key::Break => StatementKind::Break,

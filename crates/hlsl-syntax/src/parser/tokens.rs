@@ -5,9 +5,8 @@ use glasswing_preprocess::{Context, Preprocessor, Token, TokenKind};
 
 use crate::{Modifiers, NameRole, code};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Word {
-    #[default]
     Plain,
     /// It is never a name.
     Key(Key),
@@ -97,9 +96,8 @@ fn classify(text: &str) -> Word {
 }
 
 /// What is known of one name. Namespaces do not count here: the checker tells those apart.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct NameFacts {
-    is_classified: bool,
     pub word: Word,
     /// What the language, or any declaration so far, made it.
     pub role: NameRole,
@@ -109,12 +107,24 @@ pub struct NameFacts {
     pub local: Option<NameRole>,
 }
 
+impl NameFacts {
+    pub const NONE: NameFacts = NameFacts {
+        word: Word::Plain,
+        role: NameRole { is_type: false, is_template: false },
+        is_value: false,
+        local: None,
+    };
+}
+
 /// A `#pragma pack_matrix`.
 pub struct OrderPragma {
     /// The place of the token after it.
     pub place: usize,
     pub order: Modifiers,
 }
+
+/// The most tokens that are read at once. They stay in the processor's cache while their braces are counted.
+const RUN: usize = 512;
 
 pub struct Tokens {
     /// The last is `End`.
@@ -128,34 +138,24 @@ impl Tokens {
     pub fn read(source: &mut Preprocessor<'_>, context: &mut Context<'_>, built_in: fn(&str) -> NameRole) -> Tokens {
         let mut tokens = Tokens { list: Vec::with_capacity(1024), facts: Vec::new(), orders: Vec::new() };
         let mut open_braces = 0;
-        loop {
-            let plain = source.next_plain(context.names, context.diagnostics);
-            let token = plain.unwrap_or_else(|| source.next(context));
-            match token.kind {
-                TokenKind::LeftBrace => open_braces += 1,
-                TokenKind::RightBrace => open_braces -= 1,
-                TokenKind::Pragma => {
-                    tokens.note_pragma(source.pragma(token), context);
-                    continue;
-                }
-                TokenKind::Identifier => {
-                    let facts = tokens.facts_mut(token.name());
-                    if !facts.is_classified {
-                        let text = &context.names[token.name()];
-                        *facts =
-                            NameFacts { is_classified: true, word: classify(text), role: built_in(text), ..*facts };
-                    }
-                }
-                _ => {}
+        while tokens.list.last().is_none_or(|last| last.kind != TokenKind::End) {
+            let start = tokens.list.len();
+            source.read_plain(&mut tokens.list, start + RUN, context);
+            match source.next(context) {
+                token if token.kind == TokenKind::Pragma => tokens.note_pragma(source.pragma(token), context),
+                token => tokens.list.push(token),
             }
-            tokens.list.push(token);
-            if token.kind == TokenKind::End {
-                if open_braces > 0 {
-                    tokens.assume_braces(context);
-                }
-                return tokens;
+            for token in &tokens.list[start..] {
+                open_braces +=
+                    i32::from(token.kind == TokenKind::LeftBrace) - i32::from(token.kind == TokenKind::RightBrace);
             }
         }
+        if open_braces > 0 {
+            tokens.assume_braces(context);
+        }
+        let facts = |text: &str| NameFacts { word: classify(text), role: built_in(text), ..NameFacts::NONE };
+        tokens.facts = (0..context.names.count()).map(|index| facts(&context.names[Name::at(index)])).collect();
+        tokens
     }
 
     /// Reports the braces that are missing within the text, and adds them.
@@ -177,9 +177,10 @@ impl Tokens {
         self.list.extend(&written[copied..]);
     }
 
+    #[inline]
     pub fn facts_mut(&mut self, name: Name) -> &mut NameFacts {
         if self.facts.len() <= name.index() {
-            self.facts.resize(name.index() + 1, NameFacts::default());
+            self.facts.resize(name.index() + 1, NameFacts::NONE);
         }
         &mut self.facts[name.index()]
     }

@@ -2,10 +2,10 @@
 
 use glasswing_preprocess::TokenKind as T;
 
-use super::{Key, Parsed, Parser, Soft, Word};
-use crate::{ArraySize, Attribute, Enum, Enumerator, Modifiers, Specifier, Struct, TypeName};
+use super::{Items, Key, Parsed, Parser, Soft, Word};
+use crate::{ArraySize, Attribute, Enum, Enumerator, Modifiers, Path, Specifier, Struct, TypeName};
 
-impl Parser<'_> {
+impl<'a> Parser<'_, 'a> {
     /// A modifier's word is a name unless a type could follow it.
     #[inline]
     pub(super) fn is_modifier_at(&self, place: usize) -> bool {
@@ -28,7 +28,20 @@ impl Parser<'_> {
     }
 
     /// A `layout(...)` among them adds to `attributes`, as does an attribute that stands late.
-    pub(super) fn modifiers(&mut self, attributes: &mut Vec<Attribute>) -> Parsed<Modifiers> {
+    #[inline(always)]
+    pub(super) fn modifiers(&mut self, attributes: &mut &'a [Attribute<'a>]) -> Parsed<Modifiers> {
+        if matches!(self.word(), Word::Plain) && self.tokens.orders.is_empty() {
+            return Ok(Modifiers::empty());
+        }
+        let mut late = Vec::new();
+        let modifiers = self.modifier_list(&mut late)?;
+        if !late.is_empty() {
+            *attributes = self.keep(&[attributes, &late[..]].concat());
+        }
+        Ok(modifiers)
+    }
+
+    fn modifier_list(&mut self, attributes: &mut Vec<Attribute<'a>>) -> Parsed<Modifiers> {
         let pragmas = &self.tokens.orders[..self.tokens.orders.partition_point(|pragma| pragma.place <= self.at)];
         let mut modifiers = pragmas.last().map_or(Modifiers::empty(), |pragma| pragma.order);
         loop {
@@ -47,12 +60,22 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn type_name(&mut self, attributes: &mut Vec<Attribute>) -> Parsed<TypeName> {
+    #[inline(always)]
+    pub(super) fn type_name(&mut self, attributes: &mut &'a [Attribute<'a>]) -> Parsed<TypeName<'a>> {
         let modifiers = self.modifiers(attributes)?;
         self.type_name_with(modifiers)
     }
 
-    pub(super) fn type_name_with(&mut self, mut modifiers: Modifiers) -> Parsed<TypeName> {
+    #[inline(always)]
+    pub(super) fn type_name_with(&mut self, modifiers: Modifiers) -> Parsed<TypeName<'a>> {
+        if !self.is_plain_name_at(self.at) || matches!(self.word_at(self.at + 1), Word::Modifier(_)) {
+            return self.any_type_name(modifiers);
+        }
+        let name = self.identifier()?;
+        Ok(TypeName { modifiers, specifier: Specifier::Named(Path::of(name)), sizes: &[], span: name.span })
+    }
+
+    fn any_type_name(&mut self, mut modifiers: Modifiers) -> Parsed<TypeName<'a>> {
         let span = self.peek().span;
         let specifier = match self.word() {
             Word::Key(Key::Struct) => self.nested(Self::struct_specifier)?,
@@ -63,7 +86,7 @@ impl Parser<'_> {
             Word::Soft(Soft::Unsigned) => {
                 self.bump();
                 let has_name = self.facts_at(self.at).role.is_type;
-                Specifier::Unsigned(if has_name { Some(self.path()?) } else { None })
+                Specifier::Unsigned(if has_name { Some(self.storage.alloc(self.path()?)) } else { None })
             }
             _ if self.is_name_at(self.at) || self.is_at(T::ColonColon) => Specifier::Named(self.path()?),
             _ => return Err(self.unexpected("a type")),
@@ -74,18 +97,22 @@ impl Parser<'_> {
             self.bump();
             modifiers |= modifier;
         }
-        Ok(TypeName { modifiers, specifier, sizes: Vec::new(), span })
+        Ok(TypeName { modifiers, specifier, sizes: &[], span })
     }
 
     /// A type with its array sizes, but no name.
-    pub(super) fn unnamed_type(&mut self) -> Parsed<TypeName> {
-        let ty = self.type_name(&mut Vec::new())?;
+    pub(super) fn unnamed_type(&mut self) -> Parsed<TypeName<'a>> {
+        let ty = self.type_name(&mut &[][..])?;
         Ok(TypeName { sizes: self.array_sizes()?, ..ty })
     }
 
-    #[inline]
-    pub(super) fn array_sizes(&mut self) -> Parsed<Vec<ArraySize>> {
-        let mut sizes = Vec::new();
+    #[inline(always)]
+    pub(super) fn array_sizes(&mut self) -> Parsed<&'a [ArraySize]> {
+        if self.is_at(T::LeftBracket) { self.array_size_list() } else { Ok(&[]) }
+    }
+
+    fn array_size_list(&mut self) -> Parsed<&'a [ArraySize]> {
+        let mut sizes = Items::new();
         while self.is_at(T::LeftBracket) && self.kind_after(1) != T::LeftBracket {
             self.bump();
             sizes.push(if self.is_at(T::RightBracket) {
@@ -95,31 +122,33 @@ impl Parser<'_> {
             });
             self.expect(T::RightBracket, "`]`")?;
         }
-        Ok(sizes)
+        Ok(self.keep(&sizes))
     }
 
-    fn struct_specifier(&mut self) -> Parsed<Specifier> {
+    fn struct_specifier(&mut self) -> Parsed<Specifier<'a>> {
         let (span, attributes) = (self.bump().span, self.attributes()?);
-        let mut definition = Struct { attributes, name: None, bases: Vec::new(), members: None, span, close: span };
+        let mut definition = Struct { attributes, name: None, bases: &[], members: None, span, close: span };
         if self.is_name_at(self.at) {
             self.declare(self.peek().name(), true);
             let name = self.path()?;
             (definition.span, definition.name) = (name.last().span, Some(name));
         }
-        while self.eat(if definition.bases.is_empty() { T::Colon } else { T::Comma }) {
+        let mut bases = Items::new();
+        while self.eat(if bases.is_empty() { T::Colon } else { T::Comma }) {
             self.eat_word(Word::Soft(Soft::Access));
-            definition.bases.push(self.path()?);
+            bases.push(self.path()?);
         }
+        definition.bases = self.keep(&bases);
         if self.is_at(T::LeftBrace) || definition.name.is_none() || !definition.bases.is_empty() {
             let outer = std::mem::take(&mut self.in_function);
             let members = self.braced_declarations();
             self.in_function = outer;
             (definition.members, definition.close) = (Some(members?), self.end_span());
         }
-        Ok(Specifier::Struct(Box::new(definition)))
+        Ok(Specifier::Struct(self.storage.alloc(definition)))
     }
 
-    fn enum_specifier(&mut self) -> Parsed<Specifier> {
+    fn enum_specifier(&mut self) -> Parsed<Specifier<'a>> {
         let (span, is_scoped) = (self.bump().span, self.eat_key(Key::Struct));
         let mut definition = Enum { name: None, is_scoped, underlying: None, enumerators: None, span };
         if self.is_name_at(self.at) {
@@ -128,13 +157,13 @@ impl Parser<'_> {
             (definition.span, definition.name) = (name.span, Some(name));
         }
         if self.eat(T::Colon) {
-            definition.underlying = Some(self.type_name(&mut Vec::new())?);
+            definition.underlying = Some(self.type_name(&mut &[][..])?);
         }
         if self.is_at(T::LeftBrace) || definition.name.is_none() {
             self.expect(T::LeftBrace, "`{`")?;
             definition.enumerators = Some(self.separated(T::RightBrace, "`}`", Self::enumerator)?);
         }
-        Ok(Specifier::Enum(Box::new(definition)))
+        Ok(Specifier::Enum(self.storage.alloc(definition)))
     }
 
     fn enumerator(&mut self) -> Parsed<Enumerator> {

@@ -1,18 +1,19 @@
 //! Turns one file into tokens.
 
 mod bytes;
+mod plain;
 mod search;
 mod skip;
 
 use std::sync::Arc;
 
-use glasswing_base::{FileId, Names, SourceMap, Span};
+use glasswing_base::{FileId, SourceMap, Span};
 use glasswing_lang::{Extension, Gate};
 
 use self::bytes::{after_continuations, closing_marks, closing_quote, continuation_length, following, newline_length};
 pub(crate) use self::bytes::{comment_end, line_end, without_continuations};
 pub(crate) use self::skip::{Across, Bookmark, SkippedDirective};
-use crate::scan::{self, Class, byte_at};
+use crate::scan::{self, byte_at};
 use crate::token::Internal;
 use crate::{Context, IntSuffix, Token, TokenKind, code, limit};
 
@@ -124,34 +125,6 @@ impl Lexer {
             self.skip_file();
         }
         start..start + distance.unwrap_or(0) as u32
-    }
-
-    /// The next token, if it is a name or a mark that needs no second look, as most are. Else only spaces are passed.
-    #[inline(always)]
-    pub fn next_simple(&mut self, names: &mut Names) -> Option<Token> {
-        let first = self.skip_spaces();
-        let start = self.position;
-        let bytes = self.text.as_bytes().get(start..)?;
-        let (kind, payload, length) = match scan::class(first) {
-            Class::Single(kind) => (kind, 0, 1),
-            Class::Letter => {
-                let length = scan::word_length(bytes);
-                if length > limit::TOKEN_LENGTH || byte_at(bytes, length) == b'\\' {
-                    return None;
-                }
-                (TokenKind::Identifier, names.intern(self.text.get(start..start + length)?).index() as u64, length)
-            }
-            Class::Mark if matches!((first, byte_at(bytes, 1)), (b'/', b'/' | b'*') | (b'.', b'0'..=b'9')) => {
-                return None;
-            }
-            Class::Mark => {
-                let (kind, length) = scan::operator(bytes).filter(|found| byte_at(bytes, found.1) != b'\\')?;
-                (kind, 0, length)
-            }
-            Class::Other => return None,
-        };
-        self.position += length;
-        Some(Token { kind, flags: std::mem::take(&mut self.flags), span: self.span(start, self.position), payload })
     }
 
     #[inline(always)]

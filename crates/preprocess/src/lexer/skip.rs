@@ -73,6 +73,7 @@ impl Lexer {
     pub fn skip_to_directive(&mut self, cx: &mut Context<'_>) -> Option<SkippedDirective<'_>> {
         let before = loop {
             self.skip_line(cx);
+            self.skip_plain_lines();
             let line_end = self.bookmark();
             self.skip_quietly(Across::Lines);
             if *self.text.as_bytes().get(self.position)? == b'#' {
@@ -95,6 +96,13 @@ impl Lexer {
         let written = &self.text[start..self.position];
         let name = if written.len() == first_length { written.into() } else { without_continuations(written).into() };
         Some(SkippedDirective { name, span: self.span(start, self.position), hashes, before })
+    }
+
+    /// From the end of a line, passes the whole lines that can hold no directive, comment or continuation.
+    fn skip_plain_lines(&mut self) {
+        let rest = &self.text.as_bytes()[self.position..];
+        let plain = &rest[..find_any([b'#', b'/', b'\\'], rest).unwrap_or(rest.len())];
+        self.position += plain.iter().rposition(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(0);
     }
 
     fn skip_quietly(&mut self, across: Across) {
