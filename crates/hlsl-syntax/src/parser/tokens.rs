@@ -126,6 +126,9 @@ pub struct OrderPragma {
 /// The most tokens that are read at once. They stay in the processor's cache while their braces are counted.
 const RUN: usize = 512;
 
+/// The list grows eightfold, by up to this many tokens: room that is never touched costs less than a copy.
+const LARGEST_GROWTH: usize = 1 << 19;
+
 pub struct Tokens {
     /// The last is `End`.
     pub list: Vec<Token>,
@@ -136,10 +139,13 @@ pub struct Tokens {
 
 impl Tokens {
     pub fn read(source: &mut Preprocessor<'_>, context: &mut Context<'_>, built_in: fn(&str) -> NameRole) -> Tokens {
-        let mut tokens = Tokens { list: Vec::with_capacity(1024), facts: Vec::new(), orders: Vec::new() };
+        let mut tokens = Tokens { list: Vec::with_capacity(3 * RUN), facts: Vec::new(), orders: Vec::new() };
         let mut open_braces = 0;
         while tokens.list.last().is_none_or(|last| last.kind != TokenKind::End) {
             let start = tokens.list.len();
+            if tokens.list.capacity() <= start + RUN {
+                tokens.list.reserve((7 * start).min(LARGEST_GROWTH));
+            }
             source.read_plain(&mut tokens.list, start + RUN, context);
             match source.next(context) {
                 token if token.kind == TokenKind::Pragma => tokens.note_pragma(source.pragma(token), context),
@@ -150,6 +156,7 @@ impl Tokens {
                     i32::from(token.kind == TokenKind::LeftBrace) - i32::from(token.kind == TokenKind::RightBrace);
             }
         }
+        tokens.list.shrink_to_fit();
         if open_braces > 0 {
             tokens.assume_braces(context);
         }
