@@ -10,7 +10,7 @@ struct Light {
 };
 
 layout(constant_id = 0) const float CUTOFF = 0.5;
-layout(binding = 1) uniform sampler2D albedo;
+layout(set = 0, binding = 1) uniform sampler2D albedo;
 layout(std430, binding = 2) readonly buffer Lights {
     Light lights[];
 };

@@ -1,4 +1,8 @@
+#pragma pack_matrix(row_major)
+
 #define MAX_LIGHTS 4
+#define MATERIAL_OFFSET(index) \
+    (((index) & 0xff) << 2)
 
 struct Light {
     float3 position;
@@ -44,7 +48,7 @@ void addLight(Light light, Vertex vertex, float gloss, inout float3 sum) {
 void main(Vertex vertex, out float4 color : SV_Target0) {
     float4 base = albedo.Sample(trilinear, vertex.uv);
     clip(base.a - 0.5);
-    float gloss = asfloat(materials.Load((vertex.material & 0xff) << 2));
+    float gloss = asfloat(materials.Load(MATERIAL_OFFSET(vertex.material)));
     float3 sum = AMBIENT;
     for (uint i = 0; i < min(lightCount, MAX_LIGHTS); ++i) {
         addLight(lights[i], vertex, gloss, sum);
