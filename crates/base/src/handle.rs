@@ -81,6 +81,11 @@ impl<H: Handle, T> Arena<H, T> {
         self.items.reserve(additional);
     }
 
+    /// Gives back the room for all but `spare` more items.
+    pub fn keep_room_for(&mut self, spare: usize) {
+        self.items.shrink_to(self.items.len() + spare);
+    }
+
     pub fn len(&self) -> usize {
         self.items.len()
     }

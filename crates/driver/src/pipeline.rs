@@ -39,7 +39,7 @@ pub(crate) fn begin<'a>(
     let preprocessor = opened.preprocessor(settings, includer);
     let Opened { names, sources, dialect, diagnostics, .. } = opened;
     let mut unit = Unit::new(dialect, names, sources);
-    // Growing would copy the nodes, while room that stays unused costs no memory.
+    // Growing would copy the nodes, while room that stays unused costs little.
     unit.nodes.reserve((source.text.len() / 2).min(1 << 20));
     unit.entry_point_name = unit.names.intern(settings.entry_point_name());
     unit.modes.flags.set(ModeFlags::HLSL_OFFSETS, settings.hlsl_offsets || settings.language == Language::Hlsl);
@@ -98,6 +98,8 @@ pub(crate) fn finish_parsing(
     mut diagnostics: Diagnostics,
     log: &mut Log,
 ) -> Option<Unit> {
+    // The module can then lie in pages that are already paid for. The linker adds only a few nodes.
+    unit.nodes.keep_room_for(1024);
     drop_consequences(&mut diagnostics);
     if settings.warnings.lints && !diagnostics.has_errors() {
         glasswing_lint::check(&unit, &mut diagnostics);

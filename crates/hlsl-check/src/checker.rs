@@ -102,6 +102,7 @@ impl<'a> Checker<'a> {
     pub fn new(tree: &'a Tree<'a>, rules: &'a Rules, names: &'a mut Names, diagnostics: &'a mut Diagnostics) -> Self {
         let mut program = Program::default();
         program.expressions.reserve(tree.expressions.len() + tree.expressions.len() / 4);
+        program.variables.reserve(tree.expressions.len() / 6);
         Checker {
             scopes: Scopes::new(names.count()),
             tree,

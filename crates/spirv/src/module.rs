@@ -185,7 +185,8 @@ impl Module {
 
     /// Whether any instruction, placed or not, takes [`Id::NONE`] as an operand.
     pub fn lacks_an_operand(&self) -> bool {
-        self.pool.contains(&Operand::Id(Id::NONE))
+        // Without an early exit, this takes vector instructions.
+        self.pool.iter().fold(false, |lacks, &operand| lacks | (operand == Operand::Id(Id::NONE)))
     }
 
     /// Makes an instruction without placing it. `result` is [`Id::NONE`] or comes from [`new_id`](Self::new_id).

@@ -85,7 +85,7 @@ macro_rules! operands {
 /// The words of a string, its terminating zero included.
 pub fn encode_string(text: &str) -> impl Iterator<Item = Operand> {
     // A reader would take whatever follows a null character for further operands.
-    let (whole, rest) = text.split_once('\0').map_or(text, |parts| parts.0).as_bytes().as_chunks();
+    let (whole, rest) = text.as_bytes().split(|&byte| byte == 0).next().unwrap_or_default().as_chunks();
     let last = rest.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
     whole.iter().map(|&chunk| u32::from_le_bytes(chunk)).chain([last]).map(Operand::Literal)
 }

@@ -60,7 +60,8 @@ impl Module {
                 (0, 0, &[a, b]) => words.extend_from_slice(&[head, a.word(), b.word()]),
                 _ => {
                     words.push(head);
-                    words.extend([ty, result].into_iter().filter(|&id| id != 0));
+                    words.extend((ty != 0).then_some(ty));
+                    words.extend((result != 0).then_some(result));
                     words.extend(operands.iter().map(|operand| operand.word()));
                 }
             }

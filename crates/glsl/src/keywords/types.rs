@@ -125,6 +125,10 @@ fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
 
 fn numeric(text: &str) -> Option<Keyword> {
     let (stem, shape) = split_shape(text).unwrap_or((text, Type::FLOAT));
+    // Most words are the shader's own names, and need no search.
+    if shape.is_scalar() && !text.ends_with("_t") && !matches!(text, "bool" | "int" | "uint" | "float" | "double") {
+        return None;
+    }
     let spells = |name: &str, prefix: &str| {
         let word = if shape.is_scalar() { name } else { prefix };
         stem.len() == word.len() && after(stem, word).is_some()

@@ -58,21 +58,23 @@ impl Ir {
 
     pub fn memory(&self, pointer: Id) -> Memory {
         let root = self.root(pointer);
-        let ty = self.type_of(root);
-        let flags = self.flags(root) | self.flags(self.pointee(ty));
-        match self.storage(ty) {
+        let (ty, is_variable) = (self.type_of(root), self.op_of(root) == Op::Variable);
+        let (storage, pointee) = match (self.op_of(ty), self.operands_of(ty)) {
+            (Op::TypePointer, [storage, pointee]) => (Some(StorageClass(storage.word())), pointee.id()),
+            _ => (self.storage(ty), Id::NONE),
+        };
+        let flags = self.flags(root) | self.flags(pointee);
+        match storage {
             // On an image these flags speak of the texels, not of the handle.
             Some(StorageClass::UniformConstant) => Memory::ReadOnly,
-            _ if self.is_untraced(root) => Memory::Shared,
-            Some(StorageClass::Function | StorageClass::Private) if self.holds_handle(self.pointee(ty)) => Memory::Own,
+            _ if !is_variable && self.is_untraced(root) => Memory::Shared,
+            Some(StorageClass::Function | StorageClass::Private) if self.holds_handle(pointee) => Memory::Own,
             _ if flags.contains(Flags::VOLATILE) => Memory::Volatile,
             _ if flags.contains(Flags::COHERENT) => Memory::Shared,
             _ if flags.contains(Flags::TABLE) => Memory::ReadOnly,
             Some(StorageClass::Function | StorageClass::Private) => Memory::Own,
             Some(StorageClass::Input | StorageClass::PushConstant) => Memory::ReadOnly,
-            Some(StorageClass::Uniform) if self.op_of(root) == Op::Variable && !flags.contains(Flags::BUFFER_BLOCK) => {
-                Memory::ReadOnly
-            }
+            Some(StorageClass::Uniform) if is_variable && !flags.contains(Flags::BUFFER_BLOCK) => Memory::ReadOnly,
             Some(StorageClass::Output | StorageClass::Uniform | StorageClass::StorageBuffer) => Memory::Visible,
             _ => Memory::Shared,
         }

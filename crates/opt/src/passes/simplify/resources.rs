@@ -9,7 +9,8 @@ impl Simplifier<'_> {
     /// Carries `NonUniform` from an index to the resource that it picks, which may first meet after inlining.
     pub(super) fn spread_non_uniform(&mut self, inst: InstId) {
         let (result, ir) = (self.ir[inst].result, &mut *self.ir);
-        if ir.ids(inst).any(|id| ir.has(id, Flags::NON_UNIFORM))
+        if ir.has_non_uniform
+            && ir.ids(inst).any(|id| ir.has(id, Flags::NON_UNIFORM))
             && (ir.is_resource(result) || ir.has(ir.pointee(ir[inst].ty), Flags::RESOURCE))
         {
             ir.add_flags(result, Flags::NON_UNIFORM);
