@@ -1,6 +1,7 @@
 //! Crossing the boundary: strings, handles, panics, and numbers that both interfaces share.
 
 use std::ffi::{CStr, CString, c_char};
+use std::ops::Deref;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use glasswing_lang::{Client, SpirvVersion};
@@ -28,6 +29,24 @@ pub unsafe fn string(text: *const c_char) -> String {
 
 pub fn c_string(text: &str) -> CString {
     CString::new(text).or_else(|_| CString::new(text.replace('\0', "\\0"))).unwrap_or_default()
+}
+
+/// Messages for a caller. Most are empty, and then take no memory.
+#[derive(Default)]
+pub struct LogText(Option<CString>);
+
+impl LogText {
+    pub fn new(text: &str) -> LogText {
+        LogText((!text.is_empty()).then(|| c_string(text)))
+    }
+}
+
+impl Deref for LogText {
+    type Target = CStr;
+
+    fn deref(&self) -> &CStr {
+        self.0.as_deref().unwrap_or_default()
+    }
 }
 
 pub fn create<T>(value: T) -> *mut T {

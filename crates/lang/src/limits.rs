@@ -155,6 +155,11 @@ impl Default for Limits {
 impl Limits {
     pub const DEFAULT: Limits = Limits(DEFAULTS);
 
+    /// In the order of [`Limit::ALL`].
+    pub fn values_mut(&mut self) -> &mut [i32] {
+        &mut self.0
+    }
+
     /// Applies the `NAME VALUE` pairs of a `.conf` file. Gives the names that it does not know.
     pub fn read(&mut self, conf: &str) -> Result<Vec<String>, String> {
         let names: Vec<_> = conf_names().collect();

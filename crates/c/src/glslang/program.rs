@@ -1,7 +1,7 @@
 //! `glslang_program_t`.
 
 use std::borrow::Cow;
-use std::ffi::{CString, c_char, c_int, c_uint};
+use std::ffi::{c_char, c_int, c_uint};
 
 use glasswing_driver::{self as driver, Log, Optimization, Settings, Validation, code};
 use glasswing_lang::{Client, Stage};
@@ -10,7 +10,7 @@ use glasswing_tree::Unit;
 use super::input::{self, Bit, Messages};
 use super::reflection::Reflection;
 use super::shader::{Shader, Shared, internal_error};
-use crate::ffi;
+use crate::ffi::{self, LogText};
 
 /// The switches that `glslang_spv_options_t` starts with. Nothing after them is read.
 #[repr(C)]
@@ -37,14 +37,14 @@ pub struct Program {
     is_mapped: bool,
     pub reflection: Option<Reflection>,
     module: Module,
-    info_log: CString,
-    debug_log: CString,
+    info_log: LogText,
+    debug_log: LogText,
 }
 
 #[derive(Default)]
 struct Module {
     words: Vec<u32>,
-    messages: CString,
+    messages: LogText,
 }
 
 /// Whether each stage gets its numbers alone, or all get them together.
@@ -113,7 +113,7 @@ impl Program {
     }
 
     fn link(&mut self, log: &mut Log) -> Option<()> {
-        let mut units = Vec::new();
+        let mut units = Vec::with_capacity(self.shaders.len());
         (self.stages, self.is_mapped) = Default::default();
         for shared in &self.shaders {
             let Some(mut reading) = shared.as_ref().map(Shared::lock).filter(|reading| reading.is_valid) else {
@@ -127,7 +127,7 @@ impl Program {
             if self.messages.has(Bit::Tree) {
                 let mut dump = String::new();
                 glasswing_compat::dump_stages(stages, &mut dump);
-                self.debug_log = ffi::c_string(&dump);
+                self.debug_log = LogText::new(&dump);
             }
         };
         self.stages = driver::link(units, &settings, Some(&mut observe), log)?;
@@ -193,13 +193,13 @@ impl Program {
         let default = SpirvOptions::default();
         let (words, text) =
             run(self.messages, |log| self.generate(input::stage(stage), options.unwrap_or(&default), file, log));
-        Module { words: words.unwrap_or_default(), messages: ffi::c_string(&text) }
+        Module { words: words.unwrap_or_default(), messages: LogText::new(&text) }
     }
 
     pub fn step(&mut self, step: impl FnOnce(&mut Program, &mut Log) -> Option<()>) -> c_int {
         let (result, text) = run(self.messages, |log| step(self, log));
         if !text.is_empty() {
-            self.info_log = ffi::c_string(&(self.info_log.to_string_lossy().into_owned() + &text));
+            self.info_log = LogText::new(&(self.info_log.to_string_lossy().into_owned() + &text));
         }
         result.is_some().into()
     }

@@ -28,8 +28,9 @@ impl Resource {
 
     pub fn limits(&self) -> Limits {
         let mut limits = Limits::DEFAULT;
-        let values = self.numbers.into_iter().chain(self.switches.map(|switch| i32::from(switch != 0)));
-        Limit::ALL.iter().zip(values).for_each(|(&limit, value)| limits[limit] = value);
+        let (numbers, switches) = limits.values_mut().split_at_mut(NUMBERS);
+        numbers.copy_from_slice(&self.numbers);
+        switches.copy_from_slice(&self.switches.map(|switch| i32::from(switch != 0)));
         limits
     }
 }

@@ -12,7 +12,7 @@ use glasswing_tree::Unit;
 
 use super::includer::{Answers, Callbacks, Recorder};
 use super::input::{self, Bit, Input, Overrides};
-use crate::ffi;
+use crate::ffi::{self, LogText};
 
 /// What a shader shares with its programs, so that either may be deleted first.
 #[derive(Clone)]
@@ -80,8 +80,8 @@ pub struct Shader {
     pub entry_point: Option<String>,
     origin: Origin,
     preprocessed: Option<CString>,
-    info_log: CString,
-    debug_log: CString,
+    info_log: LogText,
+    debug_log: LogText,
 }
 
 impl Shader {
@@ -115,7 +115,7 @@ impl Shader {
             step(self, reading, &mut log)
         });
         let text = if outcome.is_some() { input.messages.format(log) } else { internal_error() };
-        self.info_log = ffi::c_string(&text);
+        self.info_log = LogText::new(&text);
         outcome.flatten().is_some().into()
     }
 
@@ -125,8 +125,8 @@ impl Shader {
             let mut log = Log::default();
             match ffi::guard(|| self.shared.lock().preprocess(None, &mut log)) {
                 Some(Some(text)) => self.preprocessed = Some(ffi::c_string(&text)),
-                Some(None) => self.info_log = ffi::c_string(&input::Messages::default().format(log)),
-                None => self.info_log = ffi::c_string(&internal_error()),
+                Some(None) => self.info_log = LogText::new(&input::Messages::default().format(log)),
+                None => self.info_log = LogText::new(&internal_error()),
             }
         }
         self.preprocessed.as_ref()
@@ -171,8 +171,8 @@ pub extern "C" fn glslang_shader_create(input: Option<&Input>) -> *mut Shader {
         entry_point: None,
         origin: Origin::Input,
         preprocessed: None,
-        info_log: CString::default(),
-        debug_log: CString::default(),
+        info_log: LogText::default(),
+        debug_log: LogText::default(),
     })
 }
 
@@ -248,7 +248,7 @@ pub unsafe extern "C" fn glslang_shader_parse(shader: Option<&mut Shader>, input
         if input.messages.has(Bit::Tree) {
             let mut dump = String::new();
             glasswing_compat::dump(&unit, &mut dump);
-            shader.debug_log = ffi::c_string(&dump);
+            shader.debug_log = LogText::new(&dump);
         }
         (reading.unit, reading.is_valid) = (Some(unit), true);
         Some(())
