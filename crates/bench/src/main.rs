@@ -13,15 +13,16 @@ mod validation;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-const USAGE: &str = "usage: glasswing-bench count COMPILER | order COMPILER | train COMPILER | repeat ROUNDS FILE... \
-    | validate COMPILER SPIRV_VAL MODULE... | validate-share COMPILER DXC_ARGUMENT... | validate-scale \
-    | renames COMPILER PROJECT | cuts COMPILER PROJECT COUNT | editor COMPILER PROJECT SHADER EDITS [SERVER...]";
+const USAGE: &str = "usage: glasswing-bench count COMPILER | order COMPILER... | train COMPILER \
+    | repeat ROUNDS FILE... | validate COMPILER SPIRV_VAL MODULE... \
+    | validate-share COMPILER DXC_ARGUMENT... | validate-scale | renames COMPILER PROJECT \
+    | cuts COMPILER PROJECT COUNT | editor COMPILER PROJECT SHADER EDITS [SERVER...]";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["count", compiler] => count::run(compiler),
-        ["order", compiler] => order::run(compiler),
+        ["order", ref compilers @ ..] if !compilers.is_empty() => order::run(compilers),
         ["train", compiler] => train::run(compiler),
         ["repeat", rounds, ref files @ ..] => repeat::run(rounds.parse()?, files),
         ["validate", compiler, spirv_val, ref modules @ ..] => validation::beside(compiler, spirv_val, modules),
