@@ -126,7 +126,14 @@ impl Writer<'_> {
     }
 
     fn children(&mut self, id: NodeId) {
-        self.unit.children(id).into_iter().for_each(|child| self.later(Item::Node(child), 1));
+        match self.unit[id].kind {
+            // The index that stands for `.y` has no position of its own.
+            NodeKind::Binary { op: Op::IndexDirect, left, right } if self.unit[right].span == Span::NONE => {
+                self.later(Item::Node(left), 1);
+                self.pending.push((Item::Node(right), self.span, self.depth + 1));
+            }
+            _ => self.unit.children(id).into_iter().for_each(|child| self.later(Item::Node(child), 1)),
+        }
     }
 
     fn node(&mut self, id: NodeId) {
@@ -152,12 +159,6 @@ impl Writer<'_> {
             }
             NodeKind::Operation { op: Op::Construct, .. } => self.operation(&constructor_name(unit, node.ty), id),
             NodeKind::Operation { op, arguments } => self.operation(op.call_dump_name(arguments.len as usize), id),
-            // The index that stands for `.y` has no position of its own.
-            NodeKind::Binary { op: Op::IndexDirect, right, .. } if unit[right].span == Span::NONE => {
-                self.operation(Op::IndexDirect.dump_name(), id);
-                self.pending.pop();
-                self.pending.push((Item::Node(right), self.span, self.depth + 1));
-            }
             NodeKind::Unary { op, .. } | NodeKind::Binary { op, .. } => self.operation(op.dump_name(), id),
             NodeKind::Member { base, index } => {
                 let owner = unit.types.struct_id(unit[base].ty).or_else(|| unit.types.referent(unit[base].ty));

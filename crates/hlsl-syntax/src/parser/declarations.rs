@@ -250,7 +250,7 @@ impl<'a> Parser<'_, 'a> {
             self.bump();
             TemplateParameterKind::Type
         } else {
-            TemplateParameterKind::Value(self.type_name(&mut &[][..])?)
+            TemplateParameterKind::Value(self.bare_type_name()?)
         };
         let name = if self.is_name_at(self.at) { self.identifier()? } else { self.no_identifier() };
         let default = if self.eat(T::Equal) { Some(self.template_argument()?) } else { None };

@@ -303,7 +303,7 @@ impl<'a> Parser<'_, 'a> {
             return self.nested(Self::size_of);
         }
         if self.is_modifier_at(self.at) || self.is_soft_at(self.at, Soft::Unsigned) {
-            let (ty, arguments) = (self.type_name(&mut &[][..])?, self.arguments()?);
+            let (ty, arguments) = (self.bare_type_name()?, self.arguments()?);
             return Ok(self.add(ExpressionKind::Construct(self.storage.alloc(Construction { ty, arguments })), span));
         }
         let path = self.path()?;

@@ -66,6 +66,11 @@ impl<'a> Parser<'_, 'a> {
         self.type_name_with(modifiers)
     }
 
+    /// A type in a place where attributes mean nothing.
+    pub(super) fn bare_type_name(&mut self) -> Parsed<TypeName<'a>> {
+        self.type_name(&mut &[][..])
+    }
+
     #[inline(always)]
     pub(super) fn type_name_with(&mut self, modifiers: Modifiers) -> Parsed<TypeName<'a>> {
         if !self.is_plain_name_at(self.at) || matches!(self.word_at(self.at + 1), Word::Modifier(_)) {
@@ -102,7 +107,7 @@ impl<'a> Parser<'_, 'a> {
 
     /// A type with its array sizes, but no name.
     pub(super) fn unnamed_type(&mut self) -> Parsed<TypeName<'a>> {
-        let ty = self.type_name(&mut &[][..])?;
+        let ty = self.bare_type_name()?;
         Ok(TypeName { sizes: self.array_sizes()?, ..ty })
     }
 
@@ -157,7 +162,7 @@ impl<'a> Parser<'_, 'a> {
             (definition.span, definition.name) = (name.span, Some(name));
         }
         if self.eat(T::Colon) {
-            definition.underlying = Some(self.type_name(&mut &[][..])?);
+            definition.underlying = Some(self.bare_type_name()?);
         }
         if self.is_at(T::LeftBrace) || definition.name.is_none() {
             self.expect(T::LeftBrace, "`{`")?;

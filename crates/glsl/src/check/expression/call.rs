@@ -241,18 +241,22 @@ impl Checker<'_> {
         arguments: &mut [NodeId],
         span: Span,
     ) -> NodeId {
-        let needs_nothing = |(parameter, &argument): (&Parameter, &NodeId)| {
+        let mut passes_as_written = !overload.is_variadic;
+        for (at, &argument) in arguments.iter().enumerate() {
+            let Some(&parameter) = self.catalog.parameters(overload).get(at) else { break };
             let ty = self.unit[argument].ty;
-            ty == parameter.ty && ty.is_numeric() && !parameter.storage.is_written_parameter()
-        };
-        if !self.catalog.parameters(overload).iter().zip(&*arguments).all(needs_nothing) || overload.is_variadic {
-            return self.call_built_in_with_copies(callee, overload, arguments, span);
-        }
-        for &argument in &*arguments {
-            self.require_arithmetic(self.unit[argument].ty, span);
+            self.require_arithmetic(ty, span);
+            if !ty.is_numeric() && self.unit.types.referent(ty).is_none() {
+                self.check_memory_qualifiers(argument, parameter.flags, span);
+            }
+            passes_as_written &= ty == parameter.ty && ty.is_numeric() && !parameter.storage.is_written_parameter();
         }
         self.check_placement(overload.op, callee.name, callee.span);
-        self.add_built_in_call(callee, overload, arguments, span)
+        if passes_as_written {
+            self.add_built_in_call(callee, overload, arguments, span)
+        } else {
+            self.call_built_in_with_copies(callee, overload, arguments, span)
+        }
     }
 
     fn add_built_in_call(
@@ -283,14 +287,6 @@ impl Checker<'_> {
             qualifiers: Qualifiers::new(parameter.storage).with(parameter.flags),
         };
         let formals: Formals = self.catalog.parameters(overload).iter().zip(&*arguments).map(formal).collect();
-        for (&argument, formal) in arguments.iter().zip(&formals) {
-            let ty = self.unit[argument].ty;
-            self.require_arithmetic(ty, span);
-            if !ty.is_numeric() && self.unit.types.referent(ty).is_none() {
-                self.check_memory_qualifiers(argument, formal.qualifiers.flags, span);
-            }
-        }
-        self.check_placement(overload.op, callee.name, callee.span);
         let written = Arguments::from_slice(arguments);
         let copies = self.pass_arguments(&formals, arguments, span);
         let call = self.add_built_in_call(callee, overload, arguments, span);
