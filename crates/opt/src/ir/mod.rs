@@ -253,7 +253,9 @@ impl Ir {
     #[inline]
     pub fn refresh_inst(&mut self, inst: InstId) {
         for operand in self.module.operands_mut(inst) {
-            if let Operand::Id(id) = operand {
+            if let Operand::Id(id) = operand
+                && self.replacements.get(id.index()).is_some_and(|next| next.is_some())
+            {
                 *id = follow(&mut self.replacements, *id);
             }
         }

@@ -59,12 +59,15 @@ impl Ir {
     pub fn memory(&self, pointer: Id) -> Memory {
         let root = self.root(pointer);
         let (ty, is_variable) = (self.type_of(root), self.op_of(root) == Op::Variable);
-        let pointee = self.pointee(ty);
+        let (storage, pointee) = match (self.op_of(ty), self.operands_of(ty)) {
+            (Op::TypePointer, [storage, pointee]) => (Some(StorageClass(storage.word())), pointee.id()),
+            _ => (self.storage(ty), Id::NONE),
+        };
         let flags = self.flags(root) | self.flags(pointee);
-        match self.storage(ty) {
+        match storage {
             // On an image these flags speak of the texels, not of the handle.
             Some(StorageClass::UniformConstant) => Memory::ReadOnly,
-            _ if self.is_untraced(root) => Memory::Shared,
+            _ if !is_variable && self.is_untraced(root) => Memory::Shared,
             Some(StorageClass::Function | StorageClass::Private) if self.holds_handle(pointee) => Memory::Own,
             _ if flags.contains(Flags::VOLATILE) => Memory::Volatile,
             _ if flags.contains(Flags::COHERENT) => Memory::Shared,
