@@ -6,19 +6,17 @@
 mod composites;
 mod fold;
 mod loads;
+mod numbering;
 mod resources;
 mod rewrite;
 mod rules;
 mod vectors;
 
-use std::hash::BuildHasher;
-
 use glasswing_spirv::{Block, Function, Id, InstId, Op, Operand, operands};
-use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
 
 pub use fold::fold;
 use loads::Contents;
+use numbering::Numbering;
 pub use rules::Code;
 
 use crate::ir::{Cfg, Effect, Flags, IdMap, Ir, Operands, Scope, targets, terminator};
@@ -43,11 +41,6 @@ enum Outcome {
     Changed,
 }
 
-struct Numbered {
-    hash: u32,
-    inst: InstId,
-}
-
 struct Simplifier<'a> {
     ir: &'a mut Ir,
     cfg: &'a Cfg,
@@ -56,8 +49,7 @@ struct Simplifier<'a> {
     out: Vec<InstId>,
     /// The block of each value so far. A global or a parameter has none.
     homes: IdMap,
-    /// The latest instruction with each opcode and operands.
-    numbered: HashTable<Numbered>,
+    numbering: Numbering,
     contents: Contents,
     /// By block: whether a live edge enters it, and its one successor if its branch was folded.
     live: Vec<bool>,
@@ -66,15 +58,14 @@ struct Simplifier<'a> {
 }
 
 pub fn simplify(ir: &mut Ir, function: &mut Function, cfg: &Cfg) -> Simplified {
-    let size: usize = function.blocks.iter().map(|block| block.insts.len()).sum();
     let mut simplifier = Simplifier {
         homes: ir.map(),
         contents: Contents::new(ir.map()),
+        numbering: Numbering::new(ir.map()),
         ir,
         cfg,
         block: 0,
         out: Vec::new(),
-        numbered: HashTable::with_capacity(size),
         live: vec![false; cfg.len()],
         folded: vec![None; cfg.len()],
         result: Simplified::default(),
@@ -91,8 +82,9 @@ pub fn simplify(ir: &mut Ir, function: &mut Function, cfg: &Cfg) -> Simplified {
         let phis = &block.insts[..simplifier.ir.phi_count(block)];
         simplifier.result.late_phis |= phis.iter().any(|&phi| simplifier.phi(phi).is_some());
     }
-    let Simplifier { homes, contents, result, .. } = simplifier;
+    let Simplifier { homes, contents, numbering, result, .. } = simplifier;
     ir.recycle(homes);
+    ir.recycle(numbering.into_map());
     ir.recycle(contents.into_map());
     result
 }
@@ -195,26 +187,11 @@ impl Simplifier<'_> {
 
     /// An earlier value that equals this instruction's. Failing that, it is the one for later instructions.
     fn number(&mut self, inst: InstId, effect: Effect) -> Option<Id> {
-        let ir = &*self.ir;
-        let key = |inst: InstId| {
-            let flags = ir.flags(ir[inst].result) & (Flags::RELAXED | Flags::PRECISE);
-            (ir[inst].op, ir[inst].ty, flags.bits(), ir.operands(inst))
+        let serves = |earlier: InstId| {
+            let home = self.homes.get(self.ir[earlier].result).unwrap_or(0);
+            home == self.block || (effect == Effect::Pure && self.cfg.dominates(home, self.block))
         };
-        let hash = FxBuildHasher.hash_one(key(inst)) as u32;
-        let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-        let Some(entry) =
-            self.numbered.find_mut(spread(hash), |entry| entry.hash == hash && key(entry.inst) == key(inst))
-        else {
-            self.numbered.insert_unique(spread(hash), Numbered { hash, inst }, |entry| spread(entry.hash));
-            return None;
-        };
-        let earlier = ir[entry.inst].result;
-        let home = self.homes.get(earlier).unwrap_or(0);
-        if home == self.block || (effect == Effect::Pure && self.cfg.dominates(home, self.block)) {
-            return Some(earlier);
-        }
-        entry.inst = inst;
-        None
+        self.numbering.find_or_add(self.ir, inst, serves).map(|earlier| self.ir[earlier].result)
     }
 
     /// The one value that a phi can take.
