@@ -21,8 +21,8 @@ impl Parser<'_, '_> {
     pub(super) fn at_unknown_type(&mut self) -> bool {
         self.peek_name().is_some_and(|name| !self.check.is_declared(name)) && {
             let second = self.second();
-            let is_near = self.check.unit.sources.is_one_line(self.current.token.span, second.token.span);
-            second.token.kind == TokenKind::Identifier && second.word.is_none() && is_near
+            let is_name = second.token.kind == TokenKind::Identifier && second.word.is_none();
+            is_name && self.check.unit.sources.is_one_line(self.current.token.span, second.token.span)
         }
     }
 
