@@ -23,7 +23,7 @@ const HUGE_PAGE: usize = 2 << 20;
 const HEAP: usize = 64 << 20;
 
 /// The heap starts with this much in small pages. Most shaders need no more, and a huge page takes long to clear.
-const SMALL_START: usize = 768 << 10;
+const SMALL_START: usize = 256 << 10;
 
 /// About what is left of the heap with which glibc starts.
 const FIRST_HEAP: usize = 128 << 10;
