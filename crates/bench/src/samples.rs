@@ -12,6 +12,13 @@ const PARTS: u32 = 40;
 pub const DXC: &str = "dxc -spirv -fspv-target-env=vulkan1.2 -Fo out.spv";
 pub const ENGINE: &str = "-T cs_6_5 -D SHADOWS=1 -D LAYERS=1 lighting.hlsl";
 
+/// A vertex shader for [`DXC`], with the flags that engines give.
+pub const SKIN: &str = "-T vs_6_5 -E main -I . -O3 -HV 2021 -Wno-conversion -fvk-use-dx-layout -fvk-use-dx-position-w \
+    -fvk-b-shift 0 0 -fvk-t-shift 8 all -fvk-s-shift 16 all -fvk-u-shift 24 all skin.hlsl";
+
+/// Small shaders, the plainest first.
+pub const SMALL_GLSL: [&str; 4] = ["mesh.vert", "lit.frag", "blur.comp", "grade.frag"];
+
 /// For the module that [`DXC`] has written.
 pub const VALIDATE: &str = "spirv-val --target-env vulkan1.2 --scalar-block-layout out.spv";
 

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use crate::Result;
-use crate::samples::{BATCH, DXC, ENGINE, Folder, VALIDATE};
+use crate::samples::{BATCH, DXC, ENGINE, Folder, SKIN, SMALL_GLSL, VALIDATE};
 use crate::shapes::SHAPES;
 
 /// The small shaders run this often, so that the large ones do not drown them out.
@@ -17,11 +17,11 @@ fn command_lines() -> Vec<String> {
     lines.extend(["", "-O"].map(|flags| format!("{BATCH} {flags}")));
     for _ in 0..REPEATS {
         for tool in ["glslang -V --amb --aml", "glslc", "glslc -O", "compile"] {
-            lines.extend(["mesh.vert", "lit.frag"].map(|name| format!("{tool} {name} -o out.spv")));
+            lines.extend(SMALL_GLSL.map(|name| format!("{tool} {name} -o out.spv")));
         }
         lines.push("glslc -O --target-env=vulkan1.2 multiply.comp -o out.spv".to_owned());
         lines.push(format!("{DXC} -T ps_6_5 shade.hlsl"));
-        lines.push(format!("{DXC} {ENGINE}"));
+        lines.extend([SKIN, ENGINE].map(|shader| format!("{DXC} {shader}")));
         lines.push(VALIDATE.to_owned());
     }
     lines
