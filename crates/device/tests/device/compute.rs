@@ -14,6 +14,7 @@ tests![
     specialization_constants_stay_open,
     unrolled_loops_keep_their_values,
     folding_agrees_with_the_host,
+    multiples_and_masks_keep_their_values,
     precise_sums_keep_their_order,
     a_resource_is_passed_to_a_function,
 ];
@@ -206,6 +207,19 @@ fn folding_agrees_with_the_host(device: &Device) {
         5,
     ];
     device.check(&shader(text), &[Binding::storage(0, INPUTS)], &expected);
+}
+
+fn multiples_and_masks_keep_their_values(device: &Device) {
+    let check = |value: &str, model: fn(u32) -> u32| {
+        let text = format!("void main() {{ uint n = data[id]; data[id] = uint({value}); }}");
+        check_each(device, &shader(&text), model);
+    };
+    check("n * 0xfffffff0u + n * 21u", |n| n * 5);
+    check("uint(n > 3u) & 1u", |n| (n > 3).into());
+    check("n << 28 >> 28", |n| n & 15);
+    check("(uvec2(n) << uvec2(1, 30) >> uvec2(1, 30)).y", |n| n & 3);
+    check("n << 28 >> 27", |n| (n & 15) * 2);
+    check("int(n) << 28 >> 28", |n| ((n as i32) << 28 >> 28) as u32);
 }
 
 fn precise_sums_keep_their_order(device: &Device) {

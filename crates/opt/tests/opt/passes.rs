@@ -87,6 +87,14 @@ fn the_table_s_rewrites_apply() {
 }
 
 #[test]
+fn multiples_and_masks_take_one_instruction() {
+    fragment("void main() { color = vec4(k * 100 + k * 7); }").has(&[(Op::IMul, 1), (Op::IAdd, 0)]);
+    fragment("void main() { color = vec4(int(k > 2) & 1); }").has(&[(Op::Select, 1), (Op::BitwiseAnd, 0)]);
+    let low_bits = fragment("void main() { color = vec4(uint(k) << 27 >> 27); }");
+    low_bits.has(&[(Op::BitwiseAnd, 1), (Op::ShiftLeftLogical, 0), (Op::ShiftRightLogical, 0)]);
+}
+
+#[test]
 fn equal_values_are_computed_once() {
     let text = "layout(binding = 0) uniform U { vec4 u; };
         void main() { color = sin(u * v); if (k > 0) { color += sin(v * u); discard; } }";
