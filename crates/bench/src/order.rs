@@ -8,7 +8,7 @@ use std::process::Command;
 use crate::Result;
 use crate::samples::{DXC, ENGINE, Folder, SKIN, SMALL_GLSL, VALIDATE};
 
-/// The small functions that make room in a list. Which of them a run enters depends on the sizes in its shader.
+/// The small functions that grow a list or a text. Which of them a run enters depends on the sizes in its shader.
 const GROWTH: [&str; 6] =
     ["8grow_one", "11finish_grow", "21do_reserve_and_handle", "8try_grow", "21reserve_one_unchecked", "9write_str"];
 

@@ -87,6 +87,7 @@ impl<'a> Preprocessor<'a> {
         }
         let Self { lexer, macros, pending, .. } = self;
         let dialect = &*cx.dialect;
+        // The versions are those of `u`, which came after `f`.
         let takes_suffixes = dialect.is_hlsl() || dialect.at_least(130, 300);
         while let Some(&token) = pending.last() {
             match token.kind {
